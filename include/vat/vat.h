@@ -1,0 +1,546 @@
+// libvat: crowds of independently animated characters in one instanced draw call.
+//
+//   asset     a baked folder, checked and held in memory; needs no GL
+//   context   the library's share of one GL context
+//   model     an asset on the GPU
+//   crowd     instances of models, a clock, and the draw that shows them
+//   instance  one character in a crowd, behind a handle that is harmless once stale
+//
+// Rules that hold throughout:
+// - In a `_desc` struct a zero field means the default, and NULL means all defaults. Name the
+//   fields that you set: later releases add fields at the end. The library keeps no pointer to a
+//   desc, nor to anything in it but callbacks and their `user`.
+// - `_info` structs belong to the library, which may add fields at their end.
+// - Times are seconds and angles are radians, from +X towards +Y. Lengths are the source's own
+//   units. Matrices are column-major. Colours are sRGB, 0 to 1, not premultiplied. Text is UTF-8.
+// - A call that fails changes nothing. It returns a vat_result, NULL or a zero handle, and leaves
+//   a sentence in vat_last_error() or in the vat_error that it was given, which may be NULL.
+// - A context and all that was made from it belong to one thread at a time, on which its GL
+//   context is current. Assets load on any thread.
+#ifndef VAT_VAT_H
+#define VAT_VAT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define VAT_VERSION_MAJOR 1
+#define VAT_VERSION_MINOR 0
+#define VAT_VERSION_PATCH 0
+
+#if defined(_WIN32) && defined(VAT_EXPORTS)
+#define VAT_API __declspec(dllexport)
+#elif defined(__GNUC__) && defined(VAT_EXPORTS)
+#define VAT_API __attribute__((visibility("default")))
+#else
+#define VAT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct vat_asset vat_asset;
+typedef struct vat_context vat_context;
+typedef struct vat_model vat_model;
+typedef struct vat_crowd vat_crowd;
+
+// ---- Errors and memory --------------------------------------------------------------------------
+
+typedef enum vat_result {
+    VAT_OK,
+    VAT_ERROR_ARGUMENT,    // NULL, NaN, out of range, or a feature that the crowd did not declare
+    VAT_ERROR_STALE,       // the handle's instance was removed
+    VAT_ERROR_NOT_FOUND,   // no such clip, skin or socket
+    VAT_ERROR_FILE,        // a file cannot be read or written
+    VAT_ERROR_FORMAT,      // a file is damaged, or disagrees with another
+    VAT_ERROR_UNSUPPORTED, // valid, but not for this release, build or GL
+    VAT_ERROR_LIMIT,       // larger than a stated limit
+    VAT_ERROR_MEMORY,
+    VAT_ERROR_GL, // GL could not allocate or compile, or its context is lost
+} vat_result;
+
+typedef struct vat_error {
+    vat_result code;
+    char message[508]; // one line, with no control characters
+} vat_error;
+
+// Receives each error, and each warning with the code VAT_OK. `message` lasts for the call.
+typedef void vat_log_fn(vat_result code, const char *message, void *user);
+
+// Give both functions or neither (malloc and free). Blocks must be aligned as malloc's are.
+// JSON and PNG decoding use malloc regardless, within vat_limits.
+typedef struct vat_allocator {
+    void *(*allocate)(size_t size, void *user); // NULL when out of memory
+    void (*release)(void *block, void *user);   // never given NULL
+    void *user;
+} vat_allocator;
+
+// ---- Assets -------------------------------------------------------------------------------------
+
+// What the loader accepts. Past a limit it refuses before it makes the large allocation.
+typedef struct vat_limits {
+    size_t file_bytes;   // any one file; default 256 MiB
+    size_t memory_bytes; // the asset and its decoding together; default 1 GiB
+    int json_depth;      // default 32
+    int vertices;        // default 1,048,576
+    int frames;          // of all clips together; default 1,048,576
+    int clips;           // default 4,096
+    int image_side;      // pixels along an atlas page, or across the data PNG; default 16,384
+} vat_limits;
+
+typedef struct vat_file {
+    const char *name; // such as "vat.json"
+    const void *data;
+    size_t size;
+} vat_file;
+
+// Give one source: `folder`, `files` or `read`.
+typedef struct vat_asset_desc {
+    const char *folder;
+    const vat_file *files;
+    int file_count;
+    // Sets the data and size of the file whose name is given, or returns false. Names have no
+    // folder part. The data must last until `done`, or without that until the next read.
+    bool (*read)(vat_file *file, void *user);
+    void (*done)(const vat_file *file, void *user);
+    void *user;
+    bool skip_pages; // read no atlas page: the host has textures for them, or will not draw
+    vat_limits limits;
+    vat_allocator allocator;
+} vat_asset_desc;
+
+// Reads and checks an asset. Free it, or give it to vat_create_model() or vat_replace_model().
+VAT_API vat_asset *vat_load_asset(const vat_asset_desc *desc, vat_error *error);
+
+// NULL is harmless, here and in every other function that frees, releases or destroys.
+VAT_API void vat_free_asset(vat_asset *asset);
+
+typedef struct vat_box {
+    float min[3], max[3];
+} vat_box;
+
+typedef enum vat_mode {
+    VAT_MODE_2D,        // positions per frame, painted in order
+    VAT_MODE_VERTEX_3D, // positions and normals per frame
+    VAT_MODE_BONE_3D,   // bone transforms per frame, skinned in the vertex shader
+} vat_mode;
+
+// Clips, skins, sockets, events and pages are numbered from 0, in the source's order.
+typedef struct vat_asset_info {
+    vat_mode mode;
+    int vertex_count, triangle_count; // of the static mesh
+    int clip_count, skin_count, socket_count, event_count, page_count;
+    const char *const *skin_names; // there is at least one skin
+    const char *const *socket_names;
+    const char *const *event_names;
+    bool has_root_motion;
+    vat_box bounds;     // of all clips
+    size_t data_bytes;  // animation data on the GPU
+    size_t atlas_bytes; // atlas pages on the GPU, without mipmaps
+    size_t file_bytes;  // the files that were read
+} vat_asset_info;
+
+typedef struct vat_clip_info {
+    const char *name;
+    double duration; // 0 for a still pose
+    double fps;
+    int frame_count; // both ends are stored
+    vat_box bounds;  // of all that the clip shows, in any skin
+} vat_clip_info;
+
+typedef enum vat_wrap {
+    VAT_WRAP_CLAMP,
+    VAT_WRAP_REPEAT,
+    VAT_WRAP_MIRROR,
+} vat_wrap;
+
+typedef struct vat_page_info {
+    const char *file;
+    int width, height;
+    const uint8_t *pixels; // premultiplied RGBA, top row first; NULL after `skip_pages`
+    bool straight_alpha;   // the file itself is not premultiplied
+    bool nearest;          // not filtered linearly
+    vat_wrap wrap[2];      // along u and v
+    int mip_levels;        // levels below the first at which no image bleeds into another
+} vat_page_info;
+
+// The results last as long as the asset. They are NULL for a NULL asset or an unknown number.
+VAT_API const vat_asset_info *vat_get_asset_info(const vat_asset *asset);
+VAT_API const vat_clip_info *vat_get_clip_info(const vat_asset *asset, int clip);
+VAT_API const vat_page_info *vat_get_page_info(const vat_asset *asset, int page);
+
+typedef enum vat_blend {
+    VAT_BLEND_NORMAL,
+    VAT_BLEND_ADDITIVE,
+    VAT_BLEND_MULTIPLY,
+    VAT_BLEND_SCREEN,
+} vat_blend;
+
+// One piece of a posed character, in the model's own space.
+typedef struct vat_part_info {
+    const char *name;
+    int vertex_count, index_count;
+    const float *positions;  // x, y, z per vertex
+    const float *uvs;        // u, v per vertex; v = 0 is the page's top row
+    const uint32_t *indices; // triangles, into this part's vertices
+    int page;
+    vat_blend blend;
+    float color[4], dark[3];
+    int mask_vertex_count; // above 0: the part shows only inside the polygon `mask`
+    const float *mask;     // x, y, z per vertex
+    bool mask_inverse;     // outside it instead
+} vat_part_info;
+
+typedef struct vat_pose {
+    int part_count;
+    const vat_part_info *const *parts; // those that show, in draw order
+} vat_pose;
+
+// Works out on the CPU what the shader draws at `time`, which is clamped to the clip. For tools,
+// outlines and collision shapes. Free the pose before the asset.
+VAT_API vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double time,
+                                  vat_error *error);
+VAT_API void vat_free_pose(vat_pose *pose);
+
+// ---- Contexts -----------------------------------------------------------------------------------
+
+typedef void (*vat_gl_proc)(void);
+
+typedef struct vat_desc {
+    // Such as glfwGetProcAddress. The GL is ES 3.0, WebGL2, 3.3 core or later. Builds that link
+    // GLES directly need none.
+    vat_gl_proc (*get_proc_address)(const char *name);
+    bool no_gl;              // everything works but drawing: for servers and tests
+    bool skip_state_restore; // leave GL state changed, and so never read it: faster in WebGL
+    bool no_instancing;      // one draw per instance, for drivers whose instancing is broken
+    bool no_dual_source;     // approximate multiply and screen even where GL can do them exactly
+    int max_texture_size;    // at least 2048; default: GL's own. Larger pages are scaled down
+    vat_allocator allocator;
+    vat_log_fn *log; // default: standard error
+    void *log_user;
+} vat_desc;
+
+VAT_API vat_context *vat_create(const vat_desc *desc, vat_error *error);
+
+// Also destroys the context's remaining crowds and models.
+VAT_API void vat_destroy(vat_context *context);
+
+// The latest failure, or VAT_OK if there was none. It lasts until the next one.
+VAT_API const vat_error *vat_last_error(const vat_context *context);
+
+// Call when the GL context is lost. Until vat_restore_gl() succeeds, draws fail, no GL function
+// is called, and everything else goes on.
+VAT_API void vat_lose_gl(vat_context *context);
+
+// Rebuilds every model and crowd in the GL context that is now current, all instances intact.
+VAT_API vat_result vat_restore_gl(vat_context *context);
+
+// ---- Models -------------------------------------------------------------------------------------
+
+typedef struct vat_texture {
+    uint32_t name;       // a GL_TEXTURE_2D that outlives the model; 0: use the page's own pixels
+    bool straight_alpha; // not premultiplied, which may show dark fringes
+} vat_texture;
+
+typedef struct vat_model_desc {
+    bool mipmaps; // for characters that are drawn much smaller than their art
+    // Offers the host's own texture, compressed or not, for an atlas page. It is asked again by
+    // vat_restore_gl() and vat_replace_model(). The texture keeps its own filters.
+    vat_texture (*page_texture)(const vat_page_info *page, void *user);
+    void *user;
+} vat_model_desc;
+
+// Uploads `asset`, and takes it over even on failure.
+VAT_API vat_model *vat_create_model(vat_context *context, vat_asset *asset,
+                                    const vat_model_desc *desc);
+
+// vat_load_asset() and vat_create_model() in one, with the context's allocator.
+VAT_API vat_model *vat_load_model(vat_context *context, const char *folder,
+                                  const vat_model_desc *desc);
+
+// Gives up the caller's share of the model. It lives on while a crowd has it.
+VAT_API void vat_release_model(vat_model *model);
+
+// The model's asset, until the model is replaced or freed.
+VAT_API const vat_asset *vat_get_asset(const vat_model *model);
+
+// These return -1 for an unknown name.
+VAT_API int vat_find_clip(const vat_model *model, const char *name);
+VAT_API int vat_find_skin(const vat_model *model, const char *name);
+VAT_API int vat_find_socket(const vat_model *model, const char *name);
+VAT_API int vat_find_event(const vat_model *model, const char *name);
+
+// Swaps in a new bake of the same mode, and takes `asset` over even on failure. Instances keep
+// their clips and skins by name, and their phases; where the name is gone they get the first.
+// Each name that is gone is logged as a warning, and counted in `gone`, which may be NULL.
+// Numbers from vat_find_...() must be found again, and the list of events is emptied.
+VAT_API vat_result vat_replace_model(vat_model *model, vat_asset *asset, int *gone);
+
+// How far the root that the bake took out travels between two times of a clip. Times outside the
+// clip count as further loops. The result is in the model's own space.
+VAT_API vat_result vat_get_root_motion(const vat_model *model, int clip, double from, double to,
+                                       float distance[3]);
+
+// ---- Crowds -------------------------------------------------------------------------------------
+
+typedef enum vat_order {
+    VAT_ORDER_SPAWN, // later instances paint over earlier ones; also how ties are broken
+    VAT_ORDER_Y,     // those lower on the screen paint over those higher up
+    VAT_ORDER_KEY,   // a larger sort key paints over a smaller
+} vat_order;
+
+// A crowd pays only for what it declares here. Its shaders are compiled when a model joins it,
+// never in a draw.
+typedef struct vat_crowd_desc {
+    int capacity; // instances to make room for; the crowd grows past it when it must
+    double time;  // what the clock reads at first
+    bool y_down;  // the world's y grows down the screen: stand the characters upright in it
+    vat_order order;
+    bool fades; // allow crossfades
+    bool flash; // allow vat_set_flash()
+
+    bool cull;          // skip instances outside the camera's view
+    float cull_padding; // world units added around each instance
+
+    float auto_step_pixels; // above 0: instances smaller than this on screen get a frame step
+
+    bool lod;         // draw small 2D instances as flipbook quads
+    float lod_pixels; // small means under this, along the clip's longer side; default 48, max 512
+    size_t lod_bytes; // GPU memory for flipbooks; default 16 MiB
+
+    int max_events; // per vat_set_time(); default 1,048,576
+
+    // GLSL that defines `vec4 vat_shade(vat_fragment f)`, which returns a premultiplied colour.
+    // f has: vec4 color (premultiplied), vec4 albedo (the same before the 3D light), vec2 uv,
+    // vec3 position and vec3 normal (in the world), and float value (see vat_set_value()).
+    const char *shading;
+    // Called in each draw with the program in use, to set the uniforms that `shading` declares.
+    // Texture units from VAT_TEXTURE_UNITS up are the host's.
+    void (*set_uniforms)(uint32_t program, void *user);
+    void *user;
+} vat_crowd_desc;
+
+#define VAT_TEXTURE_UNITS 13
+
+VAT_API vat_crowd *vat_create_crowd(vat_context *context, const vat_crowd_desc *desc);
+VAT_API void vat_destroy_crowd(vat_crowd *crowd);
+
+// Lets a model join the crowd now, as its first spawn otherwise would: this compiles shaders and
+// may upload data, so do it while loading. A crowd has up to 256 models, all 2D or all 3D.
+VAT_API vat_result vat_add_model(vat_crowd *crowd, vat_model *model);
+
+// Sets the crowd's clock, starts the queued clips that are due and lists the events that passed.
+// Any origin will do, the Unix time too. Going back rewinds the clips in play, and repeats no
+// event. Past `max_events` it returns VAT_ERROR_LIMIT with the clock set, and the next call, with
+// the same time or a later one, lists more.
+VAT_API vat_result vat_set_time(vat_crowd *crowd, double seconds);
+
+// Whether to mix between frames. On at first.
+VAT_API vat_result vat_set_interpolation(vat_crowd *crowd, bool on);
+
+// The light on 3D models, in linear intensities.
+typedef struct vat_light {
+    float direction[3]; // towards the light
+    float color[3];
+    float ambient[3];
+} vat_light;
+
+VAT_API vat_result vat_set_light(vat_crowd *crowd, const vat_light *light);
+
+// Draws every instance into the bound framebuffer, within the host's viewport, scissor and
+// stencil. 2D crowds ignore depth; 3D crowds test and write it.
+VAT_API vat_result vat_draw(vat_crowd *crowd, const float view_projection[16]);
+
+typedef struct vat_draw_desc {
+    bool ranged;      // draw only `count` places of the painter's order, from `first`
+    int first, count; // both are clamped to the order; see vat_find_place()
+    int viewport[2];  // its width and height in pixels, for LOD; default: ask GL
+    bool srgb_target; // the target encodes sRGB itself, so give it linear colours
+    bool depth_test;  // 2D: hide behind the host's depth, at each instance's z
+    bool depth_only;  // write depth and no colour, for shadow maps
+    bool reversed_z;  // nearer is greater
+    bool discard;     // 2D: discard clear pixels, so that they leave the host's stencil alone
+} vat_draw_desc;
+
+VAT_API vat_result vat_draw_with(vat_crowd *crowd, const float view_projection[16],
+                                 const vat_draw_desc *desc);
+
+// How many instances paint before something at this y (VAT_ORDER_Y) or with this sort key
+// (VAT_ORDER_KEY). In VAT_ORDER_SPAWN, all do.
+VAT_API int vat_find_place(vat_crowd *crowd, float y_or_key);
+
+typedef struct vat_crowd_info {
+    double time;
+    int instances;
+    int drawn, flipbooks; // instances in the latest draw, and how many of them were quads
+    int draw_calls;       // of the latest draw
+    size_t upload_bytes;  // of the latest draw
+    size_t cpu_bytes;     // held for instances
+    size_t gpu_bytes;     // held for instances
+    size_t flipbook_bytes;
+} vat_crowd_info;
+
+// Lasts until the next call on the crowd.
+VAT_API const vat_crowd_info *vat_get_crowd_info(vat_crowd *crowd);
+
+// ---- Instances ----------------------------------------------------------------------------------
+
+// Zero is no instance. A handle means something only to the crowd that gave it.
+typedef struct vat_instance {
+    uint64_t id;
+} vat_instance;
+
+typedef struct vat_play_desc {
+    int clip;
+    bool once;   // hold the last pose instead of looping
+    bool paused; // start still
+    float speed; // default 1; below 0 plays backwards, from the end; at most 1,000 either way
+    double time; // seconds into the clip, counted from where it starts playing
+    float fade;  // seconds of crossfade, 0 to 60, kept to the millisecond; needs `fades`
+} vat_play_desc;
+
+typedef enum vat_event_kind {
+    VAT_EVENT_KEY = 1,    // an event that the animator keyed
+    VAT_EVENT_LOOP = 2,   // a looping clip came round
+    VAT_EVENT_FINISH = 4, // a clip played once reached its end
+} vat_event_kind;
+
+typedef struct vat_spawn_desc {
+    vat_model *model;
+    int skin;
+    vat_play_desc play;
+    float position[3];
+    float scale[3];       // each 0 stands for 1; below 0 mirrors
+    float angle;          // about Z, applied before `orientation`
+    float orientation[4]; // a quaternion x, y, z, w; default none
+    float tint[4];        // all 0 stands for opaque white
+    float sort_key;
+    int frame_step;  // default 1
+    unsigned events; // the vat_event_kind flags to report; default none
+    bool hidden;
+    uint64_t user; // the game's own, returned with events
+} vat_spawn_desc;
+
+VAT_API vat_instance vat_spawn(vat_crowd *crowd, const vat_spawn_desc *desc);
+VAT_API vat_result vat_remove(vat_crowd *crowd, vat_instance instance);
+VAT_API bool vat_is_alive(const vat_crowd *crowd, vat_instance instance);
+
+// Starts a clip now, and drops the queued one. The clip that it replaces reports no more events.
+// A fade that interrupts a fade starts from whichever of the two clips was the stronger.
+VAT_API vat_result vat_play(vat_crowd *crowd, vat_instance instance, const vat_play_desc *desc);
+
+// Starts a clip at the instant when the current one next ends or loops, or now if it has ended.
+// An instance has one queued clip, which this replaces; NULL drops it.
+VAT_API vat_result vat_queue(vat_crowd *crowd, vat_instance instance, const vat_play_desc *desc);
+
+// Jumps to a time of the current clip, wrapped or clamped. Events in between are not reported.
+VAT_API vat_result vat_seek(vat_crowd *crowd, vat_instance instance, double time);
+
+// Neither makes the pose jump. Here a speed of 0 is a standstill. A fade under way runs on.
+VAT_API vat_result vat_set_speed(vat_crowd *crowd, vat_instance instance, float speed);
+VAT_API vat_result vat_set_paused(vat_crowd *crowd, vat_instance instance, bool paused);
+
+// In these, zero means zero. Colours and `value` are clamped to 0..1 and kept to 8 bits.
+VAT_API vat_result vat_set_position(vat_crowd *crowd, vat_instance instance, float x, float y,
+                                    float z);
+VAT_API vat_result vat_set_scale(vat_crowd *crowd, vat_instance instance, float x, float y,
+                                 float z);
+VAT_API vat_result vat_set_angle(vat_crowd *crowd, vat_instance instance, float angle);
+VAT_API vat_result vat_set_orientation(vat_crowd *crowd, vat_instance instance,
+                                       const float quaternion[4]);
+VAT_API vat_result vat_set_tint(vat_crowd *crowd, vat_instance instance, float r, float g, float b,
+                                float a);
+// Adds a colour to the whole character; needs `flash`.
+VAT_API vat_result vat_set_flash(vat_crowd *crowd, vat_instance instance, float r, float g,
+                                 float b);
+// A number for the host's own shading.
+VAT_API vat_result vat_set_value(vat_crowd *crowd, vat_instance instance, float value);
+VAT_API vat_result vat_set_skin(vat_crowd *crowd, vat_instance instance, int skin);
+VAT_API vat_result vat_set_sort_key(vat_crowd *crowd, vat_instance instance, float key);
+// A hidden instance keeps its time, its place and its events.
+VAT_API vat_result vat_set_hidden(vat_crowd *crowd, vat_instance instance, bool hidden);
+// Shows every step-th frame, unmixed, at the same speed; 1 to 31. A finished clip still holds
+// its last pose.
+VAT_API vat_result vat_set_frame_step(vat_crowd *crowd, vat_instance instance, int step);
+// The vat_event_kind flags to report from now on.
+VAT_API vat_result vat_set_events(vat_crowd *crowd, vat_instance instance, unsigned kinds);
+
+// A field of the game's own array: element i is at `data` + i * `stride` bytes.
+typedef struct vat_array {
+    const void *data; // NULL: leave this as it is
+    size_t stride;    // default: the element's size
+} vat_array;
+
+typedef struct vat_update_desc {
+    int count;
+    vat_array instances;    // vat_instance
+    vat_array xy;           // 2 floats
+    vat_array z;            // 1 float
+    vat_array scales;       // 3 floats
+    vat_array angles;       // 1 float
+    vat_array orientations; // 4 floats; not together with `angles`
+    vat_array tints;        // 4 floats
+    vat_array sort_keys;    // 1 float
+} vat_update_desc;
+
+// Changes many instances at once: all of them, or on a stale handle or a NaN none.
+VAT_API vat_result vat_update(vat_crowd *crowd, const vat_update_desc *desc);
+
+typedef struct vat_instance_info {
+    vat_model *model;
+    int skin, clip;
+    int queued_clip; // -1 for none
+    double time;     // into the clip, from 0 to its duration
+    float speed;
+    float fade; // the clip's weight: below 1 while it fades in
+    bool once, paused, finished, hidden;
+    float position[3], scale[3], orientation[4], tint[4];
+    float sort_key;
+    vat_box bounds; // in the world, around all that the clips in play can show
+    uint64_t user;
+} vat_instance_info;
+
+// Lasts until the next call on the crowd. NULL for a stale handle.
+VAT_API const vat_instance_info *vat_get_instance_info(vat_crowd *crowd, vat_instance instance);
+
+// The instance at a place of the painter's order, 0 being painted first. Zero past the end.
+VAT_API vat_instance vat_get_instance_at(vat_crowd *crowd, int place);
+
+// A socket's transform into the world, as drawn at the crowd's time. An automatic frame step
+// follows the camera of the latest draw.
+VAT_API vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket,
+                                  float matrix[16]);
+
+// The instance that shows at a point of the world's XY plane: the topmost in 2D, the nearest to
+// +Z in 3D. Clear pixels do not count. Zero for none.
+VAT_API vat_instance vat_pick(vat_crowd *crowd, float x, float y);
+
+// The same along a ray. `distance`, which may be NULL, gets the hit in lengths of `direction`.
+VAT_API vat_instance vat_pick_ray(vat_crowd *crowd, const float origin[3], const float direction[3],
+                                  float *distance);
+
+// ---- Events -------------------------------------------------------------------------------------
+
+typedef struct vat_event_info {
+    vat_event_kind kind;
+    vat_instance instance;
+    uint64_t user;
+    int clip;
+    double time; // on the crowd's clock
+    // The rest is for VAT_EVENT_KEY. The strings are never NULL, and last as long as the asset.
+    int event; // as from vat_find_event(); otherwise -1
+    const char *name, *text, *audio;
+    int integer;
+    float number, volume, balance;
+} vat_event_info;
+
+// The events that the latest vat_set_time() passed, in order of time; NULL past the last. They
+// last until the next vat_set_time(), so instances may be changed or removed while reading them.
+VAT_API const vat_event_info *vat_get_event(const vat_crowd *crowd, int index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,205 @@
+// libvat's baker: turns what any animation code draws into an asset folder. Link `vat_bake`.
+//
+//     vat_recorder *recorder = vat_create_recorder(NULL, &error);
+//     int page = vat_add_page(recorder, &(vat_page_desc){...});
+//     int part = vat_add_part(recorder, &(vat_part_desc){.page = page, ...});
+//     vat_begin_clip(recorder, &(vat_clip_desc){.name = "wave", .duration = 2});
+//     for (const vat_sample *sample; (sample = vat_next_sample(recorder));)
+//         vat_record_part(recorder, &(vat_part_pose){.part = part, .positions = pose(sample)});
+//     vat_end_clip(recorder);
+//     vat_bake(recorder, "assets/flag");
+//
+// The recorder says which times it wants, and makes every choice of rate, mesh and packing.
+// Its first failure sticks: later calls do nothing, so it is enough to check vat_bake(). The rules
+// at the top of vat.h hold here too, and the recorder copies all that it is given.
+#ifndef VAT_VAT_BAKE_H
+#define VAT_VAT_BAKE_H
+
+#include "vat.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct vat_recorder vat_recorder;
+
+typedef enum vat_encoding {
+    VAT_ENCODING_PACKED, // "packed-xy-rgba": holds everything
+    VAT_ENCODING_SPLIT,  // "split-xy-rg": three rows a frame, for plain 2D only
+} vat_encoding;
+
+typedef struct vat_recorder_desc {
+    vat_mode mode;
+    vat_encoding encoding;
+    double fps;       // up to 1,000; default: for each clip the lowest, up to 120, within tolerance
+    double tolerance; // how far a vertex may stray, as a share of `size`; default 0.0025
+    float size;       // the character's longer side; default: its median in each clip
+    float scale;      // multiplies every length that is recorded, `size` too; default 1
+
+    const char *const *skin_names; // every clip is recorded once per skin; default: one, "default"
+    int skin_count;                // up to 1,024
+    int bone_count;                // VAT_MODE_BONE_3D
+
+    int max_texture_size;  // from 2048; default: 2048, or more if the atlas needs it
+    bool keep_atlas;       // keep the pages' layout, instead of repacking with room for mipmaps
+    size_t max_data_bytes; // fail with VAT_ERROR_LIMIT once the animation data passes this
+
+    vat_allocator allocator;
+    vat_log_fn *log; // receives warnings; default: standard error
+    void *log_user;
+} vat_recorder_desc;
+
+VAT_API vat_recorder *vat_create_recorder(const vat_recorder_desc *desc, vat_error *error);
+VAT_API void vat_destroy_recorder(vat_recorder *recorder);
+
+// The first failure, or VAT_OK. It lasts as long as the recorder.
+VAT_API const vat_error *vat_get_recorder_error(const vat_recorder *recorder);
+
+// ---- What can be drawn --------------------------------------------------------------------------
+// Each vat_add_...() returns a number from 1, or 0 on failure, so that 0 in a desc means none.
+// Pages, parts and masks may be added at any time, and those that never show are left out.
+
+typedef enum vat_alpha {
+    VAT_ALPHA_DETECT, // premultiplied, unless some colour is brighter than its alpha
+    VAT_ALPHA_STRAIGHT,
+    VAT_ALPHA_PREMULTIPLIED,
+} vat_alpha;
+
+typedef struct vat_page_desc {
+    const char *name;      // for messages
+    const uint8_t *pixels; // RGBA, top row first
+    int width, height;
+    const void *image; // or else the bytes of a PNG or JPEG file
+    size_t image_size;
+    vat_alpha alpha;
+    bool opaque; // ignore the image's alpha
+    bool nearest;
+    vat_wrap wrap[2];
+} vat_page_desc;
+
+VAT_API int vat_add_page(vat_recorder *recorder, const vat_page_desc *desc);
+
+// Triangles that show, vanish and are coloured together: an attachment, or a glTF primitive.
+typedef struct vat_part_desc {
+    const char *name;
+    int vertex_count, index_count;
+    const uint32_t *indices; // triangles; in 3D, counter-clockwise from the front
+    const float *uvs;        // u, v per vertex; v = 0 is the page's top row
+    int page;                // default: none, plain white
+    vat_blend blend;         // 2D
+    int layer;               // its usual place in the draw order; ties keep the order of adding
+
+    // 3D
+    const float *colors; // r, g, b, a per vertex; default white
+    bool translucent;    // blended after the opaque parts; otherwise alpha only meets `cutoff`
+    float cutoff;        // alpha below this is cut out
+    bool double_sided, unlit;
+
+    // VAT_MODE_BONE_3D
+    const float *positions, *normals; // x, y, z per vertex, before any bone moves it
+    const uint16_t *bones;            // 4 per vertex, counted from 0
+    const float *weights;             // 4 per vertex; they are scaled to sum to 1
+} vat_part_desc;
+
+VAT_API int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc);
+
+// A moving polygon, concave or not, that clips 2D parts. Up to 127 may show in an asset.
+typedef struct vat_mask_desc {
+    const char *name;
+    int vertex_count; // 3 to 1,024
+    bool inverse;     // parts show outside it
+} vat_mask_desc;
+
+VAT_API int vat_add_mask(vat_recorder *recorder, const vat_mask_desc *desc);
+
+// A transform that games can ask for. Add sockets before the first clip.
+typedef struct vat_socket_desc {
+    const char *name;
+    // Along these axes the socket's travel since each clip's start is taken out of all that is
+    // recorded, and kept for vat_get_root_motion(). One socket may have any.
+    bool root_axes[3];
+} vat_socket_desc;
+
+VAT_API int vat_add_socket(vat_recorder *recorder, const vat_socket_desc *desc);
+
+// ---- Clips --------------------------------------------------------------------------------------
+
+typedef struct vat_event_desc {
+    const char *name;
+    double time; // 0 to the clip's duration
+    int integer;
+    float number, volume, balance;
+    const char *text, *audio;
+} vat_event_desc;
+
+typedef struct vat_clip_desc {
+    const char *name;
+    double duration; // 0 for a still pose
+    const vat_event_desc *const *events;
+    int event_count;
+} vat_clip_desc;
+
+VAT_API vat_result vat_begin_clip(vat_recorder *recorder, const vat_clip_desc *desc);
+
+typedef struct vat_sample {
+    int skin;    // from 0; all of one skin's samples come before the next skin's
+    double time; // times[index]
+    // Every time that is asked for in each skin, rising from 0 to the duration: about 480 a
+    // second, unevenly spaced, with a pair close around each frame to find the jumps.
+    const double *times;
+    int index, count;
+} vat_sample;
+
+// Ends the sample before, and says which to record next. NULL when the clip has all that it
+// needs, or after a failure. The result lasts until the next call of this function.
+VAT_API const vat_sample *vat_next_sample(vat_recorder *recorder);
+
+typedef struct vat_part_pose {
+    int part;
+    const float *positions; // per vertex: x, y in 2D; x, y, z in VAT_MODE_VERTEX_3D; else none
+    const float *normals;   // x, y, z per vertex, in VAT_MODE_VERTEX_3D
+    const float *color;     // r, g, b, a; default white
+    const float *dark;      // 2D: r, g, b for the image's black; default black
+    int mask;               // one that this sample records too; default none
+} vat_part_pose;
+
+// Record each part that shows in the sample, once, back to front. Record a clear part too: it
+// then fades in from where it is.
+VAT_API vat_result vat_record_part(vat_recorder *recorder, const vat_part_pose *pose);
+
+// `positions` has x, y per vertex.
+VAT_API vat_result vat_record_mask(vat_recorder *recorder, int mask, const float *positions);
+
+// Every socket and bone is recorded in every sample. A socket's matrix leads from its own space
+// to the model's. `matrices` has 16 floats per bone, each leading from the parts' `positions`.
+VAT_API vat_result vat_record_socket(vat_recorder *recorder, int socket, const float matrix[16]);
+VAT_API vat_result vat_record_bones(vat_recorder *recorder, const float *matrices);
+
+// Chooses the clip's rate, and keeps only its frames.
+VAT_API vat_result vat_end_clip(vat_recorder *recorder);
+
+typedef struct vat_clip_report {
+    const char *name;
+    double duration, fps;
+    int frame_count;
+    float error;       // the furthest that a vertex strays, outside held intervals
+    float error_share; // the same, as a share of the character's size
+    float color_error; // 0 to 1
+    int held_count;    // intervals with a jump inside, in which some part stands still
+    bool capped;       // even the highest rate misses the tolerance
+    size_t data_bytes;
+} vat_clip_report;
+
+// The report on a clip that has ended, counted from 0; NULL past the last. It lasts until the
+// next vat_begin_clip().
+VAT_API const vat_clip_report *vat_get_clip_report(const vat_recorder *recorder, int clip);
+
+// Writes the asset, making `folder` if need be. On failure an earlier asset there stays whole.
+// Other files there are left alone. The same recording always gives the same bytes.
+VAT_API vat_result vat_bake(vat_recorder *recorder, const char *folder);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

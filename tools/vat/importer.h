@@ -1,0 +1,36 @@
+// What `vat bake` asks of the importer for each kind of source.
+#ifndef VAT_TOOL_IMPORTER_H
+#define VAT_TOOL_IMPORTER_H
+
+#include "options.h"
+
+#include <vat/vat_bake.h>
+
+typedef enum import_mode {
+    IMPORT_SMALLER,
+    IMPORT_VERTEX,
+    IMPORT_BONE,
+} import_mode;
+
+typedef struct import_request {
+    const char *source;
+    const char *atlas;    // NULL: look beside the source
+    string_list skins;    // each "a", "a+b" or "name=a+b"
+    string_list clips;    // empty: all
+    string_list composed; // each "name=a+b"; baked after the source's own clips
+    string_list sockets;  // bones, points or nodes
+    const char *root;     // the socket whose motion is taken out, or NULL
+    bool root_axes[3];    // none: the ground's, x in 2D and x and z in 3D
+    bool no_physics;
+    vat_alpha alpha; // VAT_ALPHA_DETECT: as the source says, if it does
+    import_mode mode;
+    vat_recorder_desc recorder; // the importer adds the mode, size, skins and bones
+    void (*progress)(const char *clip, int index, int count);
+} import_request;
+
+// Each returns a recorder with every clip ended, or NULL with `error` set. Warnings go to the
+// recorder's log.
+vat_recorder *import_spine(const import_request *request, vat_error *error);
+vat_recorder *import_gltf(const import_request *request, vat_error *error);
+
+#endif
