@@ -1,0 +1,124 @@
+// An asset in memory: one form for both encodings, with every address proved to be in range.
+#ifndef VAT_ASSET_H
+#define VAT_ASSET_H
+
+#include "format.h"
+#include "memory.h"
+
+// Masks are parts without triangles, and come first.
+typedef struct vat_part {
+    const char *name;
+    uint32_t first_id, vertex_count;
+    uint32_t place_count, first_place; // its copies in the static mesh
+    int page;
+    vat_blend blend;
+    bool is_mask, inverse;
+    bool translucent, double_sided, unlit;
+    float cutoff;
+} vat_part;
+
+// One copy of a part in the static mesh.
+typedef struct vat_place {
+    uint32_t part, copy; // copies count from 1
+    uint32_t first_vertex, first_index, index_count;
+} vat_place;
+
+// What a 3D vertex has besides its ID and UV, laid out for the GPU.
+typedef struct vat_vertex_3d {
+    float position[3];
+    int8_t normal[4];
+    uint16_t bones[4], weights[4];
+    uint8_t color[4];
+    uint8_t material[4]; // cutoff, double-sided, unlit, translucent
+} vat_vertex_3d;
+
+typedef struct vat_event_key {
+    double time;
+    int event, integer;
+    float number, volume, balance;
+    const char *text, *audio;
+} vat_event_key;
+
+typedef struct vat_clip {
+    vat_clip_info info;
+    uint32_t frame_start;
+    vat_box range; // what the 16-bit positions span
+    vat_event_key *events;
+    int event_count;
+} vat_clip;
+
+// A take is one clip in one skin: number clip * skin_count + skin. It has a track for each
+// channel, and the channels are the parts, the bones, the sockets and then the root's motion.
+struct vat_asset {
+    vat_asset_info info;
+    vat_arena arena;
+
+    vat_clip *clips;
+    uint32_t frame_count;
+    vat_page_info pages[VAT_MAX_PAGES];
+
+    vat_part *parts;
+    vat_place *places;
+    uint32_t part_count, mask_count, place_count, id_count, bone_count, channel_count;
+    float *uvs;
+    uint32_t *indices; // counted from their place's first vertex
+    vat_vertex_3d *vertices_3d;
+
+    vat_track *tracks;
+    uint8_t *shown; // per take and place: whether any frame shows it
+    uint32_t *words;
+    uint32_t word_count;
+
+    bool has_dark, has_dual_blend, has_clipping;
+};
+
+static inline uint32_t vat_take_count(const vat_asset *asset) {
+    return (uint32_t)asset->info.clip_count * (uint32_t)asset->info.skin_count;
+}
+
+static inline uint32_t vat_take(const vat_asset *asset, int clip, int skin) {
+    return (uint32_t)clip * (uint32_t)asset->info.skin_count + (uint32_t)skin;
+}
+
+static inline vat_track *vat_take_tracks(const vat_asset *asset, uint32_t take) {
+    return asset->tracks + (size_t)take * asset->channel_count;
+}
+
+static inline uint32_t vat_socket_channel(const vat_asset *asset, int socket) {
+    return asset->part_count + asset->bone_count + (uint32_t)socket;
+}
+
+// The GPU's tables have a 16-byte texel per frame, then for each take two texels of its own and
+// two for each part and bone.
+static inline size_t vat_take_texels(const vat_asset *asset) {
+    return 2 + 2 * (size_t)(asset->part_count + asset->bone_count);
+}
+
+static inline size_t vat_table_texels(const vat_asset *asset) {
+    return asset->frame_count + vat_take_count(asset) * vat_take_texels(asset);
+}
+
+static inline bool vat_channel_is_bone(const vat_asset *asset, uint32_t channel) {
+    return asset->info.mode == VAT_MODE_BONE_3D && channel >= asset->part_count &&
+           channel < vat_socket_channel(asset, asset->info.socket_count);
+}
+
+// The size of one key's values.
+static inline uint32_t vat_value_words(const vat_asset *asset, uint32_t channel, uint32_t flags) {
+    if (channel < asset->part_count)
+        return asset->parts[channel].vertex_count * vat_vertex_words(asset->info.mode);
+    return vat_channel_is_bone(asset, channel) ? vat_bone_words(flags) : VAT_MATRIX_WORDS;
+}
+
+static inline vat_state vat_track_state(const vat_asset *asset, const vat_track *track,
+                                        uint32_t frame) {
+    if (!(track->flags & VAT_TRACK_SHOWN))
+        return (vat_state){0};
+    if (track->flags & VAT_TRACK_STATE_VARIES)
+        return vat_unpack_state(asset->words[track->state + frame]);
+    vat_state state = vat_unpack_state(asset->words[track->state]);
+    state.key = frame;
+    return state;
+}
+
+#endif

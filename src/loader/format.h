@@ -1,0 +1,118 @@
+// The rules of the asset format, for the baker and the loader both. docs/format.md is their prose.
+#ifndef VAT_FORMAT_H
+#define VAT_FORMAT_H
+
+#include <vat/vat.h>
+
+#include <string.h>
+
+#define VAT_FORMAT_NAME "libvat"
+#define VAT_MANIFEST_FILE "vat.json"
+#define VAT_MESH_FILE "vat.mesh.json"
+#define VAT_DATA_FILE "vat-data.png"
+
+enum {
+    VAT_FORMAT_VERSION = 1,
+    VAT_MIN_TEXTURE_SIZE = 2048, // what ES 3.0 guarantees
+    VAT_MAX_PAGES = 8,
+    VAT_MAX_PARTS = 16384,
+    VAT_MAX_PLACES_OF_PART = 255,
+    VAT_MAX_MASKS = 127,
+    VAT_MAX_MASK_VERTICES = 1024,
+    VAT_MAX_SKINS = 1024,
+    VAT_MAX_BONES = 16384,
+    VAT_MAX_SOCKETS = 4096,
+    VAT_MAX_VERTICES = 1 << 24,
+    VAT_MAX_KEYS = 65536, // of one track, and so the most frames in a clip
+    VAT_MAX_FPS = 1000,
+    VAT_SPLIT_ROWS = 3,
+};
+
+// The names that the JSON uses, in the order of their enums. Each list ends with NULL.
+extern const char *const vat_mode_names[];
+extern const char *const vat_encoding_names[];
+extern const char *const vat_alpha_names[];
+extern const char *const vat_blend_names[];
+extern const char *const vat_wrap_names[];
+extern const char *const vat_filter_names[];
+
+// The position of `name` in a list that ends with NULL, or -1.
+int vat_find_name(const char *const *names, const char *name);
+
+// A track is one part, bone or socket through one clip in one skin. Its fields are addresses of
+// texels in the data, which is read row by row as 32-bit words, R lowest.
+enum {
+    VAT_TRACK_STATE_VARIES = 1, // a state per frame; else one, whose key is the frame itself
+    VAT_TRACK_VALUES_VARY = 2,  // values per key; else one set
+    VAT_TRACK_COLOR_VARIES = 4,
+    VAT_TRACK_DARK = 8,  // each colour is followed by a dark one
+    VAT_TRACK_WIDE = 16, // a bone in 16 floats rather than 4 words
+    VAT_TRACK_STORED_FLAGS = 31,
+    VAT_TRACK_SHOWN = 32, // set by the loader on the tracks that a clip lists
+};
+
+typedef struct vat_track {
+    uint32_t flags, state, values, color;
+    // In a fade to a clip that lacks this part, it follows this vertex of another. Part + 1, or 0.
+    uint32_t anchor_part, anchor_vertex;
+} vat_track;
+
+// Where a part stands between one frame and the next.
+typedef struct vat_state {
+    uint32_t key;   // its pose, which is mixed towards key + 1
+    uint32_t place; // which of its copies in the static mesh shows, from 1; 0 when it is absent
+    uint32_t mask;  // the part that clips it, from 1; or 0
+    bool hold;      // do not mix
+} vat_state;
+
+static inline uint32_t vat_pack_state(vat_state state) {
+    return state.key | state.place << 16 | state.mask << 24 | (uint32_t)state.hold << 31;
+}
+
+static inline vat_state vat_unpack_state(uint32_t word) {
+    return (vat_state){word & 0xFFFF, word >> 16 & 0xFF, word >> 24 & 0x7F, word >> 31};
+}
+
+enum {
+    VAT_MATRIX_WORDS = 12, // columns x, y, z and translation, as floats
+    VAT_NARROW_BONE_WORDS = 4,
+    VAT_WIDE_BONE_WORDS = 16,
+};
+
+static inline uint32_t vat_vertex_words(vat_mode mode) {
+    return mode == VAT_MODE_2D ? 1 : mode == VAT_MODE_VERTEX_3D ? 2 : 0;
+}
+
+static inline uint32_t vat_color_words(uint32_t track_flags) {
+    return track_flags & VAT_TRACK_DARK ? 2 : 1;
+}
+
+static inline uint32_t vat_bone_words(uint32_t track_flags) {
+    return track_flags & VAT_TRACK_WIDE ? VAT_WIDE_BONE_WORDS : VAT_NARROW_BONE_WORDS;
+}
+
+// Frames lie 1 / fps apart, and the last lies at the duration. A last interval of under 1/32 of a
+// frame comes from a rounded duration, and is not stored.
+int vat_frame_count(double duration, double fps);
+
+// Reads the vertex that `words` points to.
+void vat_decode_position(const uint32_t *words, vat_mode mode, const vat_box *range, float out[3]);
+
+uint32_t vat_encode_color(const float *color, int channels);
+void vat_decode_color(uint32_t word, float color[4]);
+
+uint32_t vat_crc32(const uint8_t *bytes, size_t size);
+
+static inline float vat_word_to_float(uint32_t word) {
+    float value;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+static inline uint32_t vat_float_to_word(float value) {
+    uint32_t word;
+    memcpy(&word, &value, sizeof word);
+    return word;
+}
+
+#endif

@@ -1,0 +1,187 @@
+// vat.mesh.json: the parts, and the static mesh that repeats each at every place it can take.
+#include "loader.h"
+
+#include <limits.h>
+#include <math.h>
+
+static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
+    vat_asset *asset = loader->asset;
+    part->name = vat_json_text_or(loader, object, "name", "");
+    part->is_mask = vat_json_flag(loader, object, "mask");
+    if (part->is_mask) {
+        if (asset->info.mode != VAT_MODE_2D || loader->layout.split ||
+            part != asset->parts + asset->mask_count || ++asset->mask_count > VAT_MAX_MASKS)
+            vat_refuse(loader, "mask \"%s\": up to %d masks lead the parts, in packed 2D only",
+                       part->name, VAT_MAX_MASKS);
+        part->vertex_count =
+            (uint32_t)vat_json_int(loader, object, "vertexCount", 3, VAT_MAX_MASK_VERTICES);
+        part->inverse = vat_json_flag(loader, object, "inverse");
+        return;
+    }
+    part->vertex_count = (uint32_t)vat_json_int(loader, object, "vertexCount", 1, VAT_MAX_VERTICES);
+    part->page = vat_json_int_or(loader, object, "page", 0, asset->info.page_count - 1, 0);
+    if (asset->info.mode == VAT_MODE_2D) {
+        part->blend = (vat_blend)vat_json_choice(loader, object, "blend", vat_blend_names, 0);
+        asset->has_dual_blend |= part->blend >= VAT_BLEND_MULTIPLY;
+        return;
+    }
+    part->translucent = vat_json_flag(loader, object, "translucent");
+    part->double_sided = vat_json_flag(loader, object, "doubleSided");
+    part->unlit = vat_json_flag(loader, object, "unlit");
+    part->cutoff = vat_json_float_or(loader, object, "cutoff", 0);
+}
+
+static bool read_parts(vat_loader *loader, const cJSON *root) {
+    vat_asset *asset = loader->asset;
+    int count;
+    const cJSON *parts = vat_json_array(loader, root, "parts", &count), *object;
+    if (count > VAT_MAX_PARTS)
+        return vat_refuse(loader, "has %d parts, and may have %d", count, VAT_MAX_PARTS);
+    asset->parts = vat_keep(loader, count, sizeof *asset->parts);
+    if (!asset->parts)
+        return false;
+    uint64_t ids = 0;
+    cJSON_ArrayForEach(object, parts) {
+        vat_part *part = &asset->parts[asset->part_count++];
+        read_part(loader, object, part);
+        part->first_id = (uint32_t)ids;
+        ids += part->vertex_count;
+    }
+    if (ids != asset->id_count)
+        return vat_refuse(loader, "its parts have %.0f vertices, but " VAT_MANIFEST_FILE " says %u",
+                          (double)ids, (unsigned)asset->id_count);
+    asset->channel_count =
+        vat_socket_channel(asset, asset->info.socket_count) + asset->info.has_root_motion;
+    return vat_loading(loader);
+}
+
+static bool read_places(vat_loader *loader, const cJSON *root) {
+    vat_asset *asset = loader->asset;
+    int count;
+    const cJSON *places = vat_json_array(loader, root, "places", &count), *object;
+    asset->places = vat_keep(loader, count, sizeof *asset->places);
+    bool may_repeat = asset->info.mode == VAT_MODE_2D && !loader->layout.split;
+    uint32_t vertices = 0, indices = 0;
+    cJSON_ArrayForEach(object, places) {
+        int index = vat_json_int(loader, object, "part", (int)asset->mask_count,
+                                 (int)asset->part_count - 1);
+        int triangles = vat_json_int(loader, object, "triangles", 1, VAT_MAX_VERTICES);
+        if (!vat_loading(loader))
+            return false;
+        vat_part *part = &asset->parts[index];
+        if (part->place_count++ == 0)
+            part->first_place = asset->place_count;
+        if (part->place_count > (may_repeat ? VAT_MAX_PLACES_OF_PART : 1))
+            return vat_refuse(loader, "part \"%s\" has too many places", part->name);
+        asset->places[asset->place_count++] = (vat_place){
+            (uint32_t)index, part->place_count, vertices, indices, 3 * (uint32_t)triangles};
+        vertices += part->vertex_count;
+        indices += 3 * (uint32_t)triangles;
+        vat_within(loader, vertices, loader->limits.vertices, "vertices", "vertices");
+        if (vertices > VAT_MAX_VERTICES || indices / 3 > VAT_MAX_VERTICES)
+            return vat_refuse(loader, "has over %d vertices or triangles", VAT_MAX_VERTICES);
+    }
+    for (uint32_t i = asset->mask_count; i < asset->part_count; i++)
+        if (asset->parts[i].place_count == 0)
+            return vat_refuse(loader, "part \"%s\" has no place", asset->parts[i].name);
+    asset->info.vertex_count = (int)vertices;
+    asset->info.triangle_count = (int)(indices / 3);
+    return vertices > 0 ? vat_loading(loader) : vat_refuse(loader, "has no triangles");
+}
+
+static double next_value(vat_loader *loader, const cJSON **item, const char *name, double reach) {
+    double value = vat_json_value(loader, *item, name, -reach, reach);
+    *item = *item ? (*item)->next : NULL;
+    return value;
+}
+
+static uint32_t next_whole(vat_loader *loader, const cJSON **item, const char *name, uint32_t min,
+                           uint32_t max) {
+    int64_t value = vat_json_whole(loader, *item, name, min, max);
+    *item = *item ? (*item)->next : NULL;
+    return (uint32_t)value;
+}
+
+static bool read_triangles(vat_loader *loader, const cJSON *root) {
+    vat_asset *asset = loader->asset;
+    size_t vertices = (size_t)asset->info.vertex_count;
+    size_t indices = 3 * (size_t)asset->info.triangle_count;
+    const cJSON *position = vat_json_items(loader, root, "positions", 3 * vertices);
+    const cJSON *uv = vat_json_items(loader, root, "uvs", 2 * vertices);
+    const cJSON *index = vat_json_items(loader, root, "indices", indices);
+    asset->uvs = vat_keep(loader, 2 * (double)vertices, sizeof *asset->uvs);
+    asset->indices = vat_keep(loader, (double)indices, sizeof *asset->indices);
+    if (!vat_loading(loader))
+        return false;
+    for (size_t i = 0; i < 2 * vertices; i++)
+        asset->uvs[i] = (float)next_value(loader, &uv, "uvs", 1e6);
+    for (const vat_place *place = asset->places; place < asset->places + asset->place_count;
+         place++) {
+        const vat_part *part = &asset->parts[place->part];
+        for (uint32_t id = part->first_id; id < part->first_id + part->vertex_count; id++) {
+            next_whole(loader, &position, "positions", id, id);
+            next_value(loader, &position, "positions", VAT_JSON_REACH);
+            next_value(loader, &position, "positions", VAT_JSON_REACH);
+        }
+        uint32_t first = place->first_vertex, last = first + part->vertex_count - 1;
+        for (uint32_t i = 0; i < place->index_count; i++)
+            asset->indices[place->first_index + i] =
+                next_whole(loader, &index, "indices", first, last) - first;
+    }
+    return vat_loading(loader);
+}
+
+static void read_skinning(vat_loader *loader, const cJSON *root) {
+    vat_asset *asset = loader->asset;
+    size_t count = (size_t)asset->info.vertex_count;
+    const cJSON *position = vat_json_items(loader, root, "bindPositions", 3 * count);
+    const cJSON *normal = vat_json_items(loader, root, "bindNormals", 3 * count);
+    const cJSON *bone = vat_json_items(loader, root, "bones", 4 * count);
+    const cJSON *weight = vat_json_items(loader, root, "weights", 4 * count);
+    for (size_t i = 0; i < count && vat_loading(loader); i++) {
+        vat_vertex_3d *vertex = &asset->vertices_3d[i];
+        for (int c = 0; c < 3; c++) {
+            vertex->position[c] =
+                (float)next_value(loader, &position, "bindPositions", VAT_JSON_REACH);
+            vertex->normal[c] = (int8_t)next_value(loader, &normal, "bindNormals", INT8_MAX);
+        }
+        for (int c = 0; c < 4; c++) {
+            vertex->bones[c] =
+                (uint16_t)next_whole(loader, &bone, "bones", 0, asset->bone_count - 1);
+            vertex->weights[c] = (uint16_t)next_whole(loader, &weight, "weights", 0, UINT16_MAX);
+        }
+    }
+}
+
+static bool read_vertices_3d(vat_loader *loader, const cJSON *root) {
+    vat_asset *asset = loader->asset;
+    size_t count = (size_t)asset->info.vertex_count;
+    const cJSON *color =
+        vat_json_find(root, "colors") ? vat_json_items(loader, root, "colors", 4 * count) : NULL;
+    vat_vertex_3d *vertex = asset->vertices_3d = vat_keep(loader, (double)count, sizeof *vertex);
+    if (!vertex)
+        return false;
+    for (uint32_t i = 0; i < asset->place_count; i++) {
+        const vat_part *part = &asset->parts[asset->places[i].part];
+        float material[] = {part->cutoff, part->double_sided, part->unlit, part->translucent};
+        uint32_t packed = vat_encode_color(material, 4);
+        for (uint32_t v = 0; v < part->vertex_count; v++, vertex++)
+            for (int c = 0; c < 4; c++) {
+                vertex->color[c] =
+                    color ? (uint8_t)next_whole(loader, &color, "colors", 0, 255) : 255;
+                vertex->material[c] = (uint8_t)(packed >> (8 * c));
+            }
+    }
+    if (asset->info.mode == VAT_MODE_BONE_3D)
+        read_skinning(loader, root);
+    return vat_loading(loader);
+}
+
+bool vat_read_mesh(vat_loader *loader, const cJSON *root) {
+    const cJSON *checksum = vat_json_find(root, "checksum");
+    if (checksum && loader->layout.has_checksum &&
+        vat_json_whole(loader, checksum, "checksum", 0, UINT32_MAX) != loader->layout.checksum)
+        return vat_refuse(loader, "is from another bake than " VAT_MANIFEST_FILE);
+    return read_parts(loader, root) && read_places(loader, root) && read_triangles(loader, root) &&
+           (loader->asset->info.mode == VAT_MODE_2D || !VAT_3D || read_vertices_3d(loader, root));
+}
