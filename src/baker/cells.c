@@ -1,0 +1,157 @@
+#include "cells.h"
+
+#include "loader/pixels.h"
+
+static vat_cell cell_of_part(const vat_recorder *recorder, const vat_part_desc *part) {
+    vat_cell cell = {.page = &recorder->pages.items[part->page - 1]};
+    for (int axis = 0; axis < 2; axis++) {
+        double size = axis ? cell.page->height : cell.page->width, min = DBL_MAX, max = -DBL_MAX;
+        for (int v = 0; v < part->vertex_count; v++) {
+            min = fmin(min, part->uvs[2 * v + axis] * size);
+            max = fmax(max, part->uvs[2 * v + axis] * size);
+        }
+        cell.min[axis] = (int)floor(min + 0.01);
+        cell.max[axis] = (int)fmax(ceil(max - 0.01), cell.min[axis] + 1);
+    }
+    return cell;
+}
+
+static double area(const vat_cell *cell) {
+    return (double)(cell->max[0] - cell->min[0]) * (cell->max[1] - cell->min[1]);
+}
+
+static vat_cell around(vat_cell a, const vat_cell *b) {
+    for (int axis = 0; axis < 2; axis++) {
+        a.min[axis] = a.min[axis] < b->min[axis] ? a.min[axis] : b->min[axis];
+        a.max[axis] = a.max[axis] > b->max[axis] ? a.max[axis] : b->max[axis];
+    }
+    return a;
+}
+
+bool vat_find_cells(vat_bakery *bakery, bool tight, vat_cells *cells) {
+    cells->items = vat_bakery_memory(bakery, bakery->part_count, sizeof *cells->items);
+    cells->of_entry = vat_bakery_memory(bakery, bakery->part_count, sizeof *cells->of_entry);
+    if (!cells->items || !cells->of_entry)
+        return false;
+    for (uint32_t entry = bakery->mask_count; entry < bakery->part_count; entry++) {
+        vat_cell cell = cell_of_part(bakery->recorder, &bakery->entries[entry].channel->part);
+        size_t index = 0;
+        for (; index < cells->count; index++) {
+            const vat_cell *other = &cells->items[index];
+            vat_cell both = around(cell, other);
+            if (other->page == cell.page &&
+                (!tight || area(&both) <= 0.6 * (area(&cell) + area(other)))) {
+                cell = both;
+                break;
+            }
+        }
+        cells->count += index == cells->count;
+        cells->items[index] = cell;
+        cells->of_entry[entry] = index;
+    }
+    return true;
+}
+
+enum {
+    UNUSED,
+    FILTERED, // bilinear filtering reaches it from a triangle's edge
+    COVERED,
+};
+
+typedef struct canvas {
+    int width, height;
+    int origin[2]; // the page's texel at its corner
+    uint8_t *use;
+    uint32_t *source; // per texel: which one's colour spreads to it, + 1
+    uint32_t *queue;
+} canvas;
+
+static void mark_triangle(canvas *c, double x[3], double y[3]) {
+    double side = (x[1] - x[0]) * (y[2] - y[0]) < (x[2] - x[0]) * (y[1] - y[0]) ? -1 : 1;
+    double left = fmin(x[0], fmin(x[1], x[2])), right = fmax(x[0], fmax(x[1], x[2]));
+    double top = fmin(y[0], fmin(y[1], y[2])), bottom = fmax(y[0], fmax(y[1], y[2]));
+    for (int row = (int)top - 1; row <= (int)bottom + 1; row++)
+        for (int column = (int)left - 1; column <= (int)right + 1; column++) {
+            double px = column + 0.5, py = row + 0.5;
+            double outside = fmax(fmax(left - px, px - right), fmax(top - py, py - bottom));
+            for (int i = 0; i < 3; i++) {
+                double dx = x[(i + 1) % 3] - x[i], dy = y[(i + 1) % 3] - y[i];
+                double across = side * (dy * (px - x[i]) - dx * (py - y[i]));
+                outside = fmax(outside, across / fmax(fabs(dx) + fabs(dy), 1e-9));
+            }
+            uint8_t use = outside < 0.25 ? COVERED : outside < 1.01 ? FILTERED : UNUSED;
+            uint8_t *texel = &c->use[(size_t)row * (size_t)c->width + (size_t)column];
+            *texel = use > *texel ? use : *texel;
+        }
+}
+
+static void mark_part(canvas *c, const vat_page *page, const vat_part_desc *part) {
+    for (int first = 0; first < part->index_count; first += 3) {
+        double x[3], y[3];
+        for (int i = 0; i < 3; i++) {
+            const float *uv = part->uvs + 2 * (size_t)part->indices[first + i];
+            x[i] = (double)uv[0] * page->width - c->origin[0];
+            y[i] = (double)uv[1] * page->height - c->origin[1];
+        }
+        mark_triangle(c, x, y);
+    }
+}
+
+// Breadth first, so that each texel gets about the nearest covered one.
+static void spread(canvas *c) {
+    uint32_t width = (uint32_t)c->width, count = width * (uint32_t)c->height, queued = 0;
+    for (uint8_t least = COVERED; least >= FILTERED && queued == 0; least--)
+        for (uint32_t i = 0; i < count; i++)
+            if (c->use[i] >= least) {
+                c->source[i] = i + 1;
+                c->queue[queued++] = i;
+            }
+    for (uint32_t next = 0; next < queued; next++) {
+        uint32_t at = c->queue[next], column = at % width;
+        uint32_t neighbours[] = {column > 0 ? at - 1 : at, column + 1 < width ? at + 1 : at,
+                                 at >= width ? at - width : at,
+                                 at + width < count ? at + width : at};
+        for (int i = 0; i < 4; i++)
+            if (!c->source[neighbours[i]]) {
+                c->source[neighbours[i]] = c->source[at];
+                c->queue[queued++] = neighbours[i];
+            }
+    }
+}
+
+static void copy_texels(const canvas *c, const vat_cell *cell, const vat_page *sheet) {
+    const vat_page *page = cell->page;
+    for (int row = 0, i = 0; row < c->height; row++) {
+        uint8_t *first = sheet->pixels + 4 * ((size_t)(cell->at[1] + row) * (size_t)sheet->width +
+                                              (size_t)cell->at[0]);
+        for (int column = 0; column < c->width; column++, i++) {
+            int from = c->use[i] || !c->source[i] ? i : (int)c->source[i] - 1;
+            int x = vat_wrap_texel(c->origin[0] + from % c->width, page->width, page->wrap[0]);
+            int y = vat_wrap_texel(c->origin[1] + from / c->width, page->height, page->wrap[1]);
+            memcpy(first + 4 * (size_t)column,
+                   page->pixels + 4 * ((size_t)y * (size_t)page->width + (size_t)x), 4);
+        }
+        if (page->straight && !sheet->straight)
+            vat_premultiply(first, (size_t)c->width);
+    }
+}
+
+bool vat_paint_cell(vat_bakery *bakery, const vat_cells *cells, size_t index) {
+    const vat_cell *cell = &cells->items[index];
+    canvas c = {.width = vat_cell_blocks(cell, 0) * VAT_BLOCK,
+                .height = vat_cell_blocks(cell, 1) * VAT_BLOCK,
+                .origin = {cell->min[0] - VAT_GUTTER, cell->min[1] - VAT_GUTTER}};
+    size_t count = (size_t)c.width * (size_t)c.height;
+    c.source = vat_allocate(&bakery->arena.allocator, count, 2 * sizeof(uint32_t) + 1);
+    if (!c.source)
+        return vat_out_of_memory(bakery->recorder);
+    c.queue = c.source + count;
+    c.use = (uint8_t *)(c.queue + count);
+    for (uint32_t entry = bakery->mask_count; entry < bakery->part_count; entry++)
+        if (cells->of_entry[entry] == index)
+            mark_part(&c, cell->page, &bakery->entries[entry].channel->part);
+    spread(&c);
+    copy_texels(&c, cell, &bakery->sheets[cell->sheet].page);
+    vat_release(&bakery->arena.allocator, c.source);
+    return true;
+}

@@ -1,0 +1,118 @@
+// A recorder's life, and its failures.
+#include "recorder.h"
+
+bool vat_abort(vat_recorder *recorder, vat_result code, const char *format, ...) {
+    if (!vat_recording(recorder))
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    vat_write_error(&recorder->error, code, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool vat_out_of_memory(vat_recorder *recorder) {
+    return vat_abort(recorder, VAT_ERROR_MEMORY, "out of memory");
+}
+
+void *vat_get_memory(vat_recorder *recorder, vat_arena *arena, size_t count, size_t size) {
+    void *block = vat_arena_allocate(arena, count, size);
+    if (!block)
+        vat_out_of_memory(recorder);
+    return block;
+}
+
+const char *vat_keep_text(vat_recorder *recorder, const char *text) {
+    const char *copy = text && *text ? vat_arena_text(&recorder->arena, text) : "";
+    if (!copy)
+        vat_out_of_memory(recorder);
+    return copy ? copy : "";
+}
+
+static bool within(double value, double min, double max) {
+    return value >= min && value <= max;
+}
+
+// The cause of a fault, or NULL.
+static const char *check_desc(const vat_recorder_desc *desc) {
+    if (!within(desc->mode, 0, VAT_MODE_BONE_3D) || !within(desc->encoding, 0, VAT_ENCODING_SPLIT))
+        return "unknown mode or encoding";
+    if (desc->fps != 0 && !within(desc->fps, 0.01, VAT_MAX_FPS))
+        return "fps must be from 0.01 to 1000";
+    if (!within(desc->tolerance, 0, 1))
+        return "tolerance must be a share, from 0 to 1";
+    if (!within(desc->size, 0, FLT_MAX) || !within(desc->scale, 0, FLT_MAX))
+        return "size and scale must be positive";
+    if (!within(desc->skin_count, 0, VAT_MAX_SKINS) || (desc->skin_count && !desc->skin_names))
+        return "skin_names must have skin_count names, up to 1024";
+    if (desc->mode == VAT_MODE_BONE_3D ? !within(desc->bone_count, 1, VAT_MAX_BONES)
+                                       : desc->bone_count != 0)
+        return "bone_count must be from 1 to 16384 in bone mode, and 0 in the others";
+    if (desc->max_texture_size && desc->max_texture_size < VAT_MIN_TEXTURE_SIZE)
+        return "max_texture_size must be at least 2048";
+    if (desc->encoding == VAT_ENCODING_SPLIT && desc->mode != VAT_MODE_2D)
+        return "split-xy-rg cannot hold 3D; use packed-xy-rgba";
+    if (desc->encoding == VAT_ENCODING_SPLIT && desc->skin_count > 1)
+        return "split-xy-rg cannot hold several skins; use packed-xy-rgba";
+    return NULL;
+}
+
+static void keep_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
+    vat_recorder_desc *desc = &recorder->desc;
+    *desc = *given;
+    desc->tolerance = given->tolerance > 0 ? given->tolerance : 0.0025;
+    desc->scale = given->scale > 0 ? given->scale : 1;
+    desc->size *= desc->scale;
+    desc->skin_count = given->skin_count ? given->skin_count : 1;
+    const char **names =
+        vat_get_memory(recorder, &recorder->arena, (size_t)desc->skin_count, sizeof *names);
+    for (int i = 0; names && i < desc->skin_count; i++)
+        names[i] = vat_keep_text(recorder, given->skin_count ? given->skin_names[i] : "default");
+    desc->skin_names = names;
+}
+
+vat_recorder *vat_create_recorder(const vat_recorder_desc *desc, vat_error *error) {
+    const vat_recorder_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    const char *fault = check_desc(desc);
+    if (fault)
+        vat_fail(error, VAT_ERROR_ARGUMENT, "%s", fault);
+    if (fault || !vat_check_allocator(&desc->allocator, error))
+        return NULL;
+    vat_recorder *recorder = vat_allocate(&desc->allocator, 1, sizeof *recorder);
+    if (recorder) {
+        recorder->arena.allocator = desc->allocator;
+        keep_desc(recorder, desc);
+    }
+    for (int i = 0; i < desc->bone_count && vat_recording(recorder); i++)
+        vat_add_channel(recorder, VAT_CHANNEL_BONE, NULL);
+    if (vat_recording(recorder))
+        return recorder;
+    vat_destroy_recorder(recorder);
+    vat_fail(error, VAT_ERROR_MEMORY, "out of memory");
+    return NULL;
+}
+
+void vat_destroy_recorder(vat_recorder *recorder) {
+    if (!recorder)
+        return;
+    vat_allocator allocator = recorder->arena.allocator;
+    vat_close_clip(recorder);
+    vat_release(&allocator, recorder->pages.items);
+    vat_release(&allocator, recorder->channels.items);
+    vat_release(&allocator, recorder->clips.items);
+    vat_release_runs(&recorder->orders, &allocator);
+    vat_release_arena(&recorder->arena);
+    vat_release(&allocator, recorder);
+}
+
+const vat_error *vat_get_recorder_error(const vat_recorder *recorder) {
+    static const vat_error missing = {VAT_ERROR_ARGUMENT, "the recorder is NULL"};
+    return recorder ? &recorder->error : &missing;
+}
+
+const vat_clip_report *vat_get_clip_report(const vat_recorder *recorder, int clip) {
+    if (!recorder || clip < 0 || (size_t)clip + (recorder->open != NULL) >= recorder->clips.count)
+        return NULL;
+    return &recorder->clips.items[clip].report;
+}

@@ -1,0 +1,85 @@
+#include "text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void put_bytes(vat_text *text, const char *bytes, size_t count) {
+    char *room = VAT_APPEND(&text->bakery->arena.allocator, &text->bytes, count);
+    if (room)
+        memcpy(room, bytes, count);
+    else
+        vat_out_of_memory(text->bakery->recorder);
+}
+
+static void put_number(vat_text *text, double value, bool is_float) {
+    char digits[40];
+    for (int precision = is_float ? 6 : 15; precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, value + 0.0);
+        double read = strtod(digits, NULL);
+        if (is_float ? (float)read == (float)value : read == value)
+            break;
+    }
+    // Whatever is not part of a number in C is the locale's decimal point.
+    static const char plain[] = "0123456789+-e";
+    size_t whole = strspn(digits, plain);
+    put_bytes(text, digits, whole);
+    if (digits[whole]) {
+        const char *fraction = digits + whole + strcspn(digits + whole, plain);
+        put_bytes(text, ".", 1);
+        put_bytes(text, fraction, strlen(fraction));
+    }
+}
+
+static void put_quoted(vat_text *text, const char *string) {
+    put_bytes(text, "\"", 1);
+    for (const char *c = string; *c; c++) {
+        char escape[8];
+        if ((unsigned char)*c < ' ' || *c == 0x7F)
+            put_bytes(text, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", *c));
+        else if (*c == '"' || *c == '\\')
+            put_bytes(text, (char[]){'\\', *c}, 2);
+        else
+            put_bytes(text, c, 1);
+    }
+    put_bytes(text, "\"", 1);
+}
+
+void vat_put(vat_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    for (const char *c = format; *c; c++) {
+        if (*c != '%') {
+            put_bytes(text, c, 1);
+            continue;
+        }
+        c++;
+        if (*c == 'd' || *c == 'u') {
+            put_number(text,
+                       *c == 'd' ? (double)va_arg(arguments, int)
+                                 : (double)va_arg(arguments, uint32_t),
+                       false);
+        } else if (*c == 'f' || *c == 'g') {
+            put_number(text, va_arg(arguments, double), *c == 'f');
+        } else {
+            const char *string = va_arg(arguments, const char *);
+            if (*c == 'q')
+                put_quoted(text, string);
+            else
+                put_bytes(text, string, strlen(string));
+        }
+    }
+    va_end(arguments);
+}
+
+void vat_put_next(vat_text *text, const char *space) {
+    bool opened = text->bytes.count == 0 || strchr("[{", text->bytes.items[text->bytes.count - 1]);
+    vat_put(text, opened ? "%s" : ",%s", opened && *space == ' ' ? "" : space);
+}
+
+bool vat_finish_text(vat_text *text, const char *name) {
+    vat_bakery *bakery = text->bakery;
+    bool added = vat_recording(bakery->recorder) &&
+                 vat_add_file(bakery, name, text->bytes.items, text->bytes.count);
+    vat_release(&bakery->arena.allocator, text->bytes.items);
+    return added;
+}

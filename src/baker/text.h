@@ -1,0 +1,22 @@
+// JSON text: the same bytes in every locale, with floats as short as they can be.
+#ifndef VAT_TEXT_H
+#define VAT_TEXT_H
+
+#include "bakery.h"
+
+typedef struct vat_text {
+    vat_bakery *bakery;
+    VAT_LIST(char) bytes;
+} vat_text;
+
+// Like printf, with these conversions only:
+//   %d int   %u uint32_t   %f float   %g double   %s text as it is   %q text as a JSON string
+void vat_put(vat_text *text, const char *format, ...);
+
+// Puts a comma, unless an array or object has just opened, and then `space`.
+void vat_put_next(vat_text *text, const char *space);
+
+// Hands the text to the bakery as a file, and releases it.
+bool vat_finish_text(vat_text *text, const char *name);
+
+#endif
