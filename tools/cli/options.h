@@ -1,12 +1,13 @@
-// Command lines, and the manners that every program of the project shares.
+// Command lines.
 #ifndef VAT_CLI_OPTIONS_H
 #define VAT_CLI_OPTIONS_H
+
+#include "output.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
 enum {
-    EXIT_USAGE = 2,
     STRING_LIST_MAX = 4096,
 };
 
@@ -43,18 +44,5 @@ typedef struct command {
 
 // Fills the options' targets from argv[1..]. Exits after --help, or on wrong usage.
 void parse_options(const command *program, int argc, char **argv);
-
-#if defined(__GNUC__) && !defined(_WIN32)
-#define CLI_PRINTF(string, first) __attribute__((format(printf, string, first)))
-#else
-#define CLI_PRINTF(string, first)
-#endif
-
-// Both print a line on standard error. The first exits; the second returns EXIT_FAILURE.
-_Noreturn void usage_error(const char *format, ...) CLI_PRINTF(1, 2);
-int report_failure(const char *format, ...) CLI_PRINTF(1, 2);
-
-// `text` with its control characters replaced, cut to fit `buffer`, which is returned.
-const char *printable(const char *text, char *buffer, size_t size);
 
 #endif

@@ -1,0 +1,13 @@
+# The language level and warnings of the project's own targets. Nothing here is global.
+function(vat_configure target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /utf-8 $<$<BOOL:${VAT_WERROR}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+      -Wno-missing-field-initializers
+      $<$<BOOL:${VAT_WERROR}>:-Werror>)
+    target_link_libraries(${target} PRIVATE m)
+  endif()
+endfunction()

@@ -1,0 +1,48 @@
+function(vat_add_library target)
+  add_library(${target} ${ARGN})
+  add_library(vat::${target} ALIAS ${target})
+  vat_configure(${target})
+  # Description structs may grow in any minor release, so each has its own soname.
+  set_target_properties(${target} PROPERTIES
+    C_VISIBILITY_PRESET hidden
+    POSITION_INDEPENDENT_CODE ON
+    DEFINE_SYMBOL VAT_EXPORTS
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${VAT_STB_INCLUDE} ${VAT_CGLM_INCLUDE})
+  target_compile_definitions(${target} PRIVATE VAT_3D=$<BOOL:${VAT_3D}>)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-math-errno)
+  endif()
+endfunction()
+
+# What the baker shares with the loader.
+set(shared_sources
+  loader/bone.c loader/error.c loader/format.c loader/memory.c loader/path.c loader/pixels.c)
+
+vat_add_library(vat ${shared_sources}
+  loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
+  loader/source.c loader/split.c loader/tracks.c
+  playback/moment.c playback/pose.c)
+vat_use_cjson(vat)
+
+if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
+  vat_add_library(vat_bake
+    baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/cells.c baker/channels.c
+    baker/clip.c baker/commit.c baker/data.c baker/keys.c baker/manifest_file.c baker/mesh_file.c
+    baker/motion.c baker/pages.c baker/places.c baker/recorder.c baker/runs.c baker/text.c
+    baker/transforms.c)
+  target_link_libraries(vat_bake PUBLIC vat)
+  if(BUILD_SHARED_LIBS)
+    target_sources(vat_bake PRIVATE ${shared_sources})
+  endif()
+endif()
+
+if(NOT MSVC)
+  # These hold a private copy of an stb library, and use only some of it.
+  set_source_files_properties(loader/png.c baker/atlas.c baker/bake.c baker/pages.c
+    PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
+endif()

@@ -1,0 +1,16 @@
+# The importers add their sources to this target.
+add_executable(vat_tool vat/bake.c vat/info.c vat/main.c)
+vat_configure(vat_tool)
+set_target_properties(vat_tool PROPERTIES OUTPUT_NAME vat)
+target_include_directories(vat_tool PRIVATE vat)
+target_compile_definitions(vat_tool PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(vat_tool PRIVATE vat_bake vat_cli)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/spine/CMakeLists.txt)
+  add_subdirectory(spine)
+  target_compile_definitions(vat_tool PRIVATE VAT_HAS_SPINE)
+endif()
+if(VAT_3D AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gltf/CMakeLists.txt)
+  add_subdirectory(gltf)
+  target_compile_definitions(vat_tool PRIVATE VAT_HAS_GLTF)
+endif()

@@ -1,0 +1,186 @@
+#include "commands.h"
+#include "importer.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef struct bake_job {
+    import_request request;
+    const char *output;
+    bool json;
+} bake_job;
+
+static void clear_progress(void) {
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r\033[K");
+}
+
+static void show_progress(const char *clip, int index, int count) {
+    char name[48];
+    clear_progress();
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "Baking %d of %d: %s", index + 1, count,
+                printable(clip, name, sizeof name));
+}
+
+static void show_note(vat_result code, const char *message, void *user) {
+    char clean[1024];
+    (void)code, (void)user;
+    clear_progress();
+    fprintf(stderr, "note: %s\n", printable(message, clean, sizeof clean));
+}
+
+static void read_root_axes(const char *axes, import_request *request) {
+    if (axes && (!request->root || !*axes || axes[strspn(axes, "xyz")]))
+        usage_error("--root-axes takes some of x, y and z, and goes with --root-motion");
+    for (const char *axis = axes; axis && *axis; axis++)
+        request->root_axes[*axis - 'x'] = true;
+}
+
+static void read_job(int argc, char **argv, bake_job *job) {
+    import_request *request = &job->request;
+    vat_recorder_desc *desc = &request->recorder;
+    const char *axes = NULL;
+    double scale = 1;
+    int encoding = 0, mode = 0, alpha = 0;
+    // clang-format off
+    const option options[] = {
+        {.value = "SOURCE", .help = "a Spine export (.json, .skel) or a glTF model (.gltf, .glb)", .text = &request->source},
+        {"--output", "-o", "DIR", "the asset folder to write", .required = true, .text = &job->output},
+        {"--clips", .value = "A,B", .help = "bake only these", .list = &request->clips, .commas = true},
+        {"--tolerance", .value = "SHARE", .help = "how far a vertex may stray, of the character's size (0.0025)", .number = &desc->tolerance, .min = 1e-6, .max = 1},
+        {"--fps", .value = "N", .help = "fix the rate instead", .number = &desc->fps, .min = 0.01, .max = 1000},
+        {"--scale", .value = "N", .help = "multiply every length", .number = &scale, .min = 1e-6, .max = 1e6},
+        {"--sockets", .value = "A,B", .help = "bones, points or nodes that the game can ask for", .list = &request->sockets, .commas = true},
+        {"--root-motion", .value = "BONE", .help = "take this bone's travel out, for the game to apply", .text = &request->root},
+        {"--root-axes", .value = "XYZ", .help = "along these axes (x in 2D, xz in 3D)", .text = &axes},
+        {"--layout", .value = "packed-xy-rgba|split-xy-rg", .help = "the data's encoding (packed)", .choice = &encoding},
+        {"--max-texture", .value = "N", .help = "the largest page side, from 2048", .integer = &desc->max_texture_size, .min = 2048, .max = 16384},
+        {"--atlas", .value = "FILE", .help = "Spine: the atlas, if it is not found beside the source", .text = &request->atlas},
+        {"--skin", .value = "NAME", .help = "Spine: a skin, A+B combined, or NAME=A+B; repeat for several", .list = &request->skins, .commas = true},
+        {"--compose", .value = "NAME=A+B", .help = "Spine: also bake these tracks as one clip; may be repeated", .list = &request->composed},
+        {"--no-physics", .help = "Spine: leave physics constraints off", .flag = &request->no_physics},
+        {"--alpha", .value = "auto|straight|pma", .help = "Spine: the atlas's alpha, if it says it wrong", .choice = &alpha},
+        {"--keep-atlas", .help = "Spine: keep the pages' layout, which has no room for mipmaps", .flag = &desc->keep_atlas},
+        {"--mode", .value = "auto|vertex|bone", .help = "glTF: what to store (the smaller that is within tolerance)", .choice = &mode},
+        {"--json", .help = "print the report as one JSON object", .flag = &job->json},
+    };
+    // clang-format on
+    parse_options(&(command){"vat bake", "Bakes animation into an asset folder.", options,
+                             sizeof options / sizeof *options},
+                  argc, argv);
+    if (desc->fps > 0 && desc->tolerance > 0)
+        usage_error("give --fps or --tolerance, not both");
+    read_root_axes(axes, request);
+    desc->scale = (float)scale;
+    desc->encoding = (vat_encoding)encoding;
+    desc->log = show_note;
+    request->mode = (import_mode)mode;
+    request->alpha = (vat_alpha)alpha;
+    request->progress = show_progress;
+}
+
+static bool ends_with(const char *text, const char *end) {
+    size_t length = strlen(text), tail = strlen(end);
+    return length >= tail && strcasecmp(text + length - tail, end) == 0;
+}
+
+static vat_recorder *refuse(vat_error *error, const char *source, const char *cause) {
+    error->code = VAT_ERROR_UNSUPPORTED;
+    snprintf(error->message, sizeof error->message, "%s: %s", source, cause);
+    return NULL;
+}
+
+static vat_recorder *import(const import_request *request, vat_error *error) {
+    const char *source = request->source;
+    if (ends_with(source, ".gltf") || ends_with(source, ".glb")) {
+#ifdef VAT_HAS_GLTF
+        return import_gltf(request, error);
+#else
+        return refuse(error, source, "this vat was built without glTF");
+#endif
+    }
+    if (request->mode == IMPORT_BONE)
+        return refuse(error, source, "--mode bone is for glTF; Spine is baked as vertices");
+#ifdef VAT_HAS_SPINE
+    return import_spine(request, error);
+#else
+    return refuse(error, source, "this vat was built without Spine");
+#endif
+}
+
+static void print_json_report(const vat_recorder *recorder) {
+    const vat_clip_report *clip;
+    printf(",\n \"clips\": [");
+    for (int i = 0; (clip = vat_get_clip_report(recorder, i)); i++) {
+        printf("%s\n  {\"name\": ", i ? "," : "");
+        print_json_text(clip->name);
+        printf(", \"duration\": %.10g, \"fps\": %.10g, \"frames\": %d, \"error\": %g, "
+               "\"error_share\": %g, "
+               "\"color_error\": %g, \"held\": %d, \"capped\": %s, \"bytes\": %zu}",
+               clip->duration, clip->fps, clip->frame_count, clip->error, clip->error_share,
+               clip->color_error, clip->held_count, clip->capped ? "true" : "false",
+               clip->data_bytes);
+    }
+    printf("]}\n");
+}
+
+static void print_table(const vat_recorder *recorder) {
+    const vat_clip_report *clip;
+    bool any_capped = false;
+    printf("%-28s %8s %5s %10s %7s %5s %10s\n", "clip", "seconds", "fps", "error", "of size",
+           "held", "data");
+    for (int i = 0; (clip = vat_get_clip_report(recorder, i)); i++) {
+        char name[128], size[16];
+        printf("%-28s %8.3f %5g %10.3g %6.2f%% %5d %10s%s\n",
+               printable(clip->name, name, sizeof name), clip->duration, clip->fps, clip->error,
+               100 * clip->error_share, clip->held_count, size_text(clip->data_bytes, size),
+               clip->capped ? "  capped" : "");
+        any_capped |= clip->capped;
+    }
+    if (any_capped)
+        printf(
+            "A capped clip misses the tolerance somewhere even at 120 fps; --fps can go higher.\n");
+}
+
+// The totals come from loading what was written, which also proves that it opens.
+static int report(const bake_job *job, const vat_recorder *recorder) {
+    vat_error error;
+    vat_asset *asset = vat_load_asset(&(vat_asset_desc){.folder = job->output}, &error);
+    if (!asset)
+        return report_failure("the asset was written, but does not load by default: %s",
+                              error.message);
+    if (job->json) {
+        print_totals(asset, true);
+        print_json_report(recorder);
+    } else {
+        char folder[512];
+        print_table(recorder);
+        printf("\nWrote %s, ", printable(job->output, folder, sizeof folder));
+        print_totals(asset, false);
+    }
+    vat_free_asset(asset);
+    return EXIT_SUCCESS;
+}
+
+int run_bake(int argc, char **argv) {
+    static bake_job job;
+    read_job(argc, argv, &job);
+    // A limit on file size is then an error to report, like a full disk.
+    signal(SIGXFSZ, SIG_IGN);
+    vat_error error = {0};
+    vat_recorder *recorder = import(&job.request, &error);
+    clear_progress();
+    if (!recorder)
+        return report_failure("%s", error.message);
+    int status = vat_bake(recorder, job.output) == VAT_OK
+                     ? report(&job, recorder)
+                     : report_failure("%s: %s", job.request.source,
+                                      vat_get_recorder_error(recorder)->message);
+    vat_destroy_recorder(recorder);
+    return status;
+}
