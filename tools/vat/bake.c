@@ -106,11 +106,7 @@ static vat_recorder *import(const import_request *request, vat_error *error) {
     }
     if (request->mode == IMPORT_BONE)
         return refuse(error, source, "--mode bone is for glTF; Spine is baked as vertices");
-#ifdef VAT_HAS_SPINE
     return import_spine(request, error);
-#else
-    return refuse(error, source, "this vat was built without Spine");
-#endif
 }
 
 static void print_json_report(const vat_recorder *recorder) {

@@ -1,0 +1,91 @@
+// All that the chosen skins can draw, numbered by the skeleton alone and never by a clip.
+import { isDrawable } from './skins.mjs';
+
+/** @typedef {import('./runtimes.mjs').Spine} Spine */
+
+/**
+ * One image of one attachment in one slot.
+ * @typedef {object} Part
+ * @property {number} number from 1
+ * @property {string} name
+ * @property {Spine} slot the SlotData
+ * @property {Spine} page
+ * @property {ArrayLike<number>} uvs
+ * @property {number[]} triangles
+ */
+
+/** @typedef {{number: number, name: string, vertexCount: number, inverse: boolean}} Mask */
+
+/**
+ * An attachment in a slot.
+ * @typedef {object} Item
+ * @property {Float32Array} positions room for its world vertices
+ * @property {Map<Spine, Part>} parts by atlas region
+ * @property {Mask} [mask]
+ */
+
+const QUAD = [0, 1, 2, 2, 3, 0];
+
+export class Catalog {
+  /** @type {Part[]} */
+  parts = [];
+  /** @type {Mask[]} */
+  masks = [];
+
+  /**
+   * @param {import('./source.mjs').Source} source
+   * @param {import('./skins.mjs').Skin[]} skins
+   */
+  constructor({ runtime, data, atlas }, skins) {
+    this.runtime = runtime;
+    /** @type {Map<Spine, Item>[]} by slot, then by attachment */
+    this.items = data.slots.map(() => new Map());
+    const entries = [data.defaultSkin, ...skins.map(({ skin }) => skin)]
+      .flatMap((skin) => skin?.getAttachments() ?? [])
+      .sort((a, b) => a.slotIndex - b.slotIndex);
+    for (const { slotIndex, attachment } of entries) {
+      if (this.items[slotIndex].has(attachment)) continue;
+      if (isDrawable(runtime, attachment)) this.#addParts(data.slots[slotIndex], attachment);
+      else if (attachment instanceof runtime.spine.ClippingAttachment)
+        this.#addMask(data.slots[slotIndex], attachment);
+    }
+    const used = new Set(this.parts.map(({ page }) => page));
+    /** @type {Spine[]} */
+    this.pages = atlas.pages.filter((/** @type {Spine} */ page) => used.has(page));
+  }
+
+  /**
+   * @param {Spine} slot
+   * @param {Spine} attachment
+   */
+  #addParts(slot, attachment) {
+    const triangles = attachment.triangles ?? QUAD;
+    if (triangles.length === 0) return;
+    const images = this.runtime.images(attachment);
+    const parts = new Map();
+    images.forEach(({ region, uvs }, i) => {
+      const name = `${slot.name}/${attachment.name}${images.length > 1 ? `#${i}` : ''}`;
+      const part = { number: this.parts.length + 1, name, slot, page: region.page, uvs, triangles };
+      this.parts.push(part);
+      parts.set(region, part);
+    });
+    const positions = new Float32Array(attachment.worldVerticesLength ?? 8);
+    this.items[slot.index].set(attachment, { positions, parts });
+  }
+
+  /**
+   * @param {Spine} slot
+   * @param {Spine} attachment
+   */
+  #addMask(slot, attachment) {
+    const positions = new Float32Array(attachment.worldVerticesLength);
+    const mask = {
+      number: this.masks.length + 1,
+      name: `${slot.name}/${attachment.name}`,
+      vertexCount: positions.length / 2,
+      inverse: Boolean(attachment.inverse),
+    };
+    this.masks.push(mask);
+    this.items[slot.index].set(attachment, { positions, parts: new Map(), mask });
+  }
+}

@@ -1,0 +1,250 @@
+// Poses a Spine export with the official runtime, and streams what that would draw to `vat bake`,
+// which starts this program and makes every decision.
+import { parseArgs } from 'node:util';
+import { Catalog } from './catalog.mjs';
+import { Clip, selectClips } from './clips.mjs';
+import { draw, longerSide } from './draw.mjs';
+import { readPage } from './files.mjs';
+import { Simulation } from './physics.mjs';
+import { crossesItself } from './polygon.mjs';
+import { Code, Problem, reasonOf } from './problem.mjs';
+import { createSkeleton, selectSkins } from './skins.mjs';
+import { findSocket, socketMatrix } from './sockets.mjs';
+import { loadSource } from './source.mjs';
+import { STREAM_VERSION, Tag, Writer, readRequest } from './stream.mjs';
+
+/** @typedef {import('./runtimes.mjs').Spine} Spine */
+/** @typedef {Awaited<ReturnType<typeof prepare>>} Job */
+
+const Alpha = { detect: 0, straight: 1, premultiplied: 2 };
+const Wrap = { clamp: 0, repeat: 1, mirror: 2 };
+const GL = { nearest: 0x2600, repeat: 0x2901, mirror: 0x8370 };
+
+// A setup pose is next to nothing when the clips are typically this many times as large.
+const BARE_RATIO = 4;
+// Looking for a mask that crosses itself is quadratic, and samples are about 2 ms apart.
+const CROSSING_STRIDE = 16;
+
+const { values: options } = parseArgs({
+  options: {
+    source: { type: 'string' },
+    atlas: { type: 'string' },
+    skin: { type: 'string', multiple: true },
+    clip: { type: 'string', multiple: true },
+    compose: { type: 'string', multiple: true },
+    socket: { type: 'string', multiple: true },
+    root: { type: 'string' },
+    'no-physics': { type: 'boolean' },
+  },
+});
+const out = new Writer();
+const warned = new Set();
+
+/**
+ * @param {string} message
+ * @param {string} [subject] only the first warning on a subject is sent
+ */
+function warn(message, subject = message) {
+  if (!warned.has(subject)) out.begin(Tag.warning).text(`${options.source}: ${message}`).end();
+  warned.add(subject);
+}
+
+async function prepare() {
+  const source = await loadSource(options.source ?? '', options.atlas);
+  const clips = selectClips(source, options.clip ?? [], options.compose ?? []);
+  const skins = selectSkins(source, options.skin ?? [], warn);
+  const names = new Set([
+    ...(options.socket ?? []),
+    ...(options.root === undefined ? [] : [options.root]),
+  ]);
+  const sockets = [...names].map((name) => findSocket(source, name));
+  return { source, clips, skins, sockets, catalog: new Catalog(source, skins) };
+}
+
+/**
+ * All of the source's animations count, so that a clip bakes alike whichever others are chosen.
+ * @param {Job} job
+ * @returns {number} the longer side of the setup pose, or 0 if that shows next to nothing
+ */
+function measure({ source, skins, catalog }) {
+  const skeletons = skins.map((skin) => createSkeleton(source, skin));
+  /** @param {Clip} clip */
+  const sizeIn = (clip) =>
+    Math.max(
+      ...skeletons.map((skeleton) => {
+        clip.apply(source.runtime, skeleton, clip.duration / 2);
+        source.runtime.update(skeleton, 'none');
+        return longerSide(draw(catalog, skeleton));
+      }),
+    );
+  const setup = sizeIn(new Clip('', []));
+  const sizes = selectClips(source, [], [])
+    .map(sizeIn)
+    .sort((a, b) => a - b);
+  return setup * BARE_RATIO < sizes[sizes.length >> 1] ? 0 : setup;
+}
+
+/**
+ * @param {Job} job
+ * @param {Spine} page
+ */
+function sendPage({ source }, page) {
+  const { file, image } = readPage(source.atlasFile, page.name);
+  const stated = page.pma ? Alpha.premultiplied : Alpha.straight;
+  out.begin(Tag.page).text(file).word(page.width).word(page.height);
+  out.word(source.runtime.statesAlpha ? stated : Alpha.detect).word(page.magFilter === GL.nearest);
+  for (const wrap of [page.uWrap, page.vWrap])
+    out.word({ [GL.repeat]: Wrap.repeat, [GL.mirror]: Wrap.mirror }[wrap] ?? Wrap.clamp);
+  out.blob(image).end();
+}
+
+/** @param {Job} job */
+function declare(job) {
+  const { clips, skins, sockets, catalog } = job;
+  out
+    .begin(Tag.head)
+    .word(STREAM_VERSION)
+    .floats([measure(job)])
+    .word(clips.length)
+    .word(skins.length);
+  for (const { name } of skins) out.text(name);
+  out.end();
+
+  for (const page of catalog.pages) sendPage(job, page);
+  for (const { name, slot, page, uvs, triangles } of catalog.parts) {
+    out
+      .begin(Tag.part)
+      .text(name)
+      .word(catalog.pages.indexOf(page) + 1);
+    out
+      .word(slot.blendMode)
+      .word(slot.index)
+      .word(uvs.length / 2)
+      .floats(uvs)
+      .word(triangles.length);
+    for (const index of triangles) out.word(index);
+    out.end();
+  }
+  for (const { name, vertexCount, inverse } of catalog.masks)
+    out.begin(Tag.mask).text(name).word(vertexCount).word(inverse).end();
+  for (const { name } of sockets)
+    out
+      .begin(Tag.socket)
+      .text(name)
+      .word(name === options.root)
+      .end();
+  out.begin(Tag.ready).end();
+}
+
+/** @param {Clip} clip */
+function sendClip(clip) {
+  const events = clip.events();
+  out.begin(Tag.clip).text(clip.name).double(clip.duration).word(events.length);
+  for (const { time, event } of events) {
+    const audio = event.data.audioPath ?? '';
+    out
+      .text(event.data.name)
+      .double(time)
+      .word(event.intValue ?? 0)
+      .floats([event.floatValue ?? 0]);
+    out.floats(audio ? [event.volume, event.balance] : [0, 0]);
+    out.text(event.stringValue ?? '').text(audio);
+  }
+  out.end();
+}
+
+/**
+ * @param {import('./draw.mjs').Drawing} drawing
+ * @param {number[][]} sockets
+ */
+function sendFrame({ masks, parts }, sockets) {
+  out.begin(Tag.frame).word(masks.length);
+  for (const { mask, positions } of masks) out.word(mask.number).floats(positions);
+  out.word(parts.length);
+  for (const { part, mask, colors, positions } of parts)
+    out.word(part.number).word(mask).floats(colors).floats(positions);
+  for (const matrix of sockets) out.floats(matrix);
+  out.end();
+}
+
+/**
+ * @param {import('./draw.mjs').Drawing} drawing
+ * @param {string} when
+ */
+function warnOfCrossings({ masks }, when) {
+  for (const { mask, positions } of masks.filter(({ mask }) => !warned.has(`cross ${mask.name}`))) {
+    if (crossesItself(positions))
+      warn(
+        `the mask ${mask.name} crosses itself ${when}, so it may clip otherwise than in Spine`,
+        `cross ${mask.name}`,
+      );
+  }
+}
+
+/**
+ * @param {Job} job
+ * @param {Clip} clip
+ * @param {import('./skins.mjs').Skin} skin
+ * @param {number[]} times
+ */
+function sendFrames({ source, sockets, catalog }, clip, skin, times) {
+  const { runtime } = source;
+  const skeleton = createSkeleton(source, skin);
+  for (const { name } of sockets.filter(({ bone }) => !skeleton.bones[bone].active))
+    warn(
+      `the bone of the socket "${name}" is not in the skin "${skin.name}", where it stays at the origin`,
+    );
+  const root = sockets.find(({ name }) => name === options.root)?.bone;
+  const simulation = options['no-physics'] ? null : new Simulation(runtime, skeleton, clip, root);
+
+  times.forEach((time, i) => {
+    clip.apply(runtime, skeleton, time);
+    simulation?.seek(time);
+    runtime.update(skeleton, simulation ? 'pose' : 'none');
+    const drawing = draw(catalog, skeleton);
+    const when = `in "${clip.name}" at ${time.toFixed(3)} s`;
+    for (const name of drawing.broken)
+      warn(
+        `Spine gives ${name} vertices that are not numbers ${when}; it is hidden meanwhile`,
+        `NaN ${name}`,
+      );
+    if (i % CROSSING_STRIDE === 0) warnOfCrossings(drawing, when);
+    sendFrame(
+      drawing,
+      sockets.map((socket) => socketMatrix(runtime, skeleton, socket)),
+    );
+  });
+}
+
+async function serve() {
+  const job = await prepare();
+  declare(job);
+  for (;;) {
+    out.flush();
+    const request = readRequest();
+    if (!request) return;
+    const clip = job.clips[request.clip];
+    if (request.times.length === 0) sendClip(clip);
+    else sendFrames(job, clip, job.skins[request.skin], request.times);
+  }
+}
+
+/** @param {unknown} error */
+function report(error) {
+  const { code, message } =
+    error instanceof Problem
+      ? error
+      : new Problem(
+          Code.format,
+          `${options.source}: Spine cannot pose it (${reasonOf(error)}); export it again`,
+        );
+  try {
+    out.begin(Tag.failure).word(code).text(message).end();
+    out.flush();
+  } catch {
+    // `vat` has hung up, so it has a failure of its own to report.
+    process.exitCode = 1;
+  }
+}
+
+await serve().catch(report);
