@@ -7,7 +7,8 @@ target_compile_definitions(vat_tool PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(vat_tool PRIVATE vat_bake vat_cli)
 
 add_subdirectory(spine)
-if(VAT_3D AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gltf/CMakeLists.txt)
+if(VAT_3D)
+  enable_language(CXX) # here, so that the command is linked as C++
   add_subdirectory(gltf)
   target_compile_definitions(vat_tool PRIVATE VAT_HAS_GLTF)
 endif()

@@ -1,0 +1,12 @@
+find_package(TinyGLTF REQUIRED)
+
+add_library(vat_gltf STATIC accessor.c clips.c document.c import.c job.c material.c nodes.c
+  parse.cpp parts.c pose.c record.c skin.c)
+vat_configure(vat_gltf)
+target_compile_features(vat_gltf PRIVATE cxx_std_17)
+# cglm would otherwise expect matrices to be aligned further than malloc aligns them.
+target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED)
+target_include_directories(vat_gltf PRIVATE ../vat)
+target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
+target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli TinyGLTF::TinyGLTF)
+target_link_libraries(vat_tool PRIVATE vat_gltf)

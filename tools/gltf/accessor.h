@@ -1,0 +1,16 @@
+// Decodes a document's binary data, checking every range. `user` names the reader in messages.
+#ifndef VAT_GLTF_ACCESSOR_H
+#define VAT_GLTF_ACCESSOR_H
+
+#include "document.h"
+
+bool gltf_read_view(gltf_job *job, const gltf_document *document, const char *user, int view,
+                    gltf_bytes *bytes);
+
+// Each returns `*count` elements of `width` components, or NULL. The floats are all finite.
+float *gltf_read_floats(gltf_job *job, const gltf_document *document, const char *user,
+                        int accessor, size_t width, size_t *count);
+uint32_t *gltf_read_integers(gltf_job *job, const gltf_document *document, const char *user,
+                             int accessor, size_t width, size_t *count);
+
+#endif

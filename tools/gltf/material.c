@@ -1,0 +1,182 @@
+// A primitive's look: its colours, texture, alpha mode and sidedness.
+#include "accessor.h"
+#include "model.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    FILTER_NEAREST = 9728,
+    WRAP_REPEAT = 10497,
+    WRAP_CLAMP = 33071,
+    WRAP_MIRROR = 33648,
+};
+
+static float to_srgb(float linear) {
+    if (linear >= 1)
+        return 1;
+    return linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
+}
+
+static bool read_colors(gltf_model *model, const gltf_primitive *primitive, const float factor[4],
+                        bool opaque, model_part *part) {
+    const gltf_document *document = model->document;
+    int accessor = gltf_find_attribute(primitive->attributes, "COLOR_0");
+    if (accessor == -1 && factor[0] == 1 && factor[1] == 1 && factor[2] == 1 && factor[3] == 1)
+        return true;
+    size_t width = 0;
+    const float *own = NULL;
+    if (accessor != -1) {
+        if (!gltf_exists(model->job, part->name, "accessor", accessor, document->accessors.count))
+            return false;
+        width = document->accessors.items[accessor].width == 3 ? 3 : 4;
+        own = gltf_read_attribute(model, part, accessor, width);
+        if (!own)
+            return false;
+    }
+    part->colors = gltf_allocate(model->job, part->vertex_count, sizeof(vec4));
+    for (size_t v = 0; part->colors && v < part->vertex_count; v++) {
+        float *color = part->colors + 4 * v;
+        for (size_t i = 0; i < 4; i++)
+            color[i] = fminf(fmaxf(factor[i] * (i < width ? own[v * width + i] : 1), 0), 1);
+        for (size_t i = 0; i < 3; i++)
+            color[i] = to_srgb(color[i]);
+        color[3] = opaque ? 1 : color[3];
+    }
+    return part->colors != NULL;
+}
+
+static bool read_uvs(gltf_model *model, const gltf_primitive *primitive,
+                     const gltf_material *material, model_part *part) {
+    char name[32];
+    snprintf(name, sizeof name, "TEXCOORD_%d", material->uv_set);
+    int accessor = gltf_find_attribute(primitive->attributes, name);
+    if (accessor == -1)
+        gltf_warn(model->job, "%s has a texture but no %s, so it shows one texel", part->name,
+                  name);
+    part->uvs = accessor == -1 ? gltf_allocate(model->job, part->vertex_count, sizeof(vec2))
+                               : gltf_read_attribute(model, part, accessor, 2);
+    float cosine = cosf(material->uv_rotation);
+    float sine = sinf(material->uv_rotation);
+    for (size_t i = 0; part->uvs && i < part->vertex_count; i++) {
+        float u = part->uvs[2 * i] * material->uv_scale[0];
+        float v = part->uvs[2 * i + 1] * material->uv_scale[1];
+        part->uvs[2 * i] = material->uv_offset[0] + cosine * u + sine * v;
+        part->uvs[2 * i + 1] = material->uv_offset[1] - sine * u + cosine * v;
+    }
+    return part->uvs != NULL;
+}
+
+static bool read_image(gltf_model *model, const char *user, int index, vat_page_desc *page) {
+    gltf_job *job = model->job;
+    if (!gltf_exists(job, user, "image", index, model->document->images.count))
+        return false;
+    const gltf_image *image = &model->document->images.items[index];
+    gltf_bytes bytes = image->bytes;
+    bool is_file = image->uri[0] && strncmp(image->uri, "data:", 5) != 0;
+    page->name = is_file ? image->uri : gltf_print(job, "image %d", index);
+    if (!page->name || (image->view != -1 &&
+                        !gltf_read_view(job, model->document, page->name, image->view, &bytes)))
+        return false;
+    if (bytes.count == 0 && is_file)
+        return gltf_fail(job, VAT_ERROR_FILE,
+                         "its image \"%s\" is missing or cannot be read; put it beside the file",
+                         image->uri);
+    if (bytes.count == 0)
+        return gltf_damaged(job, "%s is not a PNG or JPEG file", page->name);
+    page->image = bytes.items;
+    page->image_size = bytes.count;
+    return true;
+}
+
+static bool read_sampler(gltf_model *model, const char *user, int index, vat_page_desc *page) {
+    gltf_sampler sampler = {.wrap = {WRAP_REPEAT, WRAP_REPEAT}};
+    if (index != -1) {
+        if (!gltf_exists(model->job, user, "sampler", index, model->document->samplers.count))
+            return false;
+        sampler = model->document->samplers.items[index];
+    }
+    page->nearest = sampler.mag_filter == FILTER_NEAREST;
+    for (int axis = 0; axis < 2; axis++) {
+        int wrap = sampler.wrap[axis];
+        if (wrap == WRAP_REPEAT)
+            page->wrap[axis] = VAT_WRAP_REPEAT;
+        else if (wrap == WRAP_MIRROR)
+            page->wrap[axis] = VAT_WRAP_MIRROR;
+        else if (wrap != WRAP_CLAMP)
+            return gltf_damaged(model->job, "sampler %d has the unknown wrap mode %d", index, wrap);
+    }
+    return true;
+}
+
+static bool same_page(const vat_page_desc *a, const vat_page_desc *b) {
+    return a->image == b->image && a->image_size == b->image_size && a->opaque == b->opaque &&
+           a->nearest == b->nearest && a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1];
+}
+
+static bool find_page(gltf_model *model, const char *user, int index, bool opaque,
+                      model_part *part) {
+    if (!gltf_exists(model->job, user, "texture", index, model->document->textures.count))
+        return false;
+    const gltf_texture *texture = &model->document->textures.items[index];
+    if (texture->image == -1) {
+        gltf_warn(model->job, "texture %d has no PNG or JPEG image, and is left out", index);
+        return true;
+    }
+    vat_page_desc page = {.alpha = VAT_ALPHA_STRAIGHT, .opaque = opaque};
+    if (!read_image(model, user, texture->image, &page) ||
+        !read_sampler(model, user, texture->sampler, &page))
+        return false;
+    size_t found = 0;
+    while (found < model->page_count && !same_page(&model->pages[found], &page))
+        found++;
+    if (found == model->page_count)
+        model->pages[model->page_count++] = page;
+    part->page = (int)found;
+    return true;
+}
+
+static void warn_of_ignored(gltf_job *job, const gltf_material *material) {
+    if (material->unlit)
+        return;
+    if (material->emissive)
+        gltf_warn(job, "emissive colours are ignored");
+    if (material->normal_map)
+        gltf_warn(job, "normal maps are ignored");
+    if (material->occlusion_map)
+        gltf_warn(job, "occlusion maps are ignored");
+    if (material->metal_map)
+        gltf_warn(job, "metallic-roughness maps are ignored");
+}
+
+bool gltf_read_material(gltf_model *model, const gltf_primitive *primitive, model_part *part) {
+    gltf_job *job = model->job;
+    part->page = -1;
+    if (primitive->material == -1)
+        return read_colors(model, primitive, GLM_VEC4_ONE, true, part);
+    const char *user = gltf_print(job, "material %d", primitive->material);
+    if (!user || !gltf_exists(job, part->name, "material", primitive->material,
+                              model->document->materials.count))
+        return false;
+    const gltf_material *material = &model->document->materials.items[primitive->material];
+    warn_of_ignored(job, material);
+
+    bool opaque = strcmp(material->alpha_mode, "OPAQUE") == 0;
+    bool masked = strcmp(material->alpha_mode, "MASK") == 0;
+    part->translucent = strcmp(material->alpha_mode, "BLEND") == 0;
+    if (!opaque && !masked && !part->translucent)
+        return gltf_damaged(job, "%s has the unknown alpha mode \"%s\"", user,
+                            material->alpha_mode);
+    if (material->color.count != 4)
+        return gltf_damaged(job, "%s needs four numbers for its base colour", user);
+    part->cutoff = masked ? glm_clamp_zo(material->cutoff) : 0;
+    part->double_sided = material->double_sided;
+    part->unlit = material->unlit;
+    // A mask that cuts nothing out shows the colour under clear texels too.
+    opaque |= masked && part->cutoff == 0;
+
+    if (material->texture != -1 && !find_page(model, user, material->texture, opaque, part))
+        return false;
+    return (part->page == -1 || read_uvs(model, primitive, material, part)) &&
+           read_colors(model, primitive, material->color.items, opaque, part);
+}

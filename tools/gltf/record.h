@@ -1,0 +1,39 @@
+// Plays a model to a recorder, in either 3D mode.
+#ifndef VAT_GLTF_RECORD_H
+#define VAT_GLTF_RECORD_H
+
+#include "importer.h"
+#include "model.h"
+
+typedef struct gltf_socket {
+    vat_socket_desc desc;
+    const model_node *node;
+} gltf_socket;
+
+// What the recordings of one import have in common.
+typedef struct gltf_stage {
+    gltf_model *model;
+    const import_request *request;
+    float size; // the rest pose's longer side
+    gltf_socket *sockets;
+    size_t socket_count;
+} gltf_stage;
+
+bool gltf_set_stage(gltf_stage *stage, gltf_model *model, const import_request *request);
+
+// Why bone mode cannot represent the model, or NULL if it can.
+const char *gltf_bone_obstacle(const gltf_stage *stage);
+
+typedef struct gltf_recording {
+    const gltf_stage *stage;
+    vat_mode mode;
+    vat_recorder *recorder; // NULL if the job has failed; a failure of its own stays in it
+    int *parts, *sockets;   // the recorder's numbers for them
+} gltf_recording;
+
+// Adds the pages, parts and sockets to a new recorder. `max_data_bytes` is 0 for the request's.
+gltf_recording gltf_start_recording(const gltf_stage *stage, vat_mode mode, size_t max_data_bytes);
+
+bool gltf_record_clip(const gltf_recording *recording, size_t clip);
+
+#endif
