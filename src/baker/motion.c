@@ -78,6 +78,7 @@ static bool is_jump(const vat_open_clip *open, const step *steps, int at, float 
     step pace = {0};
     for (int side = -1; side <= 1; side += 2) {
         int other = at + side;
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a span has samples
         if (other >= 0 && (other + 1) % open->span_samples == 0)
             other += side;
         if (other < 0 || other + 1 >= open->sample.count)

@@ -53,11 +53,10 @@ void vat_put(vat_text *text, const char *format, ...) {
             continue;
         }
         c++;
-        if (*c == 'd' || *c == 'u') {
-            put_number(text,
-                       *c == 'd' ? (double)va_arg(arguments, int)
-                                 : (double)va_arg(arguments, uint32_t),
-                       false);
+        if (*c == 'd') { // NOLINT(bugprone-branch-clone): the branches read different types
+            put_number(text, va_arg(arguments, int), false);
+        } else if (*c == 'u') {
+            put_number(text, va_arg(arguments, uint32_t), false);
         } else if (*c == 'f' || *c == 'g') {
             put_number(text, va_arg(arguments, double), *c == 'f');
         } else {

@@ -3,7 +3,7 @@ find_package(TinyGLTF REQUIRED)
 add_library(vat_gltf STATIC accessor.c clips.c document.c import.c job.c material.c nodes.c
   parse.cpp parts.c pose.c record.c skin.c)
 vat_configure(vat_gltf)
-target_compile_features(vat_gltf PRIVATE cxx_std_17)
+set_target_properties(vat_gltf PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
 # cglm would otherwise expect matrices to be aligned further than malloc aligns them.
 target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED)
 target_include_directories(vat_gltf PRIVATE ../vat)

@@ -43,6 +43,7 @@ static bool is_unsigned(int type) {
 static uint32_t read_bits(const uint8_t *at, size_t size) {
     uint32_t bits = 0;
     for (size_t i = 0; i < size; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gltf_fail() always returns false
         bits |= (uint32_t)at[i] << 8 * i;
     return bits;
 }

@@ -145,6 +145,7 @@ static bool read_channel(gltf_model *model, const char *user, const gltf_animati
     *track = (model_track){.node = node, .path = (model_path)path, .width = widths[path]};
     if (!read_keys(model, user, &animation->samplers.items[channel->sampler], track))
         return false;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gltf_fail() always returns false
     clip->duration = fmax(clip->duration, track->times[track->key_count - 1]);
     return true;
 }

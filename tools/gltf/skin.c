@@ -166,6 +166,7 @@ static bool assign_bones(gltf_model *model, const model_skin *skin, model_part *
         if (influence->weight == 0)
             continue;
         const model_joint *joint = &skin->joints[influence->bone];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): read_skin() has set the joints
         const model_bone *bone = find_bone(model, *joint, mirrored);
         if (!bone)
             return false;

@@ -5,7 +5,9 @@
 #include <math.h>
 
 #define STB_IMAGE_STATIC
+#ifndef __clang_analyzer__ // which would report on stb's own code
 #define STB_IMAGE_IMPLEMENTATION
+#endif
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
 #define STBI_NO_STDIO
