@@ -7,8 +7,11 @@ target_compile_definitions(vat_tool PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(vat_tool PRIVATE vat_bake vat_cli)
 
 add_subdirectory(spine)
-if(VAT_3D)
+find_package(TinyGLTF QUIET)
+if(VAT_3D AND TinyGLTF_FOUND)
   enable_language(CXX) # here, so that the command is linked as C++
   add_subdirectory(gltf)
   target_compile_definitions(vat_tool PRIVATE VAT_HAS_GLTF)
+else()
+  message(STATUS "Leaving out the glTF importer: it needs VAT_3D and tinygltf")
 endif()

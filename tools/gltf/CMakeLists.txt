@@ -1,5 +1,3 @@
-find_package(TinyGLTF REQUIRED)
-
 add_library(vat_gltf STATIC accessor.c clips.c document.c import.c job.c material.c nodes.c
   parse.cpp parts.c pose.c record.c skin.c)
 vat_configure(vat_gltf)

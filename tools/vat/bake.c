@@ -101,7 +101,8 @@ static vat_recorder *import(const import_request *request, vat_error *error) {
 #ifdef VAT_HAS_GLTF
         return import_gltf(request, error);
 #else
-        return refuse(error, source, "this vat was built without glTF");
+        return refuse(error, source,
+                      "this vat was built without glTF, which needs VAT_3D and tinygltf");
 #endif
     }
     if (request->mode == IMPORT_BONE)
