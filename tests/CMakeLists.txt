@@ -1,6 +1,20 @@
 find_program(VAT_NODE node)
 set(VAT_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Outside test assets, if there are any")
 
+add_subdirectory(support)
+
+# Builds the cmocka program test_<name> into the current build folder, as the CTest test <name>.
+# A program that cannot run here says why and returns 77, which CTest shows as skipped.
+function(vat_add_test name)
+  add_executable(test_${name} ${ARGN})
+  vat_configure(test_${name})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(test_${name} PRIVATE vat_test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0 SKIP_RETURN_CODE 77)
+endfunction()
+
 # Runs a node:test file. It finds the programs in $VAT_BIN, and outside assets in $VAT_SHARED.
 function(vat_add_node_test name file)
   if(NOT VAT_NODE)
@@ -13,6 +27,7 @@ function(vat_add_node_test name file)
     LABELS node)
 endfunction()
 
+add_subdirectory(baker)
 if(VAT_TOOLS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/spine/CMakeLists.txt)
   add_subdirectory(spine)
 endif()

@@ -1,0 +1,1 @@
+vat_add_test(baker_frames frames.c)
