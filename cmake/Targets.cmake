@@ -8,6 +8,9 @@ function(vat_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-missing-field-initializers
       $<$<BOOL:${VAT_WERROR}>:-Werror>)
+    if(MINGW) # its isnan() and isfinite() macros convert a double to float in a dead branch
+      target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
     target_link_libraries(${target} PRIVATE m)
   endif()
 endfunction()
