@@ -300,10 +300,15 @@ typedef struct vat_crowd_desc {
     bool fades; // allow crossfades
     bool flash; // allow vat_set_flash()
 
+    bool srgb_target;   // the target encodes sRGB itself, so give it linear colours
+    bool discard_clear; // 2D: discard clear pixels, so that they write no stencil or depth
+
     bool cull;          // skip instances outside the camera's view
     float cull_padding; // world units added around each instance
 
-    float auto_step_pixels; // above 0: instances smaller than this on screen get a frame step
+    // Above 0: an instance smaller than this on screen gets a frame step that shows about 30 poses
+    // a second; under half of it 15, and under a quarter 7.5.
+    float auto_step_pixels;
 
     bool lod;         // draw small 2D instances as flipbook quads
     float lod_pixels; // small means under this, along the clip's longer side; default 48, max 512
@@ -356,11 +361,9 @@ typedef struct vat_draw_desc {
     bool ranged;      // draw only `count` places of the painter's order, from `first`
     int first, count; // both are clamped to the order; see vat_find_place()
     int viewport[2];  // its width and height in pixels, for LOD; default: ask GL
-    bool srgb_target; // the target encodes sRGB itself, so give it linear colours
     bool depth_test;  // 2D: hide behind the host's depth, at each instance's z
-    bool depth_only;  // write depth and no colour, for shadow maps
+    bool depth_only;  // write depth and no colour, for shadow maps; 2D needs `discard_clear`
     bool reversed_z;  // nearer is greater
-    bool discard;     // 2D: discard clear pixels, so that they leave the host's stencil alone
 } vat_draw_desc;
 
 VAT_API vat_result vat_draw_with(vat_crowd *crowd, const float view_projection[16],
@@ -513,7 +516,7 @@ VAT_API vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int s
                                   float matrix[16]);
 
 // The instance that shows at a point of the world's XY plane: the topmost in 2D, the nearest to
-// +Z in 3D. Clear pixels do not count. Zero for none.
+// +Z in 3D. Clear pixels do not count, and in a fade the stronger clip does. Zero for none.
 VAT_API vat_instance vat_pick(vat_crowd *crowd, float x, float y);
 
 // The same along a ray. `distance`, which may be NULL, gets the hit in lengths of `direction`.
