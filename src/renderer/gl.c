@@ -1,0 +1,82 @@
+#include "gl.h"
+
+#include "loader/error.h"
+#include "loader/format.h"
+
+#include <stdlib.h>
+
+#if defined(VAT_LINK_GLES) || defined(__EMSCRIPTEN__)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): these are types
+#define DECLARE(result, name, parameters) extern result VAT_GL_CALL gl##name parameters;
+VAT_GL_FUNCTIONS(DECLARE)
+#define LINKED(name) (vat_gl_proc) gl##name
+#else
+#define LINKED(name) NULL
+#endif
+
+static const struct {
+    const char *name;
+    size_t offset;
+    vat_gl_proc linked;
+} functions[] = {
+#define ENTRY(result, name, parameters) {"gl" #name, offsetof(vat_gl, name), LINKED(name)},
+    VAT_GL_FUNCTIONS(ENTRY)};
+
+static bool load_functions(vat_gl *gl, const vat_desc *desc, vat_error *error) {
+    if (!desc->get_proc_address && !functions->linked)
+        return vat_fail(error, VAT_ERROR_ARGUMENT, "a context needs get_proc_address, or no_gl");
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+        vat_gl_proc function = desc->get_proc_address ? desc->get_proc_address(functions[i].name)
+                                                      : functions[i].linked;
+        if (!function)
+            return vat_fail(error, VAT_ERROR_UNSUPPORTED,
+                            "GL has no %s: a context of ES 3.0 or GL 3.3 must be current",
+                            functions[i].name);
+        memcpy((char *)gl + functions[i].offset, &function, sizeof function);
+    }
+    return true;
+}
+
+static bool check_version(vat_gl *gl, vat_error *error) {
+    const char *version = (const char *)gl->GetString(GL_VERSION);
+    if (!version)
+        return vat_fail(error, VAT_ERROR_GL, "no GL context is current");
+    gl->is_es = strstr(version, "OpenGL ES") != NULL;
+    gl->is_webgl = strstr(version, "WebGL") != NULL;
+    char *dot;
+    long major = strtol(version + strcspn(version, "0123456789"), &dot, 10);
+    long minor = *dot == '.' ? strtol(dot + 1, NULL, 10) : 0;
+    if (major > 3 || (major == 3 && (gl->is_es || minor >= 3)))
+        return true;
+    return vat_fail(error, VAT_ERROR_UNSUPPORTED,
+                    "ES 3.0, WebGL2 or GL 3.3 is needed, and this is \"%s\"", version);
+}
+
+static bool has_dual_source(const vat_gl *gl) {
+    GLint count = 0;
+    if (!gl->is_es)
+        return true;
+    gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLuint i = 0; i < (GLuint)count; i++) {
+        const char *name = (const char *)gl->GetStringi(GL_EXTENSIONS, i);
+        if (name &&
+            (strstr(name, "EXT_blend_func_extended") || strstr(name, "WEBGL_blend_func_extended")))
+            return true;
+    }
+    return false;
+}
+
+bool vat_load_gl(vat_gl *gl, const vat_desc *desc, vat_error *error) {
+    if (!load_functions(gl, desc, error) || !check_version(gl, error))
+        return false;
+    gl->has_dual_source = !desc->no_dual_source && has_dual_source(gl);
+    gl->max_texture_size = 0;
+    gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_texture_size);
+    if (gl->max_texture_size < VAT_MIN_TEXTURE_SIZE)
+        return vat_fail(error, VAT_ERROR_GL,
+                        "GL gives no textures of %d pixels; its context may be lost",
+                        VAT_MIN_TEXTURE_SIZE);
+    if (desc->max_texture_size && desc->max_texture_size < gl->max_texture_size)
+        gl->max_texture_size = desc->max_texture_size;
+    return true;
+}
