@@ -21,7 +21,9 @@ cmake_path(NORMAL_PATH share)
 file(MAKE_DIRECTORY ${share})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${share}/spine SYMBOLIC)
 
-cmake_path(SET installed NORMALIZE ${CMAKE_INSTALL_BINDIR}/../share/vat/spine)
-install(DIRECTORY ./ DESTINATION ${installed}
-  FILES_MATCHING PATTERN *.mjs PATTERN package*.json
-  PATTERN node_modules EXCLUDE PATTERN .installing-* EXCLUDE)
+if(VAT_INSTALL)
+  cmake_path(SET installed NORMALIZE ${CMAKE_INSTALL_BINDIR}/../share/vat/spine)
+  install(DIRECTORY ./ DESTINATION ${installed}
+    FILES_MATCHING PATTERN *.mjs PATTERN package*.json
+    PATTERN node_modules EXCLUDE PATTERN .installing-* EXCLUDE)
+endif()

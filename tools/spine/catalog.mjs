@@ -14,7 +14,14 @@ import { isDrawable } from './skins.mjs';
  * @property {number[]} triangles
  */
 
-/** @typedef {{number: number, name: string, vertexCount: number, inverse: boolean}} Mask */
+/**
+ * @typedef {object} Mask
+ * @property {number} number from 1
+ * @property {string} name
+ * @property {number} vertexCount
+ * @property {boolean} inverse
+ * @property {boolean} empty it has too few vertices to enclose anything, and is sent as a point
+ */
 
 /**
  * An attachment in a slot.
@@ -78,12 +85,13 @@ export class Catalog {
    * @param {Spine} attachment
    */
   #addMask(slot, attachment) {
-    const positions = new Float32Array(attachment.worldVerticesLength);
+    const positions = new Float32Array(Math.max(attachment.worldVerticesLength, 6));
     const mask = {
       number: this.masks.length + 1,
       name: `${slot.name}/${attachment.name}`,
       vertexCount: positions.length / 2,
       inverse: Boolean(attachment.inverse),
+      empty: attachment.worldVerticesLength < positions.length,
     };
     this.masks.push(mask);
     this.items[slot.index].set(attachment, { positions, parts: new Map(), mask });

@@ -67,7 +67,7 @@ export function draw({ runtime, items }, skeleton) {
       if (ends && runtime.masksEndMasks) clipping = null;
       if (clipping) continue; // Spine ignores a mask within a mask
       const { mask, positions } = item;
-      runtime.place(slot, attachment, positions);
+      if (!mask.empty) runtime.place(slot, attachment, positions);
       if (!allFinite(positions)) {
         drawing.broken.push(mask.name);
         positions.fill(0);

@@ -151,7 +151,7 @@ class Runtime40 extends Runtime {
   }
 }
 
-/** Pixi's port leaves atlases to Pixi, so those of 4.0, which reads the old syntax too, stand in. */
+/** Pixi's port leaves atlases to Pixi, so 4.0, which reads the old syntax too, stands in. */
 class Runtime38 extends Runtime40 {
   statesAlpha = false;
 

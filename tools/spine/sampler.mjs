@@ -125,8 +125,10 @@ function declare(job) {
     for (const index of triangles) out.word(index);
     out.end();
   }
-  for (const { name, vertexCount, inverse } of catalog.masks)
+  for (const { name, vertexCount, inverse, empty } of catalog.masks) {
+    if (empty) warn(`the mask ${name} has fewer than 3 vertices, so nothing is inside it`);
     out.begin(Tag.mask).text(name).word(vertexCount).word(inverse).end();
+  }
   for (const { name } of sockets)
     out
       .begin(Tag.socket)
@@ -192,7 +194,7 @@ function sendFrames({ source, sockets, catalog }, clip, skin, times) {
   const skeleton = createSkeleton(source, skin);
   for (const { name } of sockets.filter(({ bone }) => !skeleton.bones[bone].active))
     warn(
-      `the bone of the socket "${name}" is not in the skin "${skin.name}", where it stays at the origin`,
+      `the skin "${skin.name}" lacks the bone of the socket "${name}", which stays at the origin`,
     );
   const root = sockets.find(({ name }) => name === options.root)?.bone;
   const simulation = options['no-physics'] ? null : new Simulation(runtime, skeleton, clip, root);

@@ -54,7 +54,7 @@ function supportedVersion(file, version) {
   if (!match)
     throw new Problem(
       Code.format,
-      `${file}: it does not say which Spine version made it (skeleton.spine); export it from ${range}`,
+      `${file}: it does not say which Spine version made it; export it from ${range}`,
     );
   const release = `${match[1]}.${match[2]}`;
   if (VERSIONS.includes(release)) return release;

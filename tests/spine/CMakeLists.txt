@@ -1,0 +1,21 @@
+add_executable(vat-spine-probe probe.c)
+vat_configure(vat-spine-probe)
+vat_use_cjson(vat-spine-probe)
+target_link_libraries(vat-spine-probe PRIVATE vat)
+
+if(VAT_NODE AND VAT_HOSTS)
+  foreach(name characters clipping clips colors corpus files physics rates sampler)
+    vat_add_node_test(spine_${name} ${name}.test.mjs)
+  endforeach()
+  set_tests_properties(spine_corpus PROPERTIES SKIP_RETURN_CODE 77)
+  set_property(TEST spine_sampler APPEND PROPERTY ENVIRONMENT
+    VAT_CMAKE=${CMAKE_COMMAND} VAT_BUILD=${PROJECT_BINARY_DIR})
+endif()
+
+if(VAT_FUZZ)
+  add_executable(fuzz_stream fuzz_stream.c)
+  vat_configure(fuzz_stream)
+  target_compile_definitions(fuzz_stream PRIVATE _XOPEN_SOURCE=700)
+  target_link_libraries(fuzz_stream PRIVATE vat_spine_stream)
+  target_link_options(fuzz_stream PRIVATE -fsanitize=fuzzer)
+endif()
