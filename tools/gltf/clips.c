@@ -7,6 +7,7 @@
 
 enum {
     MAX_CLIPS = 4096,
+    MAX_SECONDS = 1000000,
 };
 
 static const char *const paths[] = {"translation", "rotation", "scale", "weights", NULL};
@@ -158,7 +159,9 @@ static bool read_clip(gltf_model *model, const gltf_animation *animation, model_
     for (size_t i = 0; i < animation->channels.count; i++)
         if (!read_channel(model, user, animation, &animation->channels.items[i], clip))
             return false;
-    return true;
+    return clip->duration <= MAX_SECONDS ||
+           gltf_fail(model->job, VAT_ERROR_LIMIT, "%s lasts %g s, which is too long to bake", user,
+                     clip->duration);
 }
 
 // ---- What the clips do to each node -------------------------------------------------------------
