@@ -6,6 +6,12 @@ target_include_directories(vat_tool PRIVATE vat)
 target_compile_definitions(vat_tool PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(vat_tool PRIVATE vat_bake vat_cli)
 
+if(VAT_HOSTS)
+  target_sources(vat_tool PRIVATE vat/names.c vat/render.c vat/view.c)
+  target_compile_definitions(vat_tool PRIVATE VAT_HAS_GL)
+  target_link_libraries(vat_tool PRIVATE vat_host)
+endif()
+
 add_subdirectory(spine)
 find_package(TinyGLTF QUIET)
 if(VAT_3D AND TinyGLTF_FOUND)

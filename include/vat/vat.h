@@ -12,7 +12,8 @@
 //   desc, nor to anything in it but callbacks and their `user`.
 // - `_info` structs belong to the library, which may add fields at their end.
 // - Times are seconds and angles are radians, from +X towards +Y. Lengths are the source's own
-//   units. Matrices are column-major. Colours are sRGB, 0 to 1, not premultiplied. Text is UTF-8.
+//   units. Matrices are 16 floats, column-major. Colours are sRGB, 0 to 1, not premultiplied. Text
+//   is UTF-8.
 // - A call that fails changes nothing. It returns a vat_result, NULL or a zero handle, and leaves
 //   a sentence in vat_last_error() or in the vat_error that it was given, which may be NULL.
 // - A context and all that was made from it belong to one thread at a time, on which its GL
@@ -355,7 +356,7 @@ VAT_API vat_result vat_set_light(vat_crowd *crowd, const vat_light *light);
 
 // Draws every instance into the bound framebuffer, within the host's viewport, scissor and
 // stencil. 2D crowds ignore depth; 3D crowds test and write it.
-VAT_API vat_result vat_draw(vat_crowd *crowd, const float view_projection[16]);
+VAT_API vat_result vat_draw(vat_crowd *crowd, const float *view_projection);
 
 typedef struct vat_draw_desc {
     bool ranged;      // draw only `count` places of the painter's order, from `first`
@@ -366,7 +367,7 @@ typedef struct vat_draw_desc {
     bool reversed_z;  // nearer is greater
 } vat_draw_desc;
 
-VAT_API vat_result vat_draw_with(vat_crowd *crowd, const float view_projection[16],
+VAT_API vat_result vat_draw_with(vat_crowd *crowd, const float *view_projection,
                                  const vat_draw_desc *desc);
 
 // How many instances paint before something at this y (VAT_ORDER_Y) or with this sort key
@@ -513,7 +514,7 @@ VAT_API vat_instance vat_get_instance_at(vat_crowd *crowd, int place);
 // A socket's transform into the world, as drawn at the crowd's time. An automatic frame step
 // follows the camera of the latest draw.
 VAT_API vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket,
-                                  float matrix[16]);
+                                  float *matrix);
 
 // The instance that shows at a point of the world's XY plane: the topmost in 2D, the nearest to
 // +Z in 3D. Clear pixels do not count, and in a fade the stronger clip does. Zero for none.

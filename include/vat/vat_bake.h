@@ -172,7 +172,7 @@ VAT_API vat_result vat_record_mask(vat_recorder *recorder, int mask, const float
 
 // Every socket and bone is recorded in every sample. A socket's matrix leads from its own space
 // to the model's. `matrices` has 16 floats per bone, each leading from the parts' `positions`.
-VAT_API vat_result vat_record_socket(vat_recorder *recorder, int socket, const float matrix[16]);
+VAT_API vat_result vat_record_socket(vat_recorder *recorder, int socket, const float *matrix);
 VAT_API vat_result vat_record_bones(vat_recorder *recorder, const float *matrices);
 
 // Chooses the clip's rate, and keeps only its frames.

@@ -240,7 +240,7 @@ static void record_matrix(vat_recorder *recorder, int number, vat_channel_kind k
                     column == 3 ? recorder->desc.scale : 1);
 }
 
-vat_result vat_record_socket(vat_recorder *recorder, int socket, const float matrix[16]) {
+vat_result vat_record_socket(vat_recorder *recorder, int socket, const float *matrix) {
     record_matrix(recorder, socket, VAT_CHANNEL_SOCKET, matrix);
     return vat_recorder_result(recorder);
 }

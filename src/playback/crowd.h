@@ -305,7 +305,7 @@ static inline uint32_t vat_index_at(const vat_crowd *crowd, uint32_t place) {
 
 // list.c
 
-void vat_set_camera(vat_crowd *crowd, const float view_projection[16], const int viewport[2]);
+void vat_set_camera(vat_crowd *crowd, const float *view_projection, const int viewport[2]);
 // Culls, chooses the LOD and cuts the list into batches. False when out of memory.
 bool vat_build_list(vat_crowd *crowd);
 // The part of a batch that lies within a range of places.

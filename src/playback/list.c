@@ -15,7 +15,7 @@ typedef struct frustum {
     float a[PLANES], b[PLANES], c[PLANES], d[PLANES];
 } frustum;
 
-void vat_set_camera(vat_crowd *crowd, const float view_projection[16], const int viewport[2]) {
+void vat_set_camera(vat_crowd *crowd, const float *view_projection, const int viewport[2]) {
     vat_camera camera = {0};
     const float *m = memcpy(camera.view_projection, view_projection, sizeof camera.view_projection);
     for (int row = 0; row < 2; row++) {

@@ -81,7 +81,7 @@ static void socket_in_model(const vat_crowd *crowd, uint32_t index, uint32_t cha
         affine[i] = vat_mix(before[i], affine[i], weight);
 }
 
-vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket, float matrix[16]) {
+vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket, float *matrix) {
     uint32_t index;
     vat_result result = vat_look_up(crowd, instance, &index);
     if (result)

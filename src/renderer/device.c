@@ -45,9 +45,7 @@ static void drop_device(vat_context *context) {
 static const vat_backend backend = {vat_upload_model, vat_drop_model, vat_prepare_crowd,
                                     vat_drop_crowd, drop_device};
 
-vat_context *vat_create(const vat_desc *desc, vat_error *error) {
-    const vat_desc defaults = {0};
-    desc = desc ? desc : &defaults;
+static vat_context *create(const vat_desc *desc, vat_error *error) {
     if (desc->max_texture_size && desc->max_texture_size < VAT_MIN_TEXTURE_SIZE) {
         vat_fail(error, VAT_ERROR_ARGUMENT, "max_texture_size must be at least %d",
                  VAT_MIN_TEXTURE_SIZE);
@@ -67,6 +65,18 @@ vat_context *vat_create(const vat_desc *desc, vat_error *error) {
     }
     vat_destroy(context);
     return NULL;
+}
+
+vat_context *vat_create(const vat_desc *desc, vat_error *error) {
+    const vat_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    vat_error failure;
+    vat_context *context = create(desc, &failure);
+    if (!context)
+        vat_log(desc->log, desc->log_user, &failure);
+    if (!context && error)
+        *error = failure;
+    return context;
 }
 
 void vat_lose_gl(vat_context *context) {

@@ -152,7 +152,7 @@ static void set_depth_and_culling(drawing *d) {
     vat_set_state(guard, GL_CULL_FACE_MODE, GL_BACK);
 }
 
-static void aim(drawing *d, const float view_projection[16]) {
+static void aim(drawing *d, const float *view_projection) {
     vat_crowd *crowd = d->crowd;
     const vat_crowd_desc *desc = &crowd->desc;
     GLint viewport[4] = {0, 0, d->desc->viewport[0], d->desc->viewport[1]};
@@ -200,7 +200,7 @@ static bool draw(drawing *d) {
     return true;
 }
 
-static vat_result check_draw(vat_crowd *crowd, const float view_projection[16],
+static vat_result check_draw(vat_crowd *crowd, const float *view_projection,
                              const vat_draw_desc *desc) {
     vat_context *context = crowd->context;
     if (!view_projection || !vat_all_finite(view_projection, 16))
@@ -216,7 +216,7 @@ static vat_result check_draw(vat_crowd *crowd, const float view_projection[16],
     return VAT_OK;
 }
 
-vat_result vat_draw_with(vat_crowd *crowd, const float view_projection[16],
+vat_result vat_draw_with(vat_crowd *crowd, const float *view_projection,
                          const vat_draw_desc *desc) {
     const vat_draw_desc defaults = {0};
     desc = desc ? desc : &defaults;
@@ -243,6 +243,6 @@ vat_result vat_draw_with(vat_crowd *crowd, const float view_projection[16],
     return drew ? VAT_OK : crowd->context->error.code;
 }
 
-vat_result vat_draw(vat_crowd *crowd, const float view_projection[16]) {
+vat_result vat_draw(vat_crowd *crowd, const float *view_projection) {
     return vat_draw_with(crowd, view_projection, NULL);
 }

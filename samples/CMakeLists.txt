@@ -1,0 +1,15 @@
+add_subdirectory(host)
+add_subdirectory(engines)
+
+function(vat_add_sample name)
+  add_executable(vat-${name} ${name}.c)
+  vat_configure(vat-${name})
+  target_link_libraries(vat-${name} PRIVATE ${ARGN})
+endfunction()
+
+vat_add_sample(minimal vat vat_glad glfw)
+target_include_directories(vat-minimal SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
+vat_add_sample(stress vat_host)
+if(TARGET vat_bake)
+  vat_add_sample(recorder vat_bake)
+endif()

@@ -1,0 +1,25 @@
+# Each sample is built where its engine is found.
+function(vat_add_engine_sample name)
+  add_executable(vat-${name} ${name}.c)
+  vat_configure(vat-${name})
+  target_link_libraries(vat-${name} PRIVATE vat ${ARGN})
+endfunction()
+
+find_package(SDL2 2.0.12 QUIET)
+if(TARGET SDL2::SDL2)
+  vat_add_engine_sample(sdl2 $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)
+endif()
+
+set(VAT_RAYLIB_DIR "" CACHE PATH "Where a static raylib 5 or later is installed, for its sample")
+if(VAT_RAYLIB_DIR)
+  find_package(raylib REQUIRED PATHS ${VAT_RAYLIB_DIR} NO_DEFAULT_PATH)
+  vat_add_engine_sample(raylib raylib)
+endif()
+
+set(VAT_SOKOL_DIR "" CACHE PATH "The folder that holds sokol_gfx.h, for its sample")
+if(VAT_SOKOL_DIR)
+  find_package(glfw3 REQUIRED)
+  find_package(OpenGL REQUIRED)
+  vat_add_engine_sample(sokol glfw OpenGL::GL)
+  target_include_directories(vat-sokol SYSTEM PRIVATE ${VAT_SOKOL_DIR})
+endif()
