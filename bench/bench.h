@@ -1,0 +1,134 @@
+// The benchmark: methods of drawing, each measured on stages of several sizes.
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "host.h"
+#include "scene.h"
+#include "series.h"
+
+// The benchmark cannot go on without the memory, so this exits instead of failing. It zeroes.
+void *bench_allocate(size_t count, size_t size);
+
+// ---- stage.c ----
+
+typedef enum stage_kind {
+    STAGE_STILL,
+    STAGE_MOVING,
+    STAGE_OFFSCREEN,
+    STAGE_MIXED,
+    STAGE_LARGE,
+    STAGE_KINDS,
+} stage_kind;
+
+extern const char *const stage_names[STAGE_KINDS];
+
+// What the game knows of one character.
+typedef struct actor {
+    float position[3], scale;
+    float centre[3]; // from the position
+    float phase, speed;
+    uint8_t tint[4];
+    uint8_t model, clip; // as numbered in the scene
+    uint16_t skin;
+} actor;
+
+// The models, in a library context of their own.
+typedef struct cast {
+    vat_context *vat;
+    scene scene;
+} cast;
+
+// A crowd and a camera, the same for every method.
+typedef struct stage {
+    stage_kind kind;
+    const host *host;
+    cast instanced, singly;
+    int count;
+    actor *actors;
+    double time;
+    float view_projection[16];
+} stage;
+
+void open_stage(stage *s);
+// The game's own work for a frame, which is not timed.
+void advance_stage(stage *s);
+// Where the middle of an actor is, from -1 to 1 across the screen. False if none of it can show.
+bool find_on_screen(const stage *s, const actor *a, float at[2]);
+
+// ---- Methods ----
+
+typedef struct usage {
+    int draw_calls;
+    size_t upload_bytes;         // in the frame
+    size_t gpu_bytes, cpu_bytes; // held for instances
+} usage;
+
+typedef struct method {
+    const char *name;
+    int only_on; // a stage_kind, or -1
+    // NULL if it cannot hold such a crowd.
+    void *(*create)(const stage *s);
+    bool (*draw)(void *state, const stage *s, usage *used);
+    void (*destroy)(void *state);
+} method;
+
+extern const method cpu_cache_method, per_instance_method, vat_method, vat_lod_method,
+    static_method, vat_apart_method, vat_discard_method;
+
+enum {
+    METHOD_COUNT = 7,
+};
+
+// ---- measure.c ----
+
+typedef struct spread {
+    double median, low, high; // and the quartiles
+} spread;
+
+typedef struct result {
+    const method *method;
+    stage_kind stage;
+    int instances, frames; // no frames: it was skipped
+    usage used;
+    spread cpu_ms, frame_ms;
+    double coverage; // the picture's mean alpha
+} result;
+
+// Measures the methods that `results` name, taking turns. With 0 `frames` each gets about two
+// seconds. Prints why it fails, which it does if a method's picture is not the crowd.
+bool measure(stage *s, result *results, int count, int frames);
+
+// ---- costs.c ----
+
+enum {
+    COST_INSTANCES = 100000,
+};
+
+// What the library costs the CPU, with nothing drawn.
+typedef struct costs {
+    double move_ns, cull_ns, sort_ns; // per instance and frame
+    long allocations;                 // in all those frames but the first
+    double load_ms;
+    size_t data_bytes;
+} costs;
+
+bool measure_costs(const host *h, const char *folder, costs *out);
+
+// ---- report.c and chart.c ----
+
+typedef struct report {
+    const char *renderer;
+    int width, height;
+    result *results;
+    int count;
+    costs costs;
+} report;
+
+void print_heading(const report *r);
+void print_row(const result *row);
+void print_costs(const costs *c);
+void print_json(const report *r);
+// An SVG of the first stage that was measured.
+bool write_chart(const report *r, const char *path);
+
+#endif

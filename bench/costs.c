@@ -1,0 +1,108 @@
+// Each cost is timed with an empty range of the order: the library does all of a frame's work and
+// uploads, and GL draws nothing.
+#include "bench.h"
+
+#include <stdlib.h>
+
+enum {
+    FRAMES = 41,
+    LOADS = 9,
+};
+
+typedef enum task {
+    TASK_MOVE, // every instance, and upload it
+    TASK_CULL, // against a camera that moves and sees a tenth, and upload the list
+    TASK_SORT, // after every instance has moved, in no order at all
+} task;
+
+typedef struct workshop {
+    cast cast;
+    long allocations;
+    vat_instance handles[COST_INSTANCES];
+    float xy[COST_INSTANCES][2];
+} workshop;
+
+static void *allocate_counted(size_t size, void *user) {
+    ((workshop *)user)->allocations++;
+    return malloc(size);
+}
+
+static void release(void *block, void *user) {
+    (void)user;
+    free(block);
+}
+
+static double time_frame(workshop *w, vat_crowd *crowd, task what, int frame) {
+    const vat_update_desc move = {
+        .count = COST_INSTANCES, .instances = {w->handles}, .xy = {w->xy}};
+    camera view = scene_camera(&w->cast.scene, 1);
+    float view_projection[16];
+    view.height /= 3.16f;
+    view.target[0] = (float)frame;
+    camera_matrix(&view, 1, view_projection);
+    for (int i = 0; i < COST_INSTANCES; i++)
+        w->xy[i][1] = 1000 * scene_random(i, frame);
+    if (what == TASK_SORT)
+        vat_update(crowd, &move);
+    glFinish();
+
+    double start = host_clock_ms();
+    vat_set_time(crowd, frame / 60.0);
+    if (what == TASK_MOVE)
+        vat_update(crowd, &move);
+    if (what == TASK_SORT)
+        vat_find_place(crowd, 0);
+    else
+        vat_draw_with(crowd, view_projection, &(vat_draw_desc){.ranged = true});
+    return host_clock_ms() - start;
+}
+
+static double time_task(workshop *w, task what, costs *out) {
+    vat_crowd_desc desc = {.cull = what == TASK_CULL,
+                           .order = what == TASK_SORT ? VAT_ORDER_Y : VAT_ORDER_SPAWN};
+    vat_crowd *crowd = scene_create_crowd(&w->cast.scene, w->cast.vat, desc, w->handles);
+    series ms = {0};
+    time_frame(w, crowd, what, 0);
+    w->allocations = 0;
+    for (int frame = 1; frame <= FRAMES; frame++)
+        series_add(&ms, time_frame(w, crowd, what, frame));
+    out->allocations += w->allocations;
+    vat_destroy_crowd(crowd);
+    return series_quantile(&ms, 0.5) * 1e6 / COST_INSTANCES;
+}
+
+// From the files to the GPU, with mipmaps. Shaders are compiled later, when a crowd needs them.
+static vat_model *time_loading(vat_context *vat, const char *folder, costs *out) {
+    vat_model *model = NULL;
+    series ms = {0};
+    for (int i = 0; i < LOADS && (model || i == 0); i++) {
+        vat_release_model(model);
+        double start = host_clock_ms();
+        model = vat_load_model(vat, folder, &(vat_model_desc){.mipmaps = true});
+        glFinish();
+        series_add(&ms, host_clock_ms() - start);
+    }
+    out->load_ms = series_quantile(&ms, 0.5);
+    return model;
+}
+
+bool measure_costs(const host *h, const char *folder, costs *out) {
+    workshop *w = bench_allocate(1, sizeof *w);
+    vat_context *vat = w->cast.vat =
+        vat_create(&(vat_desc){.get_proc_address = h->get_proc_address,
+                               .allocator = {allocate_counted, release, w}},
+                   NULL);
+    vat_model *model = time_loading(vat, folder, out);
+    if (model) {
+        out->data_bytes = vat_get_asset_info(vat_get_asset(model))->data_bytes;
+        scene_add_model(&w->cast.scene, model, NULL, 0);
+        scene_lay_out(&w->cast.scene, COST_INSTANCES, 1);
+        out->move_ns = time_task(w, TASK_MOVE, out);
+        out->cull_ns = time_task(w, TASK_CULL, out);
+        out->sort_ns = time_task(w, TASK_SORT, out);
+    }
+    bool sound = vat_last_error(vat)->code == VAT_OK;
+    vat_destroy(vat);
+    free(w);
+    return sound;
+}

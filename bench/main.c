@@ -1,0 +1,184 @@
+#include "bench.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SLOWEST_FRAME_MS 1500 // that the default sweep goes on to
+
+enum {
+    MAX_COUNTS = 32,
+    MAX_INSTANCES = 4000000,
+};
+
+static const method *const methods[METHOD_COUNT] = {
+    &cpu_cache_method, &per_instance_method, &vat_method,        &vat_lod_method,
+    &static_method,    &vat_apart_method,    &vat_discard_method};
+
+typedef struct plan {
+    string_list assets, clips, instances, methods, scenes;
+    int frames;
+    double size[2];
+    const char *chart;
+    bool json, desktop_gl;
+
+    bool has_method[METHOD_COUNT], has_stage[STAGE_KINDS];
+    int counts[MAX_COUNTS], count_count;
+} plan;
+
+static void choose(const string_list *asked, const char *const *names, int count, bool *chosen,
+                   const char *option_name) {
+    for (int i = 0; i < asked->count; i++) {
+        bool known = false;
+        for (int n = 0; n < count; n++)
+            if (strcmp(asked->items[i], names[n]) == 0 || strcmp(asked->items[i], "all") == 0)
+                known = chosen[n] = true;
+        if (!known)
+            usage_error("%s has no \"%s\"; see vat-bench --help", option_name, asked->items[i]);
+    }
+}
+
+static void read_counts(plan *p) {
+    static const int sweep[] = {200, 2000, 20000, 100000, 1000000};
+    if (p->instances.count > MAX_COUNTS)
+        usage_error("--instances takes up to %d counts", MAX_COUNTS);
+    memcpy(p->counts, sweep, sizeof sweep);
+    p->count_count = p->instances.count ? p->instances.count : (int)(sizeof sweep / sizeof *sweep);
+    for (int i = 0; i < p->instances.count; i++) {
+        char *end;
+        long count = strtol(p->instances.items[i], &end, 10);
+        if (*end || count < 1 || count > MAX_INSTANCES)
+            usage_error("--instances takes whole numbers from 1 to %d, not \"%s\"", MAX_INSTANCES,
+                        p->instances.items[i]);
+        p->counts[i] = (int)count;
+    }
+}
+
+static void add_default(string_list *list, const char *item) {
+    if (list->count == 0)
+        list->items[list->count++] = item;
+}
+
+static void read_plan(plan *p, int argc, char **argv) {
+    p->size[0] = 1920;
+    p->size[1] = 1080;
+    // clang-format off
+    const option options[] = {
+        {"--asset", .value = "DIR", .help = "a baked asset (the fox); the mixed scene also shows those that follow it", .list = &p->assets},
+        {"--clips", .value = "A,B", .help = "play only these", .list = &p->clips, .commas = true},
+        {"--instances", .value = "N,N", .help = "the counts (200 to 1000000, as far as each method keeps up)", .list = &p->instances, .commas = true},
+        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, vat-apart (mixed), vat-discard (large)", .list = &p->methods, .commas = true},
+        {"--scenes", .value = "A,B", .help = "of still, moving, offscreen, mixed, large, or all (still)", .list = &p->scenes, .commas = true},
+        {"--frames", .value = "N", .help = "to time for each result (about two seconds' worth)", .integer = &p->frames, .min = 1, .max = 1e6},
+        {"--size", .value = "WxH", .help = "in pixels (1920x1080)", .numbers = p->size, .count = 2, .min = 16, .max = 16384},
+        {"--desktop-gl", .help = "use GL 3.3 core in place of ES 3.0", .flag = &p->desktop_gl},
+        {"--chart", .value = "OUT.svg", .help = "also draw the first scene's results", .text = &p->chart},
+        {"--json", .help = "print one JSON object", .flag = &p->json},
+    };
+    // clang-format on
+    parse_options(
+        &(command){"vat-bench",
+                   "Compares ways to draw a crowd: draw calls against CPU time and frame time.",
+                   options, sizeof options / sizeof *options},
+        argc, argv);
+    if (p->assets.count > SCENE_MAX_MODELS)
+        usage_error("vat-bench takes up to %d assets", SCENE_MAX_MODELS);
+    if (p->assets.count == 0) {
+        p->assets.items[p->assets.count++] = ASSETS "/fox";
+        p->assets.items[p->assets.count++] = ASSETS "/wisp";
+    }
+    add_default(&p->methods, "all");
+    add_default(&p->scenes, stage_names[STAGE_STILL]);
+    const char *names[METHOD_COUNT];
+    for (int i = 0; i < METHOD_COUNT; i++)
+        names[i] = methods[i]->name;
+    choose(&p->methods, names, METHOD_COUNT, p->has_method, "--methods");
+    choose(&p->scenes, stage_names, STAGE_KINDS, p->has_stage, "--scenes");
+    read_counts(p);
+}
+
+static bool load_cast(const plan *p, const host *h, bool singly, cast *c) {
+    c->vat = vat_create(
+        &(vat_desc){.get_proc_address = h->get_proc_address, .no_instancing = singly}, NULL);
+    return c->vat && scene_load(&c->scene, c->vat, &p->assets, &p->clips);
+}
+
+static bool would_crawl(const plan *p, const report *r, const result *row) {
+    for (int i = r->count - 1; i >= 0 && p->instances.count == 0; i--) {
+        const result *before = &r->results[i];
+        if (before->method == row->method && before->stage == row->stage)
+            return !before->frames ||
+                   (before->frame_ms.median > 20 &&
+                    before->frame_ms.median * row->instances / before->instances >
+                        SLOWEST_FRAME_MS);
+    }
+    return false;
+}
+
+static bool run_stage(const plan *p, stage *s, report *r) {
+    result running[METHOD_COUNT], skipped[METHOD_COUNT];
+    int run_count = 0, skip_count = 0;
+    for (int i = 0; i < METHOD_COUNT; i++) {
+        result row = {methods[i], s->kind, s->count};
+        if (!p->has_method[i] || (methods[i]->only_on >= 0 && methods[i]->only_on != (int)s->kind))
+            continue;
+        if (would_crawl(p, r, &row))
+            skipped[skip_count++] = row;
+        else
+            running[run_count++] = row;
+    }
+    open_stage(s);
+    bool measured = measure(s, running, run_count, p->frames);
+    free(s->actors);
+    for (int i = 0; measured && i < run_count + skip_count; i++) {
+        r->results[r->count] = i < run_count ? running[i] : skipped[i - run_count];
+        if (!p->json)
+            print_row(&r->results[r->count]);
+        r->count++;
+    }
+    return measured;
+}
+
+static bool run_plan(const plan *p, const stage *loaded) {
+    static result results[STAGE_KINDS * MAX_COUNTS * METHOD_COUNT];
+    static stage s;
+    const host *h = loaded->host;
+    report r = {(const char *)glGetString(GL_RENDERER), h->width, h->height, results};
+    if (!p->json)
+        print_heading(&r);
+    for (stage_kind kind = 0; kind < STAGE_KINDS; kind++)
+        for (int i = 0; p->has_stage[kind] && i < p->count_count; i++) {
+            s = *loaded;
+            s.kind = kind;
+            s.count = p->counts[i];
+            if (!run_stage(p, &s, &r))
+                return false;
+        }
+    if (r.count == 0)
+        usage_error("vat-apart needs --scenes mixed, and vat-discard needs --scenes large");
+    if (!measure_costs(h, p->assets.items[0], &r.costs))
+        return false;
+    if (p->json)
+        print_json(&r);
+    else
+        print_costs(&r.costs);
+    return !p->chart || write_chart(&r, p->chart);
+}
+
+int main(int argc, char **argv) {
+    static plan p;
+    static stage loaded;
+    static host h;
+    read_plan(&p, argc, argv);
+    if (!host_open(&h, &(host_desc){.width = (int)p.size[0],
+                                    .height = (int)p.size[1],
+                                    .headless = true,
+                                    .desktop_gl = p.desktop_gl}))
+        return EXIT_FAILURE;
+    loaded.host = &h;
+    bool done = load_cast(&p, &h, false, &loaded.instanced) &&
+                load_cast(&p, &h, true, &loaded.singly) && run_plan(&p, &loaded);
+    vat_destroy(loaded.instanced.vat);
+    vat_destroy(loaded.singly.vat);
+    host_close(&h);
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,42 @@
+// What the methods that do without libvat's renderer share: posed meshes, one texture, one look.
+#ifndef BENCH_POSES_H
+#define BENCH_POSES_H
+
+#include "bench.h"
+
+typedef struct pose_vertex {
+    float position[3];
+    uint16_t uv[2];
+    uint8_t color[4]; // premultiplied
+} pose_vertex;
+
+// Only what shows. Clipping and the dark tint are left out, which is in these methods' favour.
+typedef struct posed_mesh {
+    pose_vertex *vertices;
+    uint32_t *indices;
+    uint32_t vertex_count, index_count;
+} posed_mesh;
+
+// Every page of every model is stacked in one texture, so that nothing splits a draw.
+typedef struct painter {
+    GLuint program, texture;
+    GLint view_projection;
+    int width, height, first_rows[SCENE_MAX_MODELS];
+    bool is_3d;
+} painter;
+
+// An instanced painter also reads a position and scale at location 3, and a tint at 4.
+bool create_painter(painter *p, const scene *grid, bool instanced);
+void destroy_painter(painter *p);
+void begin_painting(const painter *p, const stage *s);
+void end_painting(void);
+
+// Points locations 0 to 2 at the pose_vertex array in the bound buffer.
+void point_at_vertices(void);
+
+// `model` and `clip` are as numbered in the scene.
+posed_mesh create_posed_mesh(const painter *p, const scene *grid, int model, int clip, int skin,
+                             double time);
+void destroy_posed_mesh(posed_mesh *mesh);
+
+#endif

@@ -1,0 +1,81 @@
+#include "bench.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SHARE_IN_VIEW 0.1f // of STAGE_OFFSCREEN
+#define LARGE_SIZE 0.25f   // of the screen's height
+
+const char *const stage_names[STAGE_KINDS] = {"still", "moving", "offscreen", "mixed", "large"};
+
+void *bench_allocate(size_t count, size_t size) {
+    void *block = calloc(count ? count : 1, size);
+    if (!block)
+        exit(report_failure("out of memory"));
+    return block;
+}
+
+static float aspect_of(const stage *s) {
+    return (float)s->host->width / (float)s->host->height;
+}
+
+static void lay_out(const stage *s, scene *grid) {
+    grid->model_count = s->kind == STAGE_MIXED ? grid->model_count : 1;
+    scene_lay_out(grid, s->count, aspect_of(s));
+    if (s->kind == STAGE_LARGE)
+        grid->size = fmaxf(grid->size, LARGE_SIZE * (float)grid->rows);
+}
+
+static actor actor_at(const scene *grid, int index) {
+    vat_spawn_desc desc = scene_character(grid, index);
+    actor a = {.scale = desc.scale[0],
+               .phase = (float)desc.play.time,
+               .speed = desc.play.speed,
+               .model = (uint8_t)scene_model_of(grid, index),
+               .skin = (uint16_t)desc.skin};
+    const scene_model *model = &grid->models[a.model];
+    while (model->clips[a.clip] != desc.play.clip)
+        a.clip++;
+    for (int i = 0; i < 3; i++) {
+        a.position[i] = desc.position[i];
+        a.centre[i] = a.scale * (model->box.min[i] + model->box.max[i]) / 2;
+    }
+    for (int i = 0; i < 4; i++)
+        a.tint[i] = (uint8_t)(255 * desc.tint[i] + 0.5f);
+    return a;
+}
+
+void open_stage(stage *s) {
+    lay_out(s, &s->instanced.scene);
+    lay_out(s, &s->singly.scene);
+    s->actors = bench_allocate((size_t)s->count, sizeof *s->actors);
+    for (int i = 0; i < s->count; i++)
+        s->actors[i] = actor_at(&s->instanced.scene, i);
+    advance_stage(s);
+}
+
+void advance_stage(stage *s) {
+    float sway = 0.2f * (float)(sin(s->time + 1.0 / 60) - sin(s->time));
+    s->time += 1.0 / 60;
+    for (int i = 0; s->kind == STAGE_MOVING && i < s->count; i++)
+        s->actors[i].position[i % 2] += sway;
+    camera view = scene_camera(&s->instanced.scene, aspect_of(s));
+    if (s->kind == STAGE_OFFSCREEN) { // it moves, so that every frame pays for culling
+        view.height *= sqrtf(SHARE_IN_VIEW);
+        view.target[0] = 0.1f * (float)sin(s->time);
+    }
+    camera_matrix(&view, aspect_of(s), s->view_projection);
+}
+
+bool find_on_screen(const stage *s, const actor *a, float at[2]) {
+    const float *m = s->view_projection;
+    float x = a->position[0] + a->centre[0], y = a->position[1] + a->centre[1],
+          z = a->position[2] + a->centre[2];
+    float w = m[3] * x + m[7] * y + m[11] * z + m[15], reach = s->instanced.scene.size / 2;
+    bool shows = w > 0;
+    for (int i = 0; shows && i < 2; i++) {
+        at[i] = (m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i]) / w;
+        shows = fabsf(at[i]) <= 1 + reach * (fabsf(m[i]) + fabsf(m[4 + i]) + fabsf(m[8 + i])) / w;
+    }
+    return shows;
+}
