@@ -7,9 +7,9 @@
 //   VAT_FADE      some instance is in a crossfade
 //   VAT_RICH      dark tints, flashes, all blend modes, sRGB targets, straight host textures
 //   VAT_CUTOUT    fragments can be discarded: by a mask, by their alpha, or as back faces
-//   VAT_PAGES     several atlas pages
 //   VAT_DUAL      dual-source blending
 //   VAT_SHADING   the host gives vat_shade()
+//   VAT_PAGES     how many atlas pages it can choose among: 1, 2, 4 or 8
 //
 // Nothing is `flat`: on ANGLE's Metal back end that costs gigabytes. Whole numbers cross to the
 // fragment stage as floats that are equal at all three corners.

@@ -10,27 +10,29 @@ layout(location = 0) out mediump vec4 o_color;
 // Whether the target is sRGB; a bit for each page that is not premultiplied; the least alpha kept.
 uniform vec3 u_options;
 
-#if VAT_PAGES
-uniform mediump sampler2D u_pages[8];
+uniform mediump sampler2D u_pages[VAT_PAGES];
 
+#if VAT_PAGES > 1
 // ES 3.0 cannot index samplers by a variable, nor find gradients inside a branch.
 mediump vec4 read_page(int page) {
     vec2 dx = dFdx(v_uv), dy = dFdy(v_uv);
 #define PAGE(n) textureGrad(u_pages[n], v_uv, dx, dy)
-    if (page < 2)
-        return page == 0 ? PAGE(0) : PAGE(1);
-    if (page < 4)
-        return page == 2 ? PAGE(2) : PAGE(3);
-    if (page < 6)
+#if VAT_PAGES > 4
+    if (page >= 6)
+        return page == 6 ? PAGE(6) : PAGE(7);
+    if (page >= 4)
         return page == 4 ? PAGE(4) : PAGE(5);
-    return page == 6 ? PAGE(6) : PAGE(7);
+#endif
+#if VAT_PAGES > 2
+    if (page >= 2)
+        return page == 2 ? PAGE(2) : PAGE(3);
+#endif
+    return page == 0 ? PAGE(0) : PAGE(1);
 }
-#else
-uniform mediump sampler2D u_pages[1];
 #endif
 
 mediump vec4 read_atlas() {
-#if VAT_PAGES
+#if VAT_PAGES > 1
     int page = int(v_page + 0.5);
     mediump vec4 texel = read_page(page);
 #else

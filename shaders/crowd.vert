@@ -100,7 +100,7 @@ void main() {
     vec3 world = to_world(it, pose.position);
     gl_Position = u_view_projection * vec4(world, 1.0);
     pass_color(it, pose, float(surface >> 25));
-#if VAT_PAGES
+#if VAT_PAGES > 1
     v_page = float(surface >> 22 & 7u);
 #endif
 #if VAT_CUTOUT && !VAT_3D

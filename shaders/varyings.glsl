@@ -5,7 +5,7 @@ VARYING mediump vec4 v_light; // premultiplied
 #if VAT_RICH
 VARYING mediump vec4 v_dark; // premultiplied; then the blend mode
 #endif
-#if VAT_PAGES
+#if VAT_PAGES > 1
 VARYING mediump float v_page;
 #endif
 #if VAT_3D

@@ -47,6 +47,12 @@ typedef struct vat_clip {
     int event_count;
 } vat_clip;
 
+// What a take does with a place.
+enum {
+    VAT_SHOWN = 1,         // in some frame
+    VAT_SHOWN_SPECIAL = 2, // with a mask, a dark tint, or multiply or screen blending
+};
+
 // A take is one clip in one skin: number clip * skin_count + skin. It has a track for each
 // channel, and the channels are the parts, the bones, the sockets and then the root's motion.
 struct vat_asset {
@@ -65,7 +71,7 @@ struct vat_asset {
     vat_vertex_3d *vertices_3d;
 
     vat_track *tracks;
-    uint8_t *shown; // per take and place: whether any frame shows it
+    uint8_t *shown; // per take and place: VAT_SHOWN flags
     uint32_t *words;
     uint32_t word_count;
 

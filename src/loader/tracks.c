@@ -55,7 +55,7 @@ bool vat_read_tracks(vat_loader *loader, const cJSON *root) {
 typedef struct reach {
     uint32_t keys;
     bool places[VAT_MAX_PLACES_OF_PART + 1];
-    bool ever_absent;
+    bool ever_absent, ever_masked;
 } reach;
 
 static bool spans(const vat_asset *asset, uint32_t address, uint32_t count, uint32_t size) {
@@ -63,7 +63,7 @@ static bool spans(const vat_asset *asset, uint32_t address, uint32_t count, uint
 }
 
 // The cause of a fault, or NULL.
-static const char *walk_states(vat_asset *asset, const vat_track *track, uint32_t frames,
+static const char *walk_states(const vat_asset *asset, const vat_track *track, uint32_t frames,
                                reach *found) {
     bool varies = track->flags & VAT_TRACK_STATE_VARIES;
     if (!spans(asset, track->state, varies ? frames : 1, 1))
@@ -75,7 +75,7 @@ static const char *walk_states(vat_asset *asset, const vat_track *track, uint32_
             continue;
         if (state.mask > asset->mask_count)
             return "it names a mask that the mesh lacks";
-        asset->has_clipping |= state.mask > 0;
+        found->ever_masked |= state.mask > 0;
         found->places[state.place] = true;
         uint32_t keys = state.key + (state.hold || frame + 1 == frames ? 1 : 2);
         found->keys = keys > found->keys ? keys : found->keys;
@@ -157,9 +157,13 @@ static bool prove_take(vat_loader *loader, uint32_t take, const uint32_t *next_c
                               clip->name, fault);
         if (channel >= asset->part_count)
             continue;
+        asset->has_clipping |= found.ever_masked;
+        bool special = found.ever_masked || track->flags & VAT_TRACK_DARK ||
+                       asset->parts[channel].blend >= VAT_BLEND_MULTIPLY;
         uint32_t place = asset->parts[channel].first_place;
         for (uint32_t copy = 1; copy <= asset->parts[channel].place_count; copy++) {
-            shown[place] = found.places[copy];
+            if (found.places[copy])
+                shown[place] = special ? VAT_SHOWN | VAT_SHOWN_SPECIAL : VAT_SHOWN;
             place = next_copy[place];
         }
     }

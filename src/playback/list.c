@@ -3,16 +3,15 @@
 
 #include "loader/geometry.h"
 
+#include <cglm/vec4.h>
+
 // A flipbook turns back into a mesh only at this much above the threshold, so nothing flickers.
 #define LOD_HYSTERESIS 1.15f
 
-enum {
-    PLANES = 8, // the frustum's six, and spares that make a width which compilers vectorise
-};
-
-// A point is inside when every a x + b y + c z + d is at least 0.
+// The camera's matrix, and the same without its signs, which carries a box's half sides.
 typedef struct frustum {
-    float a[PLANES], b[PLANES], c[PLANES], d[PLANES];
+    vec4 columns[4], spans[3];
+    vec4 padding;
 } frustum;
 
 void vat_set_camera(vat_crowd *crowd, const float *view_projection, const int viewport[2]) {
@@ -30,28 +29,29 @@ void vat_set_camera(vat_crowd *crowd, const float *view_projection, const int vi
 }
 
 static frustum frustum_of(const vat_crowd *crowd) {
-    const float *m = crowd->camera.view_projection;
     frustum f = {0};
-    for (int plane = 0; plane < 6 && crowd->desc.cull; plane++) {
-        int row = plane / 2;
-        float sign = plane % 2 ? -1.0f : 1.0f;
-        float a = f.a[plane] = m[3] + sign * m[row];
-        float b = f.b[plane] = m[7] + sign * m[4 + row];
-        float c = f.c[plane] = m[11] + sign * m[8 + row];
-        f.d[plane] = m[15] + sign * m[12 + row] +
-                     crowd->desc.cull_padding * (fabsf(a) + fabsf(b) + fabsf(c));
+    memcpy(f.columns, crowd->camera.view_projection, sizeof f.columns);
+    for (int i = 0; i < 3; i++) {
+        glm_vec4_abs(f.columns[i], f.spans[i]);
+        glm_vec4_muladds(f.spans[i], crowd->desc.cull_padding, f.padding);
     }
     return f;
 }
 
-static inline bool is_in_view(const frustum *f, const float centre[3], const float half[3]) {
-    int outside = 0;
-    for (int i = 0; i < PLANES; i++)
-        outside |= f->a[i] * centre[0] + f->b[i] * centre[1] + f->c[i] * centre[2] + f->d[i] +
-                       fabsf(f->a[i]) * half[0] + fabsf(f->b[i]) * half[1] +
-                       fabsf(f->c[i]) * half[2] <
-                   0;
-    return !outside;
+// Whether a box reaches between -w and w in clip space. `depth` gets the w of its centre.
+static inline bool is_in_view(frustum *f, const float position[3], const vat_extent *extent,
+                              float *depth) {
+    vec4 centre, reach, distance;
+    glm_vec4_copy(f->columns[3], centre);
+    glm_vec4_copy(f->padding, reach);
+    for (int i = 0; i < 3; i++) {
+        glm_vec4_muladds(f->columns[i], position[i] + extent->centre[i], centre);
+        glm_vec4_muladds(f->spans[i], extent->half[i], reach);
+    }
+    glm_vec4_abs(centre, distance);
+    glm_vec4_sub(distance, reach, distance);
+    *depth = centre[3];
+    return vat_max(vat_max(distance[0], distance[1]), distance[2]) <= centre[3] + reach[3];
 }
 
 static bool has_flipbooks(const vat_crowd *crowd, uint32_t index) {
@@ -63,10 +63,8 @@ static bool has_flipbooks(const vat_crowd *crowd, uint32_t index) {
             member->has_flipbook[vat_take(asset, crowd->fades[index].cursor.clip, skin)]);
 }
 
-static inline bool is_small(const vat_crowd *crowd, uint32_t index, const float centre[3],
-                            const float half[3]) {
-    const float *m = crowd->camera.view_projection;
-    float w = m[3] * centre[0] + m[7] * centre[1] + m[11] * centre[2] + m[15];
+static inline bool is_small(const vat_crowd *crowd, uint32_t index, float w) {
+    const float *half = crowd->extents[index].half;
     float side = 2 * vat_max(half[0], vat_max(half[1], half[2]));
     // A fade widens the extent, which must not make a flipbook a mesh for a moment.
     float slack = crowd->drawn_as[index] != VAT_AS_FLIPBOOK ? 1
@@ -78,19 +76,17 @@ static inline bool is_small(const vat_crowd *crowd, uint32_t index, const float 
 
 // In the order of the records, so that memory is read straight through.
 static void classify(vat_crowd *crowd) {
-    const frustum view = frustum_of(crowd);
+    frustum view = frustum_of(crowd);
     const vat_extent *extents = crowd->extents;
     const vat_record *records = crowd->records;
     uint8_t *drawn_as = crowd->drawn_as;
-    bool lod = crowd->desc.lod && !vat_is_3d(crowd);
+    bool keep_all = !crowd->desc.cull, lod = crowd->desc.lod && !vat_is_3d(crowd);
     for (uint32_t index = 0, count = crowd->count; index < count; index++) {
         uint8_t as = records[index].look & VAT_LOOK_STEP ? VAT_AS_MESH : VAT_AS_NOTHING;
         if (extents && as) {
-            const float *position = records[index].position, *offset = extents[index].centre;
-            float centre[] = {position[0] + offset[0], position[1] + offset[1],
-                              position[2] + offset[2]};
-            as = is_in_view(&view, centre, extents[index].half);
-            if (lod && as && is_small(crowd, index, centre, extents[index].half))
+            float w;
+            as = is_in_view(&view, records[index].position, &extents[index], &w) | keep_all;
+            if (lod && as && is_small(crowd, index, w))
                 as = VAT_AS_FLIPBOOK;
         }
         drawn_as[index] = as;

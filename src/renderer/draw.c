@@ -28,7 +28,8 @@ static void use_pass(drawing *d, vat_pass pass) {
 }
 
 static const vat_program *program_of(const vat_crowd *crowd, const vat_shape *shape) {
-    return shape->programs[crowd->ever_mirrored][crowd->fading > 0];
+    return shape->programs[vat_is_3d(crowd) ? crowd->ever_mirrored : crowd->gpu->special]
+                          [crowd->fading > 0];
 }
 
 // The batch as elements of the list that is on the GPU.

@@ -31,8 +31,8 @@ static void bind_textures(vat_job *job, const vat_view *view, const vat_pass *pa
         if (i < pass->pages->count)
             vat_bind_texture(&job->guard, units[i], GL_TEXTURE_2D, pass->pages->textures[i]);
     }
-    if (switches & VAT_SWITCH_PAGES)
-        job->gl->Uniform1iv(pass->program->uniforms.pages, VAT_MAX_PAGES, units);
+    if (vat_samplers_of(switches) > 1)
+        job->gl->Uniform1iv(pass->program->uniforms.pages, vat_samplers_of(switches), units);
 }
 
 static void set_uniforms(const vat_gl *gl, const vat_view *view, const vat_pass *pass) {

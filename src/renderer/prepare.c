@@ -63,35 +63,45 @@ static bool prepare_chunks(vat_job *job, vat_crowd *crowd) {
            vat_build_bank(job, &gpu->bank, crowd->members.items, crowd->members.count);
 }
 
-static unsigned switches_of_model(const vat_gl *gl, const vat_model *model) {
+// The switches that every frame needs, and those that only some do; see vat_shape.
+typedef struct needs {
+    unsigned always, at_times;
+    int pages;
+} needs;
+
+static void add_needs(needs *n, const vat_gl *gl, const vat_model *model) {
     const vat_asset *asset = model->asset;
-    unsigned switches = asset->info.page_count > 1 ? VAT_SWITCH_PAGES : 0;
-    if (asset->info.mode != VAT_MODE_2D) {
-        for (uint32_t i = 0; i < asset->part_count; i++)
-            switches |=
-                asset->parts[i].cutoff > 0 || asset->parts[i].double_sided ? VAT_SWITCH_CUTOUT : 0;
-        return switches | VAT_SWITCH_3D | VAT_SWITCH_RICH |
-               (asset->info.mode == VAT_MODE_BONE_3D ? VAT_SWITCH_BONES : 0);
+    n->pages += asset->info.page_count;
+    n->always = (n->always & ~(unsigned)VAT_SWITCH_8_PAGES) | vat_switches_for_pages(n->pages);
+    if (asset->info.mode == VAT_MODE_2D) {
+        n->always |= model->gpu->pages.straight ? VAT_SWITCH_RICH : 0;
+        n->at_times |= asset->has_dark || asset->has_dual_blend ? VAT_SWITCH_RICH : 0;
+        n->at_times |= asset->has_dual_blend && gl->has_dual_source ? VAT_SWITCH_DUAL : 0;
+        n->at_times |= asset->has_clipping ? VAT_SWITCH_CUTOUT : 0;
+        return;
     }
-    switches |= asset->has_dark || asset->has_dual_blend || model->gpu->pages.straight
-                    ? VAT_SWITCH_RICH
-                    : 0;
-    switches |= asset->has_dual_blend && gl->has_dual_source ? VAT_SWITCH_DUAL : 0;
-    return switches | (asset->has_clipping ? VAT_SWITCH_CUTOUT : 0);
+    n->always |= VAT_SWITCH_3D | VAT_SWITCH_RICH;
+    n->always |= asset->info.mode == VAT_MODE_BONE_3D ? VAT_SWITCH_BONES : 0;
+    for (uint32_t i = 0; i < asset->part_count; i++)
+        n->always |=
+            asset->parts[i].cutoff > 0 || asset->parts[i].double_sided ? VAT_SWITCH_CUTOUT : 0;
+    // GL cannot cull the back faces of mirrored and unmirrored instances in one draw.
+    n->at_times |= VAT_SWITCH_CUTOUT;
+}
+
+// In 2D all members share their switches, so that they look the same mixed as one by one.
+static needs needs_of_member(const vat_gl *gl, const vat_crowd *crowd, size_t member) {
+    needs n = {0};
+    for (size_t i = 0; i < crowd->members.count; i++)
+        if (i == member || !vat_is_3d(crowd))
+            add_needs(&n, gl, crowd->members.items[i].model);
+    return n;
 }
 
 static unsigned switches_of_crowd(const vat_crowd *crowd) {
     return (crowd->gpu->route != VAT_ROUTE_DIRECT ? VAT_SWITCH_LISTED : 0u) |
            (crowd->desc.flash || crowd->desc.srgb_target ? VAT_SWITCH_RICH : 0u) |
            (crowd->desc.discard_clear && !vat_is_3d(crowd) ? VAT_SWITCH_CUTOUT : 0u);
-}
-
-// In 2D all members share their switches, so that they look the same mixed as one by one.
-static unsigned switches_of_all_models(const vat_gl *gl, const vat_crowd *crowd) {
-    unsigned switches = crowd->members.count > 1 ? VAT_SWITCH_PAGES : 0;
-    for (size_t i = 0; i < crowd->members.count; i++)
-        switches |= switches_of_model(gl, crowd->members.items[i].model);
-    return switches;
 }
 
 // The program for frames in which nothing fades, and the one for the others.
@@ -106,23 +116,19 @@ static bool need_pair(vat_job *job, const vat_crowd *crowd, unsigned switches,
 
 static bool need_programs(vat_job *job, vat_crowd *crowd) {
     vat_crowd_gpu *gpu = crowd->gpu;
-    bool is_3d = vat_is_3d(crowd);
-    unsigned shared = switches_of_all_models(job->gl, crowd);
+    needs n = {0};
     for (size_t i = 0; i < crowd->members.count; i++) {
-        unsigned switches =
-            is_3d ? switches_of_model(job->gl, crowd->members.items[i].model) : shared;
-        switches |= gpu->route == VAT_ROUTE_CHUNKS ? VAT_SWITCH_CHUNKS : 0;
-        // GL cannot cull the back faces of mirrored and unmirrored instances in one draw.
-        if (!need_pair(job, crowd, switches, gpu->shapes[i].programs[0]) ||
-            !need_pair(job, crowd, switches | (is_3d ? VAT_SWITCH_CUTOUT : 0),
-                       gpu->shapes[i].programs[1]))
+        n = needs_of_member(job->gl, crowd, i);
+        unsigned always = n.always | (gpu->route == VAT_ROUTE_CHUNKS ? VAT_SWITCH_CHUNKS : 0);
+        if (!need_pair(job, crowd, always, gpu->shapes[i].programs[0]) ||
+            !need_pair(job, crowd, always | n.at_times, gpu->shapes[i].programs[1]))
             return false;
     }
-    if (!crowd->desc.lod || is_3d)
+    if (!crowd->desc.lod || vat_is_3d(crowd))
         return true;
     // Dual-source blending needs the real target behind it, so flipbooks take the fallback.
-    gpu->flipbooks.painter =
-        vat_need_program(job, (shared & ~(unsigned)VAT_SWITCH_DUAL) | VAT_SWITCH_LISTED, NULL);
+    gpu->flipbooks.painter = vat_need_program(
+        job, n.always | (n.at_times & ~(unsigned)VAT_SWITCH_DUAL) | VAT_SWITCH_LISTED, NULL);
     return gpu->flipbooks.painter &&
            need_pair(job, crowd, VAT_SWITCH_FLIPBOOK, gpu->flipbooks.programs);
 }

@@ -92,8 +92,10 @@ typedef struct vat_shape {
     uint32_t index_count, opaque_count; // the translucent ones of a 3D model come last
     uint8_t *shown;                     // by place
     uint32_t first_chunk, chunk_count;
-    uint32_t first_page;               // among its group's
-    const vat_program *programs[2][2]; // by whether any instance is mirrored, and any fades
+    uint32_t first_page; // among its group's
+    // By whether the frame needs the costlier fragment shader, and whether any instance fades. In
+    // 2D it does when `special`, and in 3D once an instance has been mirrored.
+    const vat_program *programs[2][2];
 } vat_shape;
 
 // Pictures of the takes in play, each a run of square cells on one sheet.
@@ -125,6 +127,7 @@ typedef struct vat_crowd_gpu {
     vat_store records, fades, list;
     vat_shape *shapes; // by member
     size_t shape_count;
+    bool special;  // some take in play has VAT_SHOWN_SPECIAL
     void *scratch; // room for any one shape's indices, or its chunks
 
     // For chunks and flipbooks, whose vertices are only the numbers of corners.

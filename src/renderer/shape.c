@@ -2,16 +2,17 @@
 // drawn.
 #include "renderer.h"
 
-// Whether any place came or went. Bit 1 of `shown` gathers the new answer beside the old.
-static bool find_shown(const vat_member *member, uint8_t *shown) {
+// Whether any place came or went. The upper half of `shown` gathers the new flags beside the old.
+static bool find_shown(const vat_member *member, uint8_t *shown, bool *special) {
     const vat_asset *asset = member->model->asset;
     bool changed = false;
     for (uint32_t take = 0; take < vat_take_count(asset); take++)
         for (size_t place = 0; member->users[take] && place < asset->place_count; place++)
-            shown[place] |= (uint8_t)(asset->shown[(size_t)take * asset->place_count + place] << 1);
+            shown[place] |= (uint8_t)(asset->shown[(size_t)take * asset->place_count + place] << 4);
     for (size_t place = 0; place < asset->place_count; place++) {
-        changed |= shown[place] >> 1 != (shown[place] & 1);
-        shown[place] >>= 1;
+        changed |= (shown[place] >> 4 ^ shown[place]) & VAT_SHOWN;
+        shown[place] >>= 4;
+        *special |= (shown[place] & VAT_SHOWN_SPECIAL) != 0;
     }
     return changed;
 }
@@ -64,9 +65,10 @@ static void write_chunks(vat_job *job, vat_crowd_gpu *gpu, const vat_asset *asse
 
 void vat_update_shapes(vat_job *job, vat_crowd *crowd) {
     vat_crowd_gpu *gpu = crowd->gpu;
+    gpu->special = false;
     for (size_t i = 0; i < crowd->members.count; i++) {
         const vat_member *member = &crowd->members.items[i];
-        if (!find_shown(member, gpu->shapes[i].shown))
+        if (!find_shown(member, gpu->shapes[i].shown, &gpu->special))
             continue;
         write_indices(job, gpu, member->model->asset, &gpu->shapes[i]);
         if (gpu->route != VAT_ROUTE_CHUNKS)

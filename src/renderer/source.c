@@ -7,8 +7,9 @@ static void add(vat_source *source, const char *text) {
 }
 
 static void add_preamble(vat_source *source, unsigned switches, bool fragment, bool is_es) {
-    static const char *const names[] = {"LISTED", "CHUNKS", "3D",    "BONES", "FADE",
-                                        "RICH",   "CUTOUT", "PAGES", "DUAL",  "SHADING"};
+    static const char *const names[] = {"LISTED", "CHUNKS", "3D",   "BONES",  "FADE",
+                                        "RICH",   "CUTOUT", "DUAL", "SHADING"};
+    static const char *const samplers[] = {[1] = "1\n", [2] = "2\n", [4] = "4\n", [8] = "8\n"};
     add(source, is_es ? "#version 300 es\n" : "#version 330 core\n");
     if (is_es && fragment && switches & VAT_SWITCH_DUAL)
         add(source, "#extension GL_EXT_blend_func_extended : require\n");
@@ -17,6 +18,8 @@ static void add_preamble(vat_source *source, unsigned switches, bool fragment, b
         add(source, names[i]);
         add(source, switches >> i & 1 ? " 1\n" : " 0\n");
     }
+    add(source, "#define VAT_PAGES ");
+    add(source, samplers[vat_samplers_of(switches)]);
     add(source, fragment ? "#define VARYING in\n" : "#define VARYING out\n");
 }
 
