@@ -1,7 +1,7 @@
 // What every stage starts with. The renderer puts the version and these switches before it:
 //
 //   VAT_LISTED    instances are read from a texture, through the draw list
-//   VAT_CHUNKS    and so is the mesh, a few triangles an instance, which lets models mix
+//   VAT_CHUNKS    and so is the mesh, a few quads an instance, which lets models mix
 //   VAT_3D        positions have a z, and there is light
 //   VAT_BONES     3D, skinned here
 //   VAT_FADE      some instance is in a crossfade

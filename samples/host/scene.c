@@ -72,7 +72,7 @@ void scene_lay_out(scene *s, int count, float aspect) {
 
 camera scene_camera(const scene *s, float aspect) {
     float height = fmaxf((float)s->rows + 0.6f, ((float)s->columns + 0.6f) / aspect);
-    return (camera){.orbits = s->is_3d, .height = height, .pitch = 0.7f};
+    return (camera){.orbits = s->is_3d, .height = s->is_3d ? 1.2f * height : height, .pitch = 0.7f};
 }
 
 int scene_model_of(const scene *s, int index) {

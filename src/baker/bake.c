@@ -95,8 +95,8 @@ vat_result vat_bake(vat_recorder *recorder, const char *folder) {
     vat_bakery bakery = {.recorder = recorder, .arena.allocator = recorder->arena.allocator};
     // The manifest goes last: a program that watches it then finds the other files ready.
     if (list_entries(&bakery) && vat_arrange_places(&bakery) && vat_lay_out_data(&bakery) &&
-        vat_choose_anchors(&bakery) && vat_build_atlas(&bakery) && add_images(&bakery) &&
-        vat_write_mesh(&bakery) && vat_write_manifest(&bakery))
+        vat_choose_anchors(&bakery) && vat_pair_triangles(&bakery) && vat_build_atlas(&bakery) &&
+        add_images(&bakery) && vat_write_mesh(&bakery) && vat_write_manifest(&bakery))
         vat_commit(&bakery, folder);
     vat_release_arena(&bakery.arena);
     return recorder->error.code;

@@ -12,6 +12,7 @@ typedef struct vat_entry {
     uint32_t first_id;
     int sheet;
     float *uvs; // on the sheet
+    uint32_t *indices;
 } vat_entry;
 
 // A page of the asset.
@@ -59,6 +60,7 @@ static inline void *vat_bakery_memory(vat_bakery *bakery, size_t count, size_t s
 bool vat_arrange_places(vat_bakery *bakery);             // places.c
 bool vat_lay_out_data(vat_bakery *bakery);               // data.c
 bool vat_choose_anchors(vat_bakery *bakery);             // anchors.c
+bool vat_pair_triangles(vat_bakery *bakery);             // quads.c
 bool vat_build_atlas(vat_bakery *bakery);                // atlas.c
 bool vat_write_mesh(vat_bakery *bakery);                 // mesh_file.c
 bool vat_write_manifest(vat_bakery *bakery);             // manifest_file.c

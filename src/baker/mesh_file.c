@@ -91,7 +91,7 @@ static void put_triangles(vat_text *text) {
         const vat_part_desc *part = &bakery->entries[bakery->places[place]].channel->part;
         for (int i = 0; i < part->index_count; i++) {
             vat_put_next(text, i ? "" : "\n    ");
-            vat_put(text, "%u", first + part->indices[i]);
+            vat_put(text, "%u", first + bakery->entries[bakery->places[place]].indices[i]);
         }
         first += (uint32_t)part->vertex_count;
     }

@@ -120,7 +120,28 @@ static inline void write_values(vat_crowd *crowd, const vat_update_desc *desc, s
     }
     if (desc->sort_keys.data)
         read_element(desc->sort_keys, i, &crowd->lives[index].sort_key, sizeof(float));
-    vat_touch(crowd, index);
+}
+
+static void write_all(vat_crowd *crowd, const vat_update_desc *desc) {
+    // Most updates only move, and most move everyone: those get a loop with nothing else in it.
+    bool only_moves = desc->xy.data && !desc->z.data && !desc->scales.data && !desc->angles.data &&
+                      !desc->orientations.data && !desc->tints.data && !desc->sort_keys.data;
+    bool is_most = (uint32_t)desc->count > crowd->count / 2;
+    const vat_slot *slots = crowd->slots;
+    vat_record *records = crowd->records;
+    for (size_t i = 0; i < (size_t)desc->count; i++) {
+        vat_instance instance;
+        read_element(desc->instances, i, &instance, sizeof instance);
+        uint32_t index = slots[(uint32_t)instance.id].index;
+        if (only_moves)
+            read_element(desc->xy, i, records[index].position, 2 * sizeof(float));
+        else
+            write_values(crowd, desc, i, index);
+        if (!is_most)
+            vat_touch(crowd, index);
+    }
+    if (is_most)
+        vat_touch_all(crowd);
 }
 
 static void note_changes(vat_crowd *crowd, const vat_update_desc *desc) {
@@ -150,10 +171,7 @@ vat_result vat_update(vat_crowd *crowd, const vat_update_desc *desc) {
     vat_result result = check_values(crowd, &update);
     if (result || update.count == 0)
         return result;
-    for (size_t i = 0; i < (size_t)update.count; i++) {
-        read_element(update.instances, i, &instance, sizeof instance);
-        write_values(crowd, &update, i, crowd->slots[(uint32_t)instance.id].index);
-    }
+    write_all(crowd, &update);
     note_changes(crowd, &update);
     return VAT_OK;
 }
@@ -218,4 +236,5 @@ void vat_place_instance(vat_crowd *crowd, uint32_t index, const vat_spawn_desc *
     placement.tints.data =
         tint[0] == 0 && tint[1] == 0 && tint[2] == 0 && tint[3] == 0 ? white : tint;
     write_values(crowd, &placement, 0, index);
+    vat_touch(crowd, index);
 }

@@ -41,13 +41,17 @@ static vat_batch entries_of(const vat_crowd_gpu *gpu, vat_batch batch) {
                        starts[batch.first + batch.count] - starts[batch.first]};
 }
 
-static void draw_numbered(drawing *d, vat_batch batch, GLenum mode, GLsizei corners) {
+static void draw_numbered(drawing *d, vat_batch batch) {
     vat_crowd_gpu *gpu = d->crowd->gpu;
     vat_batch entries = entries_of(gpu, batch);
     if (entries.count == 0)
         return;
     vat_use_feed(&d->job, gpu, &gpu->numbered, entries.first);
-    d->job.gl->DrawArraysInstanced(mode, 0, corners, (GLsizei)entries.count);
+    if (batch.as == VAT_AS_FLIPBOOK)
+        d->job.gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)entries.count);
+    else
+        d->job.gl->DrawElementsInstanced(GL_TRIANGLES, VAT_CHUNK_INDICES, GL_UNSIGNED_SHORT, NULL,
+                                         (GLsizei)entries.count);
     d->crowd->info.draw_calls++;
 }
 
@@ -60,7 +64,7 @@ static void draw_flipbooks(drawing *d, vat_batch batch) {
     use_pass(d, (vat_pass){program, bank, 0, &books->sheet, &books->table});
     d->job.gl->Uniform2fv(program->uniforms.sheet, 1,
                           (float[]){(float)books->columns, (float)books->rows});
-    draw_numbered(d, batch, GL_TRIANGLE_STRIP, 4);
+    draw_numbered(d, batch);
     d->crowd->info.flipbooks += (int)batch.count;
 }
 
@@ -68,7 +72,7 @@ static void draw_chunks(drawing *d, vat_batch batch) {
     const vat_crowd_gpu *gpu = d->crowd->gpu;
     use_pass(d, (vat_pass){program_of(d->crowd, gpu->shapes), &gpu->bank, 0,
                            &gpu->group_pages[batch.group], &gpu->corners});
-    draw_numbered(d, batch, GL_TRIANGLES, VAT_CHUNK_CORNERS);
+    draw_numbered(d, batch);
 }
 
 // Outside chunks, each member is a group of its own.

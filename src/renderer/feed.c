@@ -121,13 +121,18 @@ static bool feed_shape(vat_job *job, const vat_crowd_gpu *gpu, vat_shape *shape,
 
 // gl_VertexID would do, but WebGL is slow unless attribute 0 is an array of vertices.
 static bool feed_numbers(vat_job *job, vat_crowd_gpu *gpu) {
+    static const int quad[] = {0, 1, 2, 2, 1, 3};
     uint32_t numbers[VAT_CHUNK_CORNERS];
+    uint16_t indices[VAT_CHUNK_INDICES];
     for (uint32_t i = 0; i < VAT_CHUNK_CORNERS; i++)
         numbers[i] = i;
+    for (int i = 0; i < VAT_CHUNK_INDICES; i++)
+        indices[i] = (uint16_t)(i / 6 * 4 + quad[i % 6]);
+    gpu->quads.kind = VAT_STORE_INDICES;
     if (!begin_feed(job, gpu, &gpu->numbered) ||
-        !vat_reserve_store(job, &gpu->numbers, sizeof numbers))
+        !vat_fill_store(job, &gpu->numbers, numbers, sizeof numbers) ||
+        !vat_fill_store(job, &gpu->quads, indices, sizeof indices))
         return false;
-    vat_write_store(job, &gpu->numbers, 0, numbers, sizeof numbers);
     point(job, (stream){&gpu->numbers, sizeof *numbers},
           &(attribute){A_POSITION, 1, GL_UNSIGNED_INT, true}, 1);
     return true;

@@ -88,7 +88,8 @@ bool vat_prepare_flipbooks(vat_job *job, vat_crowd *crowd) {
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, (GLint)log2(books->cell_pixels) - 1);
+    // Under 8 texels a cell, the picture would blur out of its quad, and fade.
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, (GLint)log2(books->cell_pixels) - 3);
     crowd->info.flipbook_bytes = (size_t)width * (size_t)height * 16 / 3;
     books->table.kind = books->records.kind = VAT_STORE_TEXELS;
     return vat_check_texture(job, GL_TEXTURE_2D, books->sheet.textures[0]) &&

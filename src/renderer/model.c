@@ -17,13 +17,6 @@ vat_vertex vat_vertex_of(const vat_asset *asset, const vat_place *place, uint32_
                         {uv[0], uv[1]}};
 }
 
-static bool fill_store(vat_job *job, vat_store *store, const void *data, size_t bytes) {
-    if (!vat_reserve_store(job, store, bytes))
-        return false;
-    vat_write_store(job, store, 0, data, bytes);
-    return true;
-}
-
 static bool upload_vertices(vat_job *job, const vat_model *model, vat_arena *arena) {
     const vat_asset *asset = model->asset;
     size_t count = (size_t)asset->info.vertex_count;
@@ -34,7 +27,7 @@ static bool upload_vertices(vat_job *job, const vat_model *model, vat_arena *are
          place++)
         for (uint32_t i = 0; i < asset->parts[place->part].vertex_count; i++)
             vertices[place->first_vertex + i] = vat_vertex_of(asset, place, i, 0);
-    return fill_store(job, &model->gpu->vertices, vertices, count * sizeof *vertices);
+    return vat_fill_store(job, &model->gpu->vertices, vertices, count * sizeof *vertices);
 }
 
 static bool upload_vertices_3d(vat_job *job, const vat_model *model, vat_arena *arena) {
@@ -47,7 +40,7 @@ static bool upload_vertices_3d(vat_job *job, const vat_model *model, vat_arena *
         return !vat_report_memory(job->context);
     for (size_t i = 0; i < 4 * count; i++)
         vertices[i / 4].bones[i % 4] += (uint16_t)asset->part_count; // the shader wants channels
-    return fill_store(job, &model->gpu->vertices_3d, vertices, count * sizeof *vertices);
+    return vat_fill_store(job, &model->gpu->vertices_3d, vertices, count * sizeof *vertices);
 }
 
 // Halves the page until GL can hold it.

@@ -19,7 +19,7 @@ static bool allocate_shapes(vat_crowd *crowd) {
         return false;
     for (; gpu->shape_count < count; gpu->shape_count++) {
         const vat_asset *asset = crowd->members.items[gpu->shape_count].model->asset;
-        size_t chunks = vat_chunks_for(3 * (size_t)asset->info.triangle_count);
+        size_t chunks = vat_chunks_for(asset);
         most_chunks = chunks > most_chunks ? chunks : most_chunks;
         gpu->shapes[gpu->shape_count].shown =
             vat_arena_allocate(&gpu->arena, asset->place_count, 1);
@@ -55,8 +55,7 @@ static bool prepare_chunks(vat_job *job, vat_crowd *crowd) {
     size_t chunks = 0;
     for (size_t i = 0; i < crowd->members.count; i++) {
         gpu->shapes[i].first_chunk = (uint32_t)chunks;
-        chunks +=
-            vat_chunks_for(3 * (size_t)crowd->members.items[i].model->asset->info.triangle_count);
+        chunks += vat_chunks_for(crowd->members.items[i].model->asset);
     }
     gpu->corners.kind = VAT_STORE_TEXELS;
     return vat_reserve_store(job, &gpu->corners, chunks * VAT_CHUNK_CORNERS * sizeof(vat_vertex)) &&
@@ -181,8 +180,13 @@ void vat_drop_crowd(vat_crowd *crowd) {
         gl->DeleteVertexArrays(1, &gpu->numbered.array);
         gl->DeleteTextures(1, gpu->flipbooks.sheet.textures);
     }
-    vat_store *stores[] = {&gpu->records,          &gpu->fades,   &gpu->list,
-                           &gpu->numbers,          &gpu->corners, &gpu->flipbooks.table,
+    vat_store *stores[] = {&gpu->records,
+                           &gpu->fades,
+                           &gpu->list,
+                           &gpu->numbers,
+                           &gpu->quads,
+                           &gpu->corners,
+                           &gpu->flipbooks.table,
                            &gpu->flipbooks.records};
     for (size_t i = 0; i < sizeof stores / sizeof(vat_store *); i++)
         vat_drop_store(gl, stores[i]);

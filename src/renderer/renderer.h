@@ -8,7 +8,8 @@
 
 enum {
     VAT_STORE_WIDTH = VAT_MIN_TEXTURE_SIZE, // TEXTURE_WIDTH in shaders/common.glsl
-    VAT_CHUNK_CORNERS = 96,                 // CHUNK_CORNERS in shaders/crowd.vert
+    VAT_CHUNK_CORNERS = 96,                 // CHUNK_CORNERS in shaders/crowd.vert; four a quad
+    VAT_CHUNK_INDICES = VAT_CHUNK_CORNERS / 4 * 6,
 };
 
 enum {
@@ -113,7 +114,7 @@ typedef struct vat_flipbooks {
 typedef enum vat_route {
     VAT_ROUTE_DIRECT, // their records are instanced attributes
     VAT_ROUTE_LISTED, // the draw list is, and leads to records in a texture
-    VAT_ROUTE_CHUNKS, // as listed, with an entry for each chunk of an instance's triangles
+    VAT_ROUTE_CHUNKS, // as listed, with an entry for each chunk of an instance's quads
     VAT_ROUTE_SINGLY, // a uniform leads to the record, in a draw for each
 } vat_route;
 
@@ -132,7 +133,7 @@ typedef struct vat_crowd_gpu {
 
     // For chunks and flipbooks, whose vertices are only the numbers of corners.
     vat_feed numbered;
-    vat_store numbers;
+    vat_store numbers, quads;
 
     // For VAT_ROUTE_CHUNKS.
     vat_bank bank;
@@ -176,6 +177,8 @@ void vat_orphan_store(vat_job *job, const vat_store *store);
 // In a texture, `offset` is at a whole texel.
 void vat_write_store(vat_job *job, const vat_store *store, size_t offset, const void *data,
                      size_t bytes);
+// Reserves, and writes from the start.
+bool vat_fill_store(vat_job *job, vat_store *store, const void *data, size_t bytes);
 void vat_bind_store(vat_job *job, const vat_store *store, GLint unit);
 void vat_drop_store(const vat_gl *gl, vat_store *store);
 // Whether GL found the memory for a texture's first level.
@@ -217,8 +220,9 @@ static inline size_t vat_index_bytes(const vat_asset *asset) {
     return asset->info.vertex_count <= UINT16_MAX ? 2 : 4; // WebGL2 restarts at index 65535
 }
 
-static inline size_t vat_chunks_for(size_t corners) {
-    return (corners + VAT_CHUNK_CORNERS - 1) / VAT_CHUNK_CORNERS;
+// At the most: if no two of its triangles make a quad.
+static inline size_t vat_chunks_for(const vat_asset *asset) {
+    return (4 * (size_t)asset->info.triangle_count + VAT_CHUNK_CORNERS - 1) / VAT_CHUNK_CORNERS;
 }
 
 // Brings the shapes, and the chunks that are cut from them, up to date with the takes in play.

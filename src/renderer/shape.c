@@ -51,9 +51,18 @@ static void write_chunks(vat_job *job, vat_crowd_gpu *gpu, const vat_asset *asse
     size_t count = 0;
     for (uint32_t i = 0; i < asset->place_count; i++) {
         const vat_place *place = &asset->places[i];
-        for (uint32_t corner = 0; shape->shown[i] && corner < place->index_count; corner++)
-            corners[count++] = vat_vertex_of(
-                asset, place, asset->indices[place->first_index + corner], shape->first_page);
+        const uint32_t *at = asset->indices + place->first_index, *end = at + place->index_count;
+        while (shape->shown[i] && at < end) {
+            // The baker pairs triangles so. A lone one repeats its last corner.
+            bool paired = at + 3 < end && at[3] == at[2] && at[4] == at[1];
+            for (int corner = 0; corner < 4; corner++)
+                corners[count++] = vat_vertex_of(asset, place,
+                                                 at[corner < 3 ? corner
+                                                    : paired   ? 5
+                                                               : 2],
+                                                 shape->first_page);
+            at += paired ? 6 : 3;
+        }
     }
     while (count % VAT_CHUNK_CORNERS)
         corners[count++] = (vat_vertex){0}; // of copy 0, which never shows

@@ -166,6 +166,13 @@ void vat_write_store(vat_job *job, const vat_store *store, size_t offset, const 
     }
 }
 
+bool vat_fill_store(vat_job *job, vat_store *store, const void *data, size_t bytes) {
+    if (!vat_reserve_store(job, store, bytes))
+        return false;
+    vat_write_store(job, store, 0, data, bytes);
+    return true;
+}
+
 void vat_drop_store(const vat_gl *gl, vat_store *store) {
     if (gl && store->name)
         (is_buffer(store) ? gl->DeleteBuffers : gl->DeleteTextures)(1, &store->name);
