@@ -1,6 +1,6 @@
 // Stage 3: from a frame to a pose. docs/format.md describes tracks, states and keys.
 
-const uint STATE_VARIES = 1u, COLOR_VARIES = 4u, DARK = 8u, WIDE = 16u, SHOWN = 32u;
+const uint STATE_VARIES = 1u, COLOR_VARIES = 4u, DARK = 8u, WIDE = 16u;
 
 // One part or bone at one moment.
 struct Keys {
@@ -21,7 +21,7 @@ Keys find_keys(Moment at, uint channel) {
     Keys keys;
     keys.flags = track.w;
     bool varies = (track.w & STATE_VARIES) != 0u;
-    uint state = (track.w & SHOWN) == 0u ? 0u : data_word(track.x + (varies ? at.frame : 0u));
+    uint state = varies ? data_word(track.x + at.frame) : track.x;
     keys.place = state >> 16 & 0xFFu;
     keys.mask = state >> 24 & 0x7Fu;
     keys.mix = state >> 31 == 0u ? at.mix : 0.0;
@@ -33,6 +33,8 @@ Keys find_keys(Moment at, uint channel) {
 }
 
 vec4 mix_colors(Keys keys, uint word) {
+    if ((keys.flags & (COLOR_VARIES | DARK)) == 0u)
+        return unpack_color(keys.colors.x);
     return mix(unpack_color(data_word(keys.colors.x + word)),
                unpack_color(data_word(keys.colors.y + word)), keys.mix);
 }

@@ -13,6 +13,8 @@
 //
 //     its states' address; its values', less its first vertex; its colours'; flags and key size
 //     its anchor's part and vertex; its first vertex; their count, negative for an inverse mask
+//
+// A state or colour that is one word throughout stands in place of its address, to save a fetch.
 #include "renderer.h"
 
 #include "loader/geometry.h"
@@ -40,8 +42,13 @@ static void write_track(const vat_asset *asset, const vat_track *track, uint32_t
     uint32_t anchor = track->anchor_part
                           ? asset->parts[track->anchor_part - 1].first_id + track->anchor_vertex
                           : 0;
-    out[0] = (texel){{data_base + track->state, values, data_base + track->color,
-                      track->flags | key_size << KEY_SIZE_SHIFT}};
+    bool shown = track->flags & VAT_TRACK_SHOWN;
+    uint32_t state = data_base + track->state, color = data_base + track->color;
+    if (!(track->flags & VAT_TRACK_STATE_VARIES))
+        state = shown ? asset->words[track->state] : 0;
+    if (shown && !(track->flags & (VAT_TRACK_COLOR_VARIES | VAT_TRACK_DARK)))
+        color = asset->words[track->color];
+    out[0] = (texel){{state, values, color, track->flags | key_size << KEY_SIZE_SHIFT}};
     out[1] = (texel){{track->anchor_part, anchor, part->first_id,
                       part->inverse ? 0 - part->vertex_count : part->vertex_count}};
 }
