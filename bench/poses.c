@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// The position and the UV share an attribute: with five, `static` takes a fifth longer on an H100.
 static const char vertex_format[] =
     "layout(location = 0) in vec3 a_position;\n"
     "layout(location = 1) in vec2 a_uv;\n"
@@ -14,9 +15,10 @@ static const char vertex_format[] =
     "out vec2 v_uv;\n"
     "out mediump vec4 v_color;\n"
     "void main() {\n"
-    "    v_uv = a_uv;\n"
+    "    vec3 position = uintBitsToFloat(a_vertex.xyz);\n"
+    "    v_uv = vec2(a_vertex.w & 65535u, a_vertex.w >> 16) / 65535.0;\n"
     "    v_color = a_color%s;\n"
-    "    gl_Position = u_view_projection * vec4(a_position%s, 1.0);\n"
+    "    gl_Position = u_view_projection * vec4(position%s, 1.0);\n"
     "}\n";
 static const char fragment_shader[] =
     "uniform mediump sampler2D u_sheet;\n"
@@ -103,13 +105,11 @@ void end_painting(void) {
 }
 
 void point_at_vertices(void) {
-    glVertexAttribPointer(0, 3, GL_FLOAT, false, sizeof(pose_vertex), NULL);
-    glVertexAttribPointer(1, 2, GL_UNSIGNED_SHORT, true, sizeof(pose_vertex),
-                          (void *)offsetof(pose_vertex, uv));
-    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, true, sizeof(pose_vertex),
+    glVertexAttribIPointer(0, 4, GL_UNSIGNED_INT, sizeof(pose_vertex), NULL);
+    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, true, sizeof(pose_vertex),
                           (void *)offsetof(pose_vertex, color));
-    for (GLuint location = 0; location < 3; location++)
-        glEnableVertexAttribArray(location);
+    glEnableVertexAttribArray(0);
+    glEnableVertexAttribArray(1);
 }
 
 static uint16_t to_sheet(float along_page, int first, int length, int whole) {

@@ -25,13 +25,13 @@ typedef struct painter {
     bool is_3d;
 } painter;
 
-// An instanced painter also reads a position and scale at location 3, and a tint at 4.
+// An instanced painter also reads a position and scale at location 2, and a tint at 3.
 bool create_painter(painter *p, const scene *grid, bool instanced);
 void destroy_painter(painter *p);
 void begin_painting(const painter *p, const stage *s);
 void end_painting(void);
 
-// Points locations 0 to 2 at the pose_vertex array in the bound buffer.
+// Points locations 0 and 1 at the pose_vertex array in the bound buffer.
 void point_at_vertices(void);
 
 // `model` and `clip` are as numbered in the scene.

@@ -84,10 +84,10 @@ static void *create(const stage *s) {
         upload_mesh(one, &mesh);
         destroy_posed_mesh(&mesh);
         upload_placements(all, s, model);
-        glVertexAttribPointer(3, 4, GL_FLOAT, false, sizeof(placement), NULL);
-        glVertexAttribPointer(4, 4, GL_UNSIGNED_BYTE, true, sizeof(placement),
+        glVertexAttribPointer(2, 4, GL_FLOAT, false, sizeof(placement), NULL);
+        glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, true, sizeof(placement),
                               (void *)offsetof(placement, tint));
-        for (GLuint location = 3; location < 5; location++) {
+        for (GLuint location = 2; location < 4; location++) {
             glEnableVertexAttribArray(location);
             glVertexAttribDivisor(location, 1);
         }
