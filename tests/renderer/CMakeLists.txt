@@ -1,0 +1,28 @@
+add_library(vat_test_rig STATIC rig.c spy.c)
+vat_configure(vat_test_rig)
+target_include_directories(vat_test_rig PUBLIC .)
+target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host)
+
+set(names calls colors crowds faults guest lod poses)
+if(VAT_3D)
+  list(APPEND names solids)
+endif()
+foreach(name ${names})
+  vat_add_test(renderer_${name} ${name}.c)
+  target_link_libraries(test_renderer_${name} PRIVATE vat_test_rig)
+  add_test(NAME renderer_${name}_gl33 COMMAND test_renderer_${name})
+  set_tests_properties(renderer_${name}_gl33 PROPERTIES
+    ENVIRONMENT "VAT_TEST_DESKTOP_GL=1;MESA_GL_VERSION_OVERRIDE=3.3")
+endforeach()
+
+add_executable(vat-readback readback.c)
+vat_configure(vat-readback)
+target_link_libraries(vat-readback PRIVATE vat_test_rig)
+
+add_executable(test_variants variants.c ${PROJECT_SOURCE_DIR}/src/renderer/source.c)
+vat_configure(test_variants)
+add_dependencies(test_variants vat)
+target_include_directories(test_variants PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
+target_link_libraries(test_variants PRIVATE vat_test_support)
+add_test(NAME shader_variants COMMAND test_variants)
+set_tests_properties(shader_variants PROPERTIES SKIP_RETURN_CODE 77 LABELS outside)
