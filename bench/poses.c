@@ -6,11 +6,10 @@
 
 // The position and the UV share an attribute: with five, `static` takes a fifth longer on an H100.
 static const char vertex_format[] =
-    "layout(location = 0) in vec3 a_position;\n"
-    "layout(location = 1) in vec2 a_uv;\n"
-    "layout(location = 2) in vec4 a_color;\n"
-    "layout(location = 3) in vec4 a_place;\n"
-    "layout(location = 4) in vec4 a_tint;\n"
+    "layout(location = 0) in uvec4 a_vertex;\n"
+    "layout(location = 1) in vec4 a_color;\n"
+    "layout(location = 2) in vec4 a_place;\n"
+    "layout(location = 3) in vec4 a_tint;\n"
     "uniform mat4 u_view_projection;\n"
     "out vec2 v_uv;\n"
     "out mediump vec4 v_color;\n"

@@ -15,7 +15,8 @@ function(vat_add_test name)
     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0 SKIP_RETURN_CODE 77)
 endfunction()
 
-# Runs a node:test file. It finds the programs in $VAT_BIN, and outside assets in $VAT_SHARED.
+# Runs a node:test file. It finds the programs in $VAT_BIN, the characters in $VAT_ASSETS, and
+# outside assets in $VAT_SHARED.
 function(vat_add_node_test name file)
   if(NOT VAT_NODE)
     message(STATUS "Skipping the test ${name}: Node is missing")
@@ -23,14 +24,20 @@ function(vat_add_node_test name file)
   endif()
   add_test(NAME ${name} COMMAND ${VAT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "VAT_BIN=$<TARGET_FILE_DIR:vat_tool>;VAT_SHARED=${VAT_SHARED_DIR};MESA_GLES_VERSION_OVERRIDE=3.0"
+    "VAT_BIN=$<TARGET_FILE_DIR:vat_tool>;VAT_SHARED=${VAT_SHARED_DIR};VAT_ASSETS=${PROJECT_SOURCE_DIR}/assets;MESA_GLES_VERSION_OVERRIDE=3.0"
     LABELS node)
 endfunction()
 
 add_subdirectory(baker)
-if(VAT_TOOLS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/spine/CMakeLists.txt)
+if(VAT_HOSTS)
+  add_subdirectory(renderer)
+endif()
+if(VAT_TOOLS)
   add_subdirectory(spine)
 endif()
-if(VAT_TOOLS AND VAT_3D AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/gltf/CMakeLists.txt)
+if(VAT_TOOLS AND VAT_HOSTS AND VAT_INSTALL)
+  add_subdirectory(packaging)
+endif()
+if(VAT_TOOLS AND VAT_HOSTS AND VAT_3D)
   add_subdirectory(gltf)
 endif()
