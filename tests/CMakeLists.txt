@@ -29,6 +29,7 @@ function(vat_add_node_test name file)
 endfunction()
 
 add_subdirectory(baker)
+add_subdirectory(playback)
 if(VAT_HOSTS)
   add_subdirectory(renderer)
 endif()
