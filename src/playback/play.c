@@ -94,6 +94,18 @@ vat_result vat_play(vat_crowd *crowd, vat_instance instance, const vat_play_desc
     return result;
 }
 
+// A clip that stands still at its end would never pass that mark.
+static void start_queued_if_ended(vat_crowd *crowd, uint32_t index) {
+    const vat_schedule *schedule = crowd->schedules ? &crowd->schedules[index] : NULL;
+    const vat_cursor *cursor = &crowd->lives[index].cursor;
+    const vat_clip *clip = vat_clip_of(crowd, index, cursor);
+    if (schedule && schedule->has_queued &&
+        (schedule->mark > clip->event_count ||
+         (vat_cursor_rate(cursor) == 0 &&
+          vat_has_finished(cursor, clip->info.duration, crowd->now))))
+        vat_start_clip(crowd, index, &schedule->queued, crowd->now);
+}
+
 vat_result vat_queue(vat_crowd *crowd, vat_instance instance, const vat_play_desc *desc) {
     uint32_t index;
     vat_result result = vat_look_up(crowd, instance, &index);
@@ -107,10 +119,7 @@ vat_result vat_queue(vat_crowd *crowd, vat_instance instance, const vat_play_des
     if (desc)
         schedule->queued = *desc;
     vat_reschedule(crowd, index, false);
-    bool has_ended =
-        schedule->mark > vat_clip_of(crowd, index, &crowd->lives[index].cursor)->event_count;
-    if (desc && has_ended)
-        vat_start_clip(crowd, index, desc, crowd->now);
+    start_queued_if_ended(crowd, index);
     return VAT_OK;
 }
 
@@ -128,6 +137,7 @@ vat_result vat_seek(vat_crowd *crowd, vat_instance instance, double time) {
         return VAT_OK;
     *cursor = sought;
     refresh(crowd, index, true);
+    start_queued_if_ended(crowd, index);
     return VAT_OK;
 }
 
@@ -145,6 +155,7 @@ static void set_pace(vat_crowd *crowd, uint32_t index, float speed, bool paused)
     cursor->paused = paused;
     cursor->backward = cursor->backward != turns;
     refresh(crowd, index, turns);
+    start_queued_if_ended(crowd, index); // it may have turned to face the end where it stands
 }
 
 vat_result vat_set_speed(vat_crowd *crowd, vat_instance instance, float speed) {

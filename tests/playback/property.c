@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    SEEDS = 150,
+    SEEDS = 1500,
     CALLS = 600,
     MAX_ACTORS = 12,
     MAX_EVENTS = 2048,
@@ -120,8 +120,8 @@ static vat_play_desc any_play(void) {
     return play;
 }
 
-static void pass_time(void) {
-    double until = w.now + (roll(8) ? roll(4) / 8.0 : roll(40) / 8.0);
+static void pass_time(double step) {
+    double until = w.now + step;
     w.event_count = 0;
     for (int i = 0; i < w.count; i++)
         walk(&w.actors[i], w.now, until);
@@ -153,6 +153,10 @@ static void spawn(void) {
 }
 
 static void change_speed(actor *a, float speed) {
+    // The header leaves open whether a clip that turns back at the instant of its start finishes.
+    if (a->play.once && a->placed_at == w.now &&
+        a->play.time == (speed < 0 ? 0 : clip_of(a)->duration))
+        return;
     assert_ok(vat_set_speed(stage.crowd, a->handle, speed));
     a->play.speed = speed;
     if (speed == 0 || (speed < 0) == a->backward)
@@ -162,6 +166,12 @@ static void change_speed(actor *a, float speed) {
     face_forward(a);
     a->ended =
         a->play.once && !a->fresh && a->play.time == (a->backward ? 0 : clip_of(a)->duration);
+}
+
+static void start_queued_if_ended(actor *a) {
+    bool at_end = a->play.once && a->play.time == (a->backward ? 0 : clip_of(a)->duration);
+    if (a->has_queued && (a->ended || (at_end && (a->play.paused || a->play.speed == 0))))
+        start(a, a->queued, w.now);
 }
 
 static void change(actor *a) {
@@ -176,8 +186,11 @@ static void change(actor *a) {
         assert_ok(vat_queue(stage.crowd, a->handle, &play));
         a->queued = play;
         a->has_queued = true;
-        if (a->ended)
-            start(a, play, w.now);
+        start_queued_if_ended(a);
+        // A clip that was put at its end, and has not moved since, may end now or with the next
+        // time.
+        if (a->fresh)
+            pass_time(0);
         break;
     case 2:
         assert_ok(vat_seek(stage.crowd, a->handle, time));
@@ -198,6 +211,7 @@ static void change(actor *a) {
         assert_ok(vat_remove(stage.crowd, a->handle));
         *a = w.actors[--w.count];
     }
+    start_queued_if_ended(a);
 }
 
 static int by_painting(const void *first, const void *second) {
@@ -232,7 +246,7 @@ TEST(random_calls_agree_with_the_model) {
         for (int call = 0; call < CALLS; call++) {
             int choice = roll(8);
             if (choice < 2)
-                pass_time();
+                pass_time(roll(roll(8) ? 4 : 40) / 8.0);
             else if (w.count == 0 || (choice == 2 && w.count < MAX_ACTORS))
                 spawn();
             else
