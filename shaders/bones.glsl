@@ -54,6 +54,12 @@ Bone bone_at(Moment at, uint channel) {
     return mix_bones(read_bone(keys.values.x, wide), read_bone(keys.values.y, wide), keys.mix);
 }
 
+// What carries normals: it keeps them square to the surface, and on the side that the winding says.
+mat3 cofactors(mat3 m) {
+    mat3 turned = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return turned * inversesqrt(max(dot(turned[0], turned[0]) + dot(turned[1], turned[1]) + dot(turned[2], turned[2]), 1e-30));
+}
+
 void skin(Moment from, Moment to, float weight, inout Pose pose) {
     pose.position = pose.normal = vec3(0.0);
     for (int i = 0; i < 4; i++) {
@@ -65,7 +71,7 @@ void skin(Moment from, Moment to, float weight, inout Pose pose) {
             bone = mix_bones(bone_at(from, a_bones[i]), bone, weight);
 #endif
         pose.position += a_weights[i] * (rotate(bone.rotation, bone.stretch * a_bind_position) + bone.translation);
-        pose.normal += a_weights[i] * rotate(bone.rotation, bone.stretch * a_bind_normal.xyz);
+        pose.normal += a_weights[i] * rotate(bone.rotation, cofactors(bone.stretch) * a_bind_normal.xyz);
     }
 }
 
