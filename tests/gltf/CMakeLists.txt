@@ -1,2 +1,3 @@
-vat_add_node_test(gltf_broken broken.test.mjs)
-vat_add_node_test(gltf_files files.test.mjs)
+foreach(name broken corpus files look motion options)
+  vat_add_node_test(gltf_${name} ${name}.test.mjs)
+endforeach()

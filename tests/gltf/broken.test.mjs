@@ -1,7 +1,7 @@
 // Each broken file gets one sentence that names the file and the cause.
 import { test } from 'node:test';
 import { everything, SQUARE } from './model.mjs';
-import { png } from './png.mjs';
+import { png } from '../support/png.mjs';
 import { assertRefused, save } from './vat.mjs';
 
 const sound = () => everything(png(1, 1, [255, 0, 0, 255]));

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { everything } from './model.mjs';
-import { png } from './png.mjs';
+import { png } from '../support/png.mjs';
 import { assertRefused, bake, save } from './vat.mjs';
 
 const IMAGE = png(2, 1, [255, 0, 0, 255, 0, 0, 255, 255]);

@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { decodePng } from './png.mjs';
+import { decodePng } from '../support/png.mjs';
 
 export const BACKGROUND = [32, 64, 96];
 const PIXELS_PER_UNIT = 20;
@@ -70,7 +70,7 @@ export function render(asset, view, ...options) {
   const background = Buffer.from(BACKGROUND).toString('hex');
   const frame = ['--view', view.join(), '--size', size, '--background', background];
   run('vat', ['render', asset.folder, '-o', file, ...frame, ...options]);
-  const pixel = decodePng(readFileSync(file));
+  const rows = decodePng(readFileSync(file));
   const pixels = (length) => Math.floor(length * PIXELS_PER_UNIT);
-  return (x, y) => pixel(pixels(x - left), pixels(bottom + height - y)).slice(0, 3);
+  return (x, y) => rows[pixels(bottom + height - y)][pixels(x - left)];
 }

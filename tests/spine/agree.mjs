@@ -20,7 +20,8 @@ function chooseTimes({ name, duration, fps }, held) {
   const times = Array.from({ length: TIMES_PER_CLIP }, () => random() * duration)
     .filter((time) => !held.includes(Math.floor(time * fps)))
     .filter((time) => Math.abs(time * fps - Math.round(time * fps)) > margin);
-  return [0, ...times.sort((a, b) => a - b), duration];
+  // The report rounds the duration, and the end must not fall a hair under it.
+  return [0, ...times.sort((a, b) => a - b), duration + 1e-8];
 }
 
 function distance(baked, official) {
@@ -69,8 +70,7 @@ export async function assertAgrees(asset, source) {
     assert.ok(clip.duration === 0 || times.length > TIMES_PER_CLIP / 2, `${clip.name} is all held`);
     const advance = play(clip.name);
     const errors = probe(asset, clip.name, times, source.skin).samples.map(({ parts }, i) => {
-      // The steps must not sum to a hair under the duration.
-      const step = times[i] - (times[i - 1] ?? 0) + (i === times.length - 1 ? 1e-9 : 0);
+      const step = times[i] - (times[i - 1] ?? 0);
       return assertPose(clip, `in ${clip.name} at ${times[i]} s`, parts, advance(step));
     });
 

@@ -15,7 +15,7 @@ import {
   squareMesh,
   writeExport,
 } from './exports.mjs';
-import { encodePng } from './png.mjs';
+import { encodePng } from '../support/png.mjs';
 import { assertColors, assertNear, assertRefused, bake, files, render } from './programs.mjs';
 
 const holding = (attachment, more = {}) => [{ name: 'body', holds: { body: attachment }, ...more }];

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { newFolder } from './exports.mjs';
-import { decodePng } from './png.mjs';
+import { decodePng } from '../support/png.mjs';
 import { output } from './programs.mjs';
 
 function stress({ folder }, ...flags) {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { encodePng } from './png.mjs';
+import { encodePng } from '../support/png.mjs';
 
 export const VERSIONS = ['3.8', '4.0', '4.1', '4.2', '4.3'];
 export const RED = [255, 0, 0];

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { newFolder } from './exports.mjs';
-import { decodePng } from './png.mjs';
+import { decodePng } from '../support/png.mjs';
 
 export const SAMPLER_FOLDER = fileURLToPath(new URL('../../tools/spine/', import.meta.url));
 

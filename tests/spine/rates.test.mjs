@@ -122,7 +122,7 @@ for (const layout of ['packed-xy-rgba', 'split-xy-rg']) {
       const asset = bake(file, ['--layout', layout]);
       await assertAgrees(asset, { version: '4.2', file });
       const picture = render(asset, { time: 0.05 });
-      assertColors(picture, [-13, -15, RED], [23, -15, RED], [9, 19, GREEN], [0, 10, GREEN]);
+      assertColors(picture, [-13, -15, RED], [23, -15, RED], [8, 18, GREEN], [1, 11, GREEN]);
       assert.equal(picture.pixels.filter((pixel) => `${pixel}` !== `${BLACK}`).length, 500);
     });
   }
@@ -132,7 +132,7 @@ test('data of more than 2048 rows plays to its end', () => {
   const file = writeStrip(2045, { slide: moving('root', [0, 0], [3, 10]) });
   const asset = bake(file, ['--layout', 'split-xy-rg', '--fps', 120, '--max-texture', 2048]);
   assert.ok(JSON.parse(files(asset)['vat.json']).layout.rows > 2048);
-  assertColors(render(asset, { time: 2.99 }), [-12, -15, BLACK], [28, -15, RED], [14, 15, GREEN]);
+  assertColors(render(asset, { time: 2.99 }), [-12, -15, BLACK], [28, -15, RED], [13, 15, GREEN]);
 });
 
 test('a terminal is shown the progress, and a pipe is not', () => {

@@ -66,3 +66,8 @@ export function decodePng(bytes) {
     ]);
   });
 }
+
+/** From a flat list of channels. */
+export function png(width, height, rgba) {
+  return encodePng(width, height, (x, y) => rgba.slice(4 * (y * width + x)).slice(0, 4));
+}

@@ -1,0 +1,69 @@
+// Compares what the real vertex shader computes with what the source says.
+import assert from 'node:assert/strict';
+import { loadOracle } from './three.mjs';
+import { run } from './vat.mjs';
+
+const TIMES = 6; // in each clip, beside its ends
+const TOLERANCE = 0.0025; // the default, of the model's size
+
+function readBack({ folder }, moments) {
+  const input = moments.map(({ clip, time }) => `${clip} ${time}\n`).join('');
+  return run('vat-readback', [folder], input).trim().split('\n').map(JSON.parse);
+}
+
+const gap = (corners, at, point) => Math.hypot(...point.map((v, i) => v - corners[3 * at + i]));
+
+// A mirrored part has its triangles wound the other way.
+function worstGap(corners, { vertices, indices = vertices.keys() }) {
+  const points = Array.from(indices, (index) => vertices[index]);
+  assert.equal(corners.length, 3 * points.length);
+  const gaps = [(i) => i, (i) => i - (i % 3) + ((3 - (i % 3)) % 3)].map((turn) =>
+    points.reduce((worst, point, i) => Math.max(worst, gap(corners, turn(i), point)), 0),
+  );
+  return Math.min(...gaps);
+}
+
+function sizeOf(pose) {
+  const points = pose.flatMap(({ vertices }) => vertices);
+  const reach = (axis, sign) => points.reduce((most, p) => Math.max(most, sign * p[axis]), -Infinity);
+  return Math.max(...[0, 1, 2].map((axis) => reach(axis, 1) + reach(axis, -1)));
+}
+
+function momentsOf({ json, report }) {
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  return report.clips.flatMap(({ duration, fps }, clip) =>
+    [0, duration + 1e-6, ...Array.from({ length: TIMES }, () => duration * random())]
+      .filter((time) => !json.animations[clip].held.includes(Math.floor(time * fps)))
+      .map((time) => ({ clip, time })),
+  );
+}
+
+/** Each clip keeps to the tolerance, or where its report says that it is capped, to that report. */
+export async function assertAgrees(asset) {
+  const oracle = await loadOracle(asset.source);
+  const size = sizeOf(oracle.pose(-1, 0));
+  const moments = momentsOf(asset);
+  const isWhole = asset.report.clips.length === oracle.animations.length;
+  readBack(asset, moments).forEach((parts, i) => {
+    const { clip, time } = moments[i];
+    const { name, capped, error } = asset.report.clips[clip];
+    const pose = oracle.pose(isWhole ? clip : oracle.animations.findIndex((a) => a.name === name), time);
+    const allowed = capped ? Math.max(error, TOLERANCE * size) : TOLERANCE * size;
+    assert.deepEqual(parts.map((part) => part.name).sort(), pose.map((part) => part.name).sort());
+    for (const part of parts) {
+      const found = pose.filter((other) => other.name === part.name && (other.indices ?? other.vertices).length === part.corners.length / 3);
+      const worst = Math.min(...found.map((other) => worstGap(part.corners, other)));
+      assert.ok(worst <= allowed, `${part.name} strays ${worst} at ${time} of ${name}; ${allowed} is allowed`);
+    }
+  });
+}
+
+/** The first clip shows exactly these points at that time. */
+export function assertDrawn(asset, time, points) {
+  const corners = readBack(asset, [{ clip: 0, time }])[0].flatMap((part) => part.corners);
+  const drawn = Array.from({ length: corners.length / 3 }, (_, at) => at);
+  const meets = (at, point) => gap(corners, at, point) < 0.01;
+  assert.ok(drawn.every((at) => points.some((point) => meets(at, point))), corners.join());
+  assert.ok(points.every((point) => drawn.some((at) => meets(at, point))), corners.join());
+}
