@@ -9,8 +9,8 @@ HOST_PACKAGES=("${LIBRARY_PACKAGES[@]}" libglfw3-dev python3-glad libegl-dev lib
     libegl-mesa0 libgl1-mesa-dri)
 TOOL_PACKAGES=("${HOST_PACKAGES[@]}" g++ libtinygltf-dev)
 # shellcheck disable=SC2034 # the scripts read it
-TEST_PACKAGES=("${TOOL_PACKAGES[@]}" git glslang-tools libcmocka-dev libsdl2-dev xauth xdotool xvfb
-    zlib1g-dev)
+TEST_PACKAGES=("${TOOL_PACKAGES[@]}" git glslang-tools libcmocka-dev libsdl2-dev locales xauth xdotool
+    xvfb zlib1g-dev)
 
 say() {
     echo "libvat: $*" >&2

@@ -1,6 +1,8 @@
 find_program(VAT_NODE node)
 set(VAT_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Outside test assets, if there are any")
 
+find_package(Threads REQUIRED)
+
 add_subdirectory(support)
 
 # Builds the cmocka program test_<name> into the current build folder, as the CTest test <name>.
@@ -28,7 +30,21 @@ function(vat_add_node_test name file)
     LABELS node)
 endfunction()
 
+# Runs a libFuzzer target briefly, the same way each time. The command after `runs` writes its first
+# inputs into the folder that it is given. The inputs in findings/ once made the target fail.
+function(vat_add_fuzz_test target runs)
+  set(corpus ${CMAKE_CURRENT_BINARY_DIR}/${target}_inputs)
+  file(GLOB findings ${CMAKE_CURRENT_SOURCE_DIR}/findings)
+  add_test(NAME ${target}_seeds
+    COMMAND sh -c "rm -rf \"$0\" && mkdir \"$0\" && \"$@\" \"$0\"" ${corpus} ${ARGN})
+  add_test(NAME ${target} COMMAND ${target} -seed=1 -runs=${runs} -timeout=20 ${corpus} ${findings})
+  set_tests_properties(${target}_seeds PROPERTIES LABELS fuzz FIXTURES_SETUP ${target})
+  set_tests_properties(${target} PROPERTIES LABELS fuzz FIXTURES_REQUIRED ${target})
+endfunction()
+
 add_subdirectory(baker)
+add_subdirectory(frozen)
+add_subdirectory(loader)
 add_subdirectory(playback)
 if(VAT_HOSTS)
   add_subdirectory(renderer)

@@ -18,4 +18,6 @@ if(VAT_FUZZ)
   target_compile_definitions(fuzz_stream PRIVATE _XOPEN_SOURCE=700)
   target_link_libraries(fuzz_stream PRIVATE vat_spine_stream)
   target_link_options(fuzz_stream PRIVATE -fsanitize=fuzzer)
+  vat_add_fuzz_test(fuzz_stream 1500 env VAT_BIN=$<TARGET_FILE_DIR:vat_tool>
+    ${VAT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/make-seeds.mjs)
 endif()

@@ -1,0 +1,10 @@
+add_test(NAME frozen_unchanged COMMAND sha256sum --check --quiet SHA256SUMS
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+
+if(VAT_HOSTS AND VAT_3D)
+  add_executable(program_1_0 program_1_0.c)
+  vat_configure(program_1_0)
+  target_link_libraries(program_1_0 PRIVATE vat_bake ${VAT_EGL_LIBRARY})
+  add_test(NAME frozen_1_0
+    COMMAND program_1_0 ${CMAKE_CURRENT_BINARY_DIR}/baked ${CMAKE_CURRENT_SOURCE_DIR}/assets)
+endif()

@@ -1,0 +1,26 @@
+foreach(name damage limits refusals sources variants)
+  vat_add_test(loader_${name} ${name}.c bundle.c exercise.c png.c)
+  vat_use_cjson(test_loader_${name})
+  target_include_directories(test_loader_${name} SYSTEM PRIVATE ${VAT_STB_INCLUDE})
+  target_link_libraries(test_loader_${name} PRIVATE ZLIB::ZLIB Threads::Threads)
+endforeach()
+
+if(VAT_FUZZ)
+  add_executable(fuzz_loader fuzz_loader.c exercise.c png.c)
+  vat_configure(fuzz_loader)
+  target_include_directories(fuzz_loader SYSTEM PRIVATE ${VAT_STB_INCLUDE})
+  target_link_libraries(fuzz_loader PRIVATE vat_test_support ZLIB::ZLIB)
+  target_link_options(fuzz_loader PRIVATE -fsanitize=fuzzer)
+  add_executable(make_loader_seeds make_seeds.c bundle.c png.c)
+  vat_configure(make_loader_seeds)
+  vat_use_cjson(make_loader_seeds)
+  target_include_directories(make_loader_seeds SYSTEM PRIVATE ${VAT_STB_INCLUDE})
+  target_link_libraries(make_loader_seeds PRIVATE vat_test_support ZLIB::ZLIB)
+  vat_add_fuzz_test(fuzz_loader 30000 $<TARGET_FILE:make_loader_seeds>)
+endif()
+
+# A locale with decimal commas, made here so that none has to be installed.
+add_test(NAME loader_locale COMMAND sh -c "mkdir -p locales && localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8 || exit 77")
+set_tests_properties(loader_locale PROPERTIES FIXTURES_SETUP locale SKIP_RETURN_CODE 77)
+set_tests_properties(loader_variants PROPERTIES FIXTURES_REQUIRED locale
+  ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR}/locales)

@@ -1,0 +1,67 @@
+#include "exercise.h"
+
+#include "support.h"
+
+#include <string.h>
+
+enum {
+    MOST_TAKES = 6,
+};
+
+static void add(uint64_t *hash, const void *data, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        *hash = (*hash ^ ((const uint8_t *)data)[i]) * 0x100000001B3u;
+}
+
+static void add_pose(uint64_t *hash, vat_pose *pose) {
+    for (int i = 0; pose && i < pose->part_count; i++) {
+        const vat_part_info *part = pose->parts[i];
+        add(hash, part->name, strlen(part->name));
+        add(hash, part->positions, 3 * sizeof(float) * (size_t)part->vertex_count);
+        add(hash, part->uvs, 2 * sizeof(float) * (size_t)part->vertex_count);
+        add(hash, part->indices, sizeof(uint32_t) * (size_t)part->index_count);
+        add(hash, part->mask, 3 * sizeof(float) * (size_t)part->mask_vertex_count);
+        add(hash, part->color, sizeof part->color);
+        add(hash, part->dark, sizeof part->dark);
+    }
+    vat_free_pose(pose);
+}
+
+static void play(uint64_t *hash, vat_context *vat, vat_model *model, int clip, int skin) {
+    const vat_asset *asset = vat_get_asset(model);
+    vat_crowd *crowd = vat_create_crowd(
+        vat, &(vat_crowd_desc){.capacity = 1, .fades = true, .cull = true, .max_events = 32});
+    vat_instance it =
+        vat_spawn(crowd, &(vat_spawn_desc){model, skin, .events = VAT_EVENT_KEY | VAT_EVENT_LOOP});
+    vat_play(crowd, it, &(vat_play_desc){.clip = clip, .fade = 0.1f});
+    for (int step = 0; step <= 3; step++) {
+        double time = vat_get_clip_info(asset, clip)->duration * step / 3;
+        float values[16] = {0};
+        add_pose(hash, vat_sample_pose(asset, clip, skin, time, NULL));
+        vat_set_time(crowd, time);
+        for (int i = 0; vat_get_event(crowd, i); i++)
+            add(hash, vat_get_event(crowd, i)->name, strlen(vat_get_event(crowd, i)->name));
+        vat_get_socket(crowd, it, vat_get_asset_info(asset)->socket_count - 1, values);
+        vat_get_root_motion(model, clip, -1, time, values);
+        values[3] = vat_pick(crowd, 5, 5).id ? 1 : 0;
+        add(hash, values, sizeof values);
+    }
+    vat_destroy_crowd(crowd);
+}
+
+uint64_t exercise_asset(vat_asset *asset) {
+    static test_log log;
+    uint64_t hash = 0;
+    const vat_page_info *page;
+    for (int i = 0; (page = vat_get_page_info(asset, i)) && page->pixels; i++)
+        add(&hash, page->pixels, 4 * (size_t)page->width * (size_t)page->height);
+    const vat_asset_info *info = vat_get_asset_info(asset);
+    vat_context *vat =
+        vat_create(&(vat_desc){.no_gl = true, .log = test_catch_log, .log_user = &log}, NULL);
+    vat_model *model = vat_create_model(vat, asset, NULL);
+    for (int take = 0; model && take < info->clip_count * info->skin_count && take < MOST_TAKES;
+         take++)
+        play(&hash, vat, model, take % info->clip_count, take / info->clip_count);
+    vat_destroy(vat);
+    return hash;
+}
