@@ -1,0 +1,65 @@
+// A tower defence: thousands of enemies march on a wall, and fox mages hold them off.
+#ifndef GAME_H
+#define GAME_H
+
+#include <vat/vat.h>
+
+enum {
+    ENEMIES = 5000,
+    ROADS = 9,
+    TOWERS_PER_ROAD = 12,
+    TOWERS = ROADS * TOWERS_PER_ROAD,
+};
+
+// Roads run along X, from here to the wall at 0.
+#define ROAD_START (-12000.0f)
+#define ROAD_GAP 640.0f
+#define ROAD_WIDTH 400.0f
+
+typedef struct kind {
+    vat_model *model;
+    int skin, health;
+    float scale, tint[4];
+    int idle, run, attack, hit, die, strike;
+} kind;
+
+typedef enum activity {
+    MARCHING,
+    REELING,
+    ATTACKING,
+    DYING,
+} activity;
+
+typedef struct enemy {
+    vat_instance instance;
+    float xy[2];
+    float pace, flash;
+    const kind *kind;
+    int health;
+    activity activity;
+} enemy;
+
+typedef struct tower {
+    vat_instance instance;
+    float xy[2];
+    float muzzle[2], target[2];
+    double fired_at, ready_at;
+} tower;
+
+typedef struct game {
+    vat_crowd *crowd;
+    kind kinds[3], mage;
+    int muzzle;
+    enemy enemies[ENEMIES];
+    tower towers[TOWERS];
+    double time;
+    int rolls;
+    int hits, deaths, blows; // the last are on the wall
+} game;
+
+bool game_start(game *g, vat_context *vat);
+void game_advance(game *g, double time);
+// Strikes down the enemy at a point, if there is one.
+void game_smite(game *g, float x, float y);
+
+#endif

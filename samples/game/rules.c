@@ -1,0 +1,208 @@
+// The game itself. Of libvat it uses only the public header, and it never draws.
+#include "game.h"
+
+#include "scene.h"
+
+#include <math.h>
+
+#define RUN_SPEED 185.0f // of the clips, over the ground
+#define TOWER_RANGE 620.0f
+#define BLAST_RADIUS 70.0f
+#define FADE 0.12f
+
+static float roll(game *g, float low, float high) {
+    return low + (high - low) * scene_random(g->rolls++, 0);
+}
+
+static kind make_kind(vat_model *model, const char *skin, int health, float scale) {
+    return (kind){model,
+                  vat_find_skin(model, skin),
+                  health,
+                  scale,
+                  {1, 1, 1, 1},
+                  vat_find_clip(model, "idle"),
+                  vat_find_clip(model, "run"),
+                  vat_find_clip(model, "attack"),
+                  vat_find_clip(model, "hit"),
+                  vat_find_clip(model, "die"),
+                  vat_find_event(model, "strike")};
+}
+
+// An instance's `user` is its index among the enemies, or past them among the towers.
+static void spawn_enemy(game *g, enemy *e, float x) {
+    const kind *k = &g->kinds[(int)roll(g, 0, 2.3f)];
+    float road = floorf(roll(g, 0, ROADS)) * ROAD_GAP;
+    *e = (enemy){.xy = {x, road + roll(g, 0, ROAD_WIDTH)},
+                 .pace = roll(g, 0.8f, 1.3f),
+                 .kind = k,
+                 .health = k->health};
+    e->instance = vat_spawn(
+        g->crowd,
+        &(vat_spawn_desc){.model = k->model,
+                          .skin = k->skin,
+                          .play = {.clip = k->run, .speed = e->pace, .time = roll(g, 0, 1)},
+                          .position = {e->xy[0], e->xy[1]},
+                          .scale = {k->scale, k->scale},
+                          .tint = {k->tint[0], k->tint[1], k->tint[2], 1},
+                          .user = (uint64_t)(e - g->enemies)});
+}
+
+static void spawn_tower(game *g, int index) {
+    int road = index / TOWERS_PER_ROAD;
+    tower *t = &g->towers[index];
+    *t = (tower){.xy = {-200 - 560 * (float)(index % TOWERS_PER_ROAD) - 280 * (float)(road % 2),
+                        (float)road * ROAD_GAP + ROAD_WIDTH + 70},
+                 .fired_at = -1,
+                 .ready_at = roll(g, 0, 1.5f)};
+    t->instance =
+        vat_spawn(g->crowd, &(vat_spawn_desc){.model = g->mage.model,
+                                              .play = {.clip = g->mage.idle, .time = roll(g, 0, 2)},
+                                              .position = {t->xy[0], t->xy[1]},
+                                              .scale = {-g->mage.scale, g->mage.scale},
+                                              .events = VAT_EVENT_KEY,
+                                              .user = (uint64_t)(ENEMIES + index)});
+}
+
+bool game_start(game *g, vat_context *vat) {
+    const vat_model_desc smooth = {.mipmaps = true};
+    vat_model *fox = vat_load_model(vat, ASSETS "/fox", &smooth),
+              *wisp = vat_load_model(vat, ASSETS "/wisp", &smooth);
+    g->crowd = vat_create_crowd(vat, &(vat_crowd_desc){.capacity = ENEMIES + TOWERS,
+                                                       .order = VAT_ORDER_Y,
+                                                       .fades = true,
+                                                       .flash = true,
+                                                       .cull = true,
+                                                       .lod = true,
+                                                       .lod_pixels = 28});
+    if (!fox || !wisp || vat_add_model(g->crowd, fox) || vat_add_model(g->crowd, wisp))
+        return false;
+    g->kinds[0] = make_kind(wisp, "ember", 20, 0.5f);
+    g->kinds[1] = make_kind(wisp, "frost", 30, 0.56f);
+    g->kinds[2] = make_kind(fox, "default", 45, 0.66f);
+    g->kinds[2].tint[0] = g->kinds[2].tint[1] = 0.6f;
+    g->mage = make_kind(fox, "default", 0, 1);
+    g->muzzle = vat_find_socket(fox, "muzzle");
+    for (int i = 0; i < ENEMIES; i++)
+        spawn_enemy(g, &g->enemies[i], roll(g, ROAD_START, -100));
+    for (int i = 0; i < TOWERS; i++)
+        spawn_tower(g, i);
+    return true;
+}
+
+// Marching enemies report nothing, and so cost nothing. The rest play one clip, then another.
+static void act(game *g, enemy *e, activity what, int clip, const vat_play_desc *next) {
+    e->activity = what;
+    vat_set_events(g->crowd, e->instance, VAT_EVENT_KEY | VAT_EVENT_FINISH);
+    vat_play(g->crowd, e->instance, &(vat_play_desc){.clip = clip, .once = true, .fade = FADE});
+    vat_queue(g->crowd, e->instance, next);
+}
+
+static void hurt(game *g, enemy *e, int damage) {
+    if (e->activity == DYING)
+        return;
+    g->hits++;
+    e->flash = 1;
+    e->health -= damage;
+    if (e->health <= 0)
+        act(g, e, DYING, e->kind->die, NULL);
+    else
+        act(g, e, REELING, e->kind->hit,
+            &(vat_play_desc){.clip = e->kind->run, .speed = e->pace, .fade = FADE});
+}
+
+void game_smite(game *g, float x, float y) {
+    vat_instance picked = vat_pick(g->crowd, x, y);
+    uint64_t index = picked.id ? vat_get_instance_info(g->crowd, picked)->user : ENEMIES;
+    if (index < ENEMIES)
+        hurt(g, &g->enemies[index], g->enemies[index].health);
+}
+
+static float distance(const float a[2], const float b[2]) {
+    return sqrtf((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]));
+}
+
+// The nearest enemy in front of the tower.
+static const enemy *find_target(const game *g, const tower *t) {
+    const float ahead[] = {t->xy[0] - TOWER_RANGE / 2, t->xy[1]};
+    const enemy *nearest = NULL;
+    float least = TOWER_RANGE / 2;
+    for (const enemy *e = g->enemies; e < g->enemies + ENEMIES; e++)
+        if (e->activity != DYING && distance(e->xy, ahead) < least) {
+            least = distance(e->xy, ahead);
+            nearest = e;
+        }
+    return nearest;
+}
+
+static void fire(game *g, tower *t, int damage) {
+    const enemy *target = find_target(g, t);
+    float muzzle[16];
+    if (!target || vat_get_socket(g->crowd, t->instance, g->muzzle, muzzle) != VAT_OK)
+        return;
+    t->fired_at = g->time;
+    for (int i = 0; i < 2; i++) {
+        t->muzzle[i] = muzzle[12 + i];
+        t->target[i] = target->xy[i];
+    }
+    for (enemy *e = g->enemies; e < g->enemies + ENEMIES; e++)
+        if (distance(e->xy, t->target) < BLAST_RADIUS)
+            hurt(g, e, damage);
+}
+
+static void on_enemy_event(game *g, enemy *e, const vat_event_info *event) {
+    if (event->instance.id != e->instance.id)
+        return; // an earlier event of this frame replaced it
+    g->blows += event->event == e->kind->strike;
+    if (event->kind != VAT_EVENT_FINISH)
+        return;
+    if (event->clip == e->kind->die) {
+        g->deaths++;
+        vat_remove(g->crowd, e->instance);
+        spawn_enemy(g, e, ROAD_START);
+    } else if (event->clip == e->kind->attack && e->activity == ATTACKING) {
+        e->activity = DYING; // its queued clip has already begun
+    } else if (e->activity == REELING) {
+        e->activity = MARCHING;
+        vat_set_events(g->crowd, e->instance, 0);
+    }
+}
+
+static void move_enemies(game *g, float seconds) {
+    for (enemy *e = g->enemies; e < g->enemies + ENEMIES; e++) {
+        if (e->activity == MARCHING)
+            e->xy[0] += RUN_SPEED * e->kind->scale * e->pace * seconds;
+        if (e->activity == MARCHING && e->xy[0] > -70 * e->pace)
+            act(g, e, ATTACKING, e->kind->attack,
+                &(vat_play_desc){.clip = e->kind->die, .once = true, .fade = FADE});
+        if (e->flash > 0) {
+            e->flash -= 5 * seconds;
+            vat_set_flash(g->crowd, e->instance, e->flash, e->flash, e->flash);
+        }
+    }
+    vat_update(g->crowd, &(vat_update_desc){.count = ENEMIES,
+                                            .instances = {&g->enemies->instance, sizeof(enemy)},
+                                            .xy = {g->enemies->xy, sizeof(enemy)}});
+}
+
+void game_advance(game *g, double time) {
+    float seconds = (float)(time - g->time);
+    vat_set_time(g->crowd, g->time = time);
+    const vat_event_info *event;
+    for (int i = 0; (event = vat_get_event(g->crowd, i)); i++) {
+        if (event->user < ENEMIES)
+            on_enemy_event(g, &g->enemies[event->user], event);
+        else if (event->event == g->mage.strike)
+            fire(g, &g->towers[event->user - ENEMIES], event->integer);
+    }
+    move_enemies(g, seconds);
+    for (tower *t = g->towers; t < g->towers + TOWERS; t++) {
+        if (time < t->ready_at)
+            continue;
+        t->ready_at = time + roll(g, 1, 1.6f);
+        if (!find_target(g, t))
+            continue;
+        vat_play(g->crowd, t->instance,
+                 &(vat_play_desc){.clip = g->mage.attack, .once = true, .fade = FADE});
+        vat_queue(g->crowd, t->instance, &(vat_play_desc){.clip = g->mage.idle, .fade = FADE});
+    }
+}
