@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten/html5_webgl.h>
+#endif
+
 #if defined(VAT_LINK_GLES) || defined(__EMSCRIPTEN__)
 // NOLINTNEXTLINE(bugprone-macro-parentheses): these are types
 #define DECLARE(result, name, parameters) extern result VAT_GL_CALL gl##name parameters;
@@ -52,6 +56,14 @@ static bool check_version(vat_gl *gl, vat_error *error) {
                     "ES 3.0, WebGL2 or GL 3.3 is needed, and this is \"%s\"", version);
 }
 
+#ifdef __EMSCRIPTEN__
+// WebGL lists an extension whether or not it is on, and a restored context starts with none on.
+static bool has_dual_source(const vat_gl *gl) {
+    (void)gl;
+    return emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(),
+                                             "WEBGL_blend_func_extended");
+}
+#else
 static bool has_dual_source(const vat_gl *gl) {
     GLint count = 0;
     if (!gl->is_es)
@@ -59,12 +71,12 @@ static bool has_dual_source(const vat_gl *gl) {
     gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
         const char *name = (const char *)gl->GetStringi(GL_EXTENSIONS, i);
-        if (name &&
-            (strstr(name, "EXT_blend_func_extended") || strstr(name, "WEBGL_blend_func_extended")))
+        if (name && strstr(name, "EXT_blend_func_extended"))
             return true;
     }
     return false;
 }
+#endif
 
 bool vat_load_gl(vat_gl *gl, const vat_desc *desc, vat_error *error) {
     if (!load_functions(gl, desc, error) || !check_version(gl, error))

@@ -1,0 +1,21 @@
+# The page, as a folder that any web server can serve. scripts/web builds it.
+set(site ${PROJECT_BINARY_DIR}/site)
+
+add_executable(vat-web web.c ../host/camera.c ../host/scene.c ${PROJECT_SOURCE_DIR}/tools/cli/output.c)
+vat_configure(vat-web)
+target_include_directories(vat-web PRIVATE ../host ${PROJECT_SOURCE_DIR}/tools/cli)
+target_include_directories(vat-web SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
+target_link_libraries(vat-web PRIVATE vat)
+target_link_options(vat-web PRIVATE --no-entry -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH
+  -sEXPORTED_FUNCTIONS=_malloc -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8,HEAPF32)
+set_target_properties(vat-web PROPERTIES OUTPUT_NAME vat RUNTIME_OUTPUT_DIRECTORY ${site})
+
+foreach(file index.html benchmark.mjs files.mjs libvat.mjs page.mjs spine.mjs)
+  configure_file(${file} ${site}/${file} COPYONLY)
+endforeach()
+file(GLOB fox CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/fox/vat* ${PROJECT_SOURCE_DIR}/assets/fox/source/*)
+file(MAKE_DIRECTORY ${site}/fox)
+foreach(file ${fox})
+  configure_file(${file} ${site}/fox/ COPYONLY)
+endforeach()
