@@ -26,7 +26,7 @@ function(vat_add_node_test name file)
   endif()
   add_test(NAME ${name} COMMAND ${VAT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "VAT_BIN=$<TARGET_FILE_DIR:vat_tool>;VAT_SHARED=${VAT_SHARED_DIR};VAT_ASSETS=${PROJECT_SOURCE_DIR}/assets;MESA_GLES_VERSION_OVERRIDE=3.0"
+    "VAT_BIN=$<TARGET_FILE_DIR:vat_tool>;VAT_3D=$<BOOL:${VAT_3D}>;VAT_SHARED=${VAT_SHARED_DIR};VAT_ASSETS=${PROJECT_SOURCE_DIR}/assets;MESA_GLES_VERSION_OVERRIDE=3.0"
     LABELS node)
 endfunction()
 
@@ -54,6 +54,7 @@ if(VAT_TOOLS)
 endif()
 if(VAT_TOOLS AND VAT_HOSTS AND VAT_INSTALL)
   add_subdirectory(packaging)
+  add_subdirectory(programs)
 endif()
 if(VAT_TOOLS AND VAT_HOSTS AND VAT_3D)
   add_subdirectory(gltf)

@@ -1,1 +1,3 @@
-vat_add_test(baker_frames frames.c)
+foreach(name recorder folder)
+  vat_add_test(baker_${name} ${name}.c)
+endforeach()

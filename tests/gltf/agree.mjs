@@ -1,14 +1,14 @@
 // Compares what the real vertex shader computes with what the source says.
 import assert from 'node:assert/strict';
+import { output } from '../support/programs.mjs';
 import { loadOracle } from './three.mjs';
-import { run } from './vat.mjs';
 
 const TIMES = 6; // in each clip, beside its ends
 const TOLERANCE = 0.0025; // the default, of the model's size
 
 function readBack({ folder }, moments) {
   const input = moments.map(({ clip, time }) => `${clip} ${time}\n`).join('');
-  return run('vat-readback', [folder], input).trim().split('\n').map(JSON.parse);
+  return output('vat-readback', [folder], { input }).trim().split('\n').map(JSON.parse);
 }
 
 const gap = (corners, at, point) => Math.hypot(...point.map((v, i) => v - corners[3 * at + i]));

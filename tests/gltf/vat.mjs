@@ -1,18 +1,14 @@
 // Runs the real programs on files in a temporary folder.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { decodePng } from '../support/png.mjs';
+import { newFolder, output, run } from '../support/programs.mjs';
 
 export const BACKGROUND = [32, 64, 96];
 const PIXELS_PER_UNIT = 20;
 
-const root = mkdtempSync(join(tmpdir(), 'vat-gltf-'));
-process.on('exit', () => rmSync(root, { recursive: true }));
-let paths = 0;
-const freshPath = (name) => join(root, String(paths++), name);
+const freshPath = (name) => join(newFolder(), name);
 
 export function save(name, contents) {
   const path = freshPath(name);
@@ -21,26 +17,12 @@ export function save(name, contents) {
   return path;
 }
 
-function spawn(program, args, input) {
-  const options = { input, encoding: 'utf8', maxBuffer: 2 ** 29 };
-  const result = spawnSync(join(process.env.VAT_BIN, program), args, options);
-  assert.ifError(result.error);
-  return result;
-}
-
-/** The standard output of a program that must succeed. */
-export function run(program, args, input) {
-  const { status, stdout, stderr } = spawn(program, args, input);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
-
 /** `model` is a Model or a path. On success the result has the report, and vat.json as `json`. */
 export function tryBake(model, ...options) {
   const source = typeof model === 'string' ? model : save('model.glb', model.glb());
   const folder = freshPath('asset');
   const args = ['bake', source, '-o', folder, '--json', ...options];
-  const { status, stdout, stderr: log } = spawn('vat', args);
+  const { status, stdout, stderr: log } = run('vat', args);
   if (status !== 0) return { source, folder, status, log };
   const json = JSON.parse(readFileSync(join(folder, 'vat.json'), 'utf8'));
   return { source, folder, status, log, json, report: JSON.parse(stdout) };
@@ -69,7 +51,7 @@ export function render(asset, view, ...options) {
   const size = `${width * PIXELS_PER_UNIT}x${height * PIXELS_PER_UNIT}`;
   const background = Buffer.from(BACKGROUND).toString('hex');
   const frame = ['--view', view.join(), '--size', size, '--background', background];
-  run('vat', ['render', asset.folder, '-o', file, ...frame, ...options]);
+  output('vat', ['render', asset.folder, '-o', file, ...frame, ...options]);
   const rows = decodePng(readFileSync(file));
   const pixels = (length) => Math.floor(length * PIXELS_PER_UNIT);
   return (x, y) => rows[pixels(bottom + height - y)][pixels(x - left)];

@@ -2,9 +2,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { newFolder } from './exports.mjs';
+import { newFolder, output } from '../support/programs.mjs';
 import { decodePng } from '../support/png.mjs';
-import { output } from './programs.mjs';
 
 function stress({ folder }, ...flags) {
   const picture = path.join(newFolder(), 'crowd.png');

@@ -1,8 +1,8 @@
 // Writes small Spine exports for the tests.
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { encodePng } from '../support/png.mjs';
+import { newFolder } from '../support/programs.mjs';
 
 export const VERSIONS = ['3.8', '4.0', '4.1', '4.2', '4.3'];
 export const RED = [255, 0, 0];
@@ -12,12 +12,6 @@ export const WHITE = [255, 255, 255];
 export const BLACK = [0, 0, 0];
 
 const GAP = 2;
-const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'vat-spine-'));
-process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
-
-export function newFolder() {
-  return fs.mkdtempSync(path.join(scratch, 'case-'));
-}
 
 /** An image whose pixel(x, y), y down, is straight RGB or RGBA. `lines` go into the atlas. */
 export function image(width, height, pixel, lines = []) {

@@ -1,28 +1,12 @@
-// Runs the built programs. CTest gives their folder in VAT_BIN.
+// Bakes, probes and draws Spine exports.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { newFolder } from './exports.mjs';
 import { decodePng } from '../support/png.mjs';
+import { newFolder, output, run } from '../support/programs.mjs';
 
 export const SAMPLER_FOLDER = fileURLToPath(new URL('../../tools/spine/', import.meta.url));
-
-export function program(name) {
-  return path.resolve(process.env.VAT_BIN, name);
-}
-
-function run(name, args, env = {}) {
-  const options = { encoding: 'utf8', env: { ...process.env, ...env }, maxBuffer: 1 << 30 };
-  return spawnSync(program(name), args.map(String), options);
-}
-
-export function output(name, args, env) {
-  const { status, stdout, stderr, error } = run(name, args, env);
-  assert.equal(status, 0, error?.message ?? stderr);
-  return stdout;
-}
 
 /** Returns the asset's folder, the bake's report, and what it said on standard error. */
 export function bake(source, flags = [], env = {}) {
@@ -30,7 +14,7 @@ export function bake(source, flags = [], env = {}) {
   const { status, stdout, stderr } = run(
     'vat',
     ['bake', source, '-o', folder, '--json', ...flags],
-    env,
+    { env },
   );
   assert.equal(status, 0, stderr);
   return { folder, report: JSON.parse(stdout), stderr };
@@ -38,7 +22,7 @@ export function bake(source, flags = [], env = {}) {
 
 export function assertRefused(source, pattern, flags = [], env = {}) {
   const folder = path.join(newFolder(), 'asset');
-  const { status, stderr } = run('vat', ['bake', source, '-o', folder, ...flags], env);
+  const { status, stderr } = run('vat', ['bake', source, '-o', folder, ...flags], { env });
   assert.equal(status, 1, stderr);
   assert.match(stderr, pattern);
   assert.doesNotMatch(stderr, /Sanitizer|runtime error|^\s+at .*:\d+/m);
@@ -78,7 +62,7 @@ export function render({ folder }, { env, ...options } = {}) {
   output(
     'vat',
     ['render', folder, '-o', file, ...flags.flatMap(([key, value]) => [`--${key}`, value])],
-    env,
+    { env },
   );
   const rows = decodePng(fs.readFileSync(file));
   return { pixels: rows.flat(), at: (x, y) => rows[31 - y][32 + x] };

@@ -2,28 +2,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import test from 'node:test';
+import { newFolder, output, program } from '../support/programs.mjs';
 import { assertAgrees } from './agree.mjs';
-import {
-  BLACK,
-  GREEN,
-  RED,
-  moving,
-  newFolder,
-  square,
-  squareMesh,
-  writeExport,
-} from './exports.mjs';
-import {
-  assertColors,
-  assertNear,
-  bake,
-  files,
-  heldFrames,
-  output,
-  probe,
-  program,
-  render,
-} from './programs.mjs';
+import { BLACK, GREEN, RED, moving, square, squareMesh, writeExport } from './exports.mjs';
+import { assertColors, assertNear, bake, files, heldFrames, probe, render } from './programs.mjs';
 
 const turning = (degrees) => ({
   bones: { root: { rotate: [{ value: 0 }, { time: 1, value: degrees }] } },

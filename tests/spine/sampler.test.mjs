@@ -5,8 +5,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { promisify } from 'node:util';
+import { newFolder } from '../support/programs.mjs';
 import { findRuntimes } from '../../tools/spine/install.mjs';
-import { newFolder, writeBusyExport, writeExport } from './exports.mjs';
+import { writeBusyExport, writeExport } from './exports.mjs';
 import { SAMPLER_FOLDER, assertRefused, bake, files, recordStream } from './programs.mjs';
 
 const source = writeExport();

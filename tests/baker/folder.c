@@ -1,0 +1,127 @@
+// A bake that fails, for any reason, leaves the earlier output whole.
+#include "support.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static void slide(const test_moment *at) {
+    test_record_square(at->recorder, 1, (float)(10 * at->time), 0, 4, NULL);
+}
+
+static void add_two_pages(vat_recorder *recorder, void *user) {
+    (void)user;
+    test_add_square(recorder, &(vat_part_desc){.page = test_add_plain_page(recorder, 0xFF0000FF)});
+    test_add_square(recorder, &(vat_part_desc){.page = test_add_plain_page(recorder, 0x00FF00FF)});
+}
+
+static void slide_two(const test_moment *at) {
+    slide(at);
+    test_record_square(at->recorder, 2, 0, (float)(at->time * at->time), 4, NULL);
+}
+
+static const test_character earlier = {.pose = slide};
+static const test_character later = {
+    .desc.keep_atlas = true, .build = add_two_pages, .pose = slide_two};
+
+static test_path folder_with(const test_character *character) {
+    test_path folder = test_folder();
+    test_write_text(test_join(folder.text, "notes.txt").text, "mine");
+    test_write_text(test_join(folder.text, "vat-atlas-5.png").text, "mine too");
+    test_bake(character, folder.text);
+    return folder;
+}
+
+TEST(a_new_bake_takes_away_only_its_own_spare_pages) {
+    test_path folder = folder_with(&later);
+    assert_true(test_exists(test_join(folder.text, "vat-atlas-1.png").text));
+    test_bake(&earlier, folder.text);
+    assert_true(test_same_files(folder.text, folder_with(&earlier).text));
+    assert_int_equal(test_count_entries(folder.text), 6);
+}
+
+TEST(each_allocation_fails_in_turn) {
+    test_path folder = folder_with(&earlier), before = folder_with(&earlier);
+    test_heap heap = {0};
+    test_character character = later;
+    character.desc.allocator = test_allocator(&heap);
+    for (vat_result result = VAT_ERROR_MEMORY; result != VAT_OK;) {
+        assert_int_equal(result, VAT_ERROR_MEMORY);
+        assert_true(test_same_files(folder.text, before.text));
+        heap = (test_heap){.fail_at = heap.fail_at + 1};
+        vat_recorder *recorder = test_record(&character);
+        result = recorder ? vat_bake(recorder, folder.text) : VAT_ERROR_MEMORY;
+        vat_destroy_recorder(recorder);
+        assert_int_equal(heap.live_blocks, 0);
+    }
+    assert_true(heap.fail_at > heap.requests && heap.requests > 10);
+    assert_true(test_same_files(folder.text, folder_with(&later).text));
+}
+
+// A limit on the size of files fails a write just as a full disk does.
+TEST(the_disk_fills_at_any_point_and_the_bake_can_be_tried_again) {
+    test_path folder = folder_with(&earlier), before = folder_with(&earlier);
+    vat_recorder *recorder = test_record(&later);
+    struct rlimit roomy;
+    getrlimit(RLIMIT_FSIZE, &roomy);
+    signal(SIGXFSZ, SIG_IGN);
+    rlim_t room = 0;
+    for (;; room += 20) {
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, roomy.rlim_max});
+        vat_result result = vat_bake(recorder, folder.text);
+        setrlimit(RLIMIT_FSIZE, &roomy);
+        if (result == VAT_OK)
+            break;
+        assert_error(vat_get_recorder_error(recorder), VAT_ERROR_FILE, folder.text);
+        assert_true(test_same_files(folder.text, before.text));
+    }
+    assert_true(room > 200);
+    assert_true(test_same_files(folder.text, folder_with(&later).text));
+    vat_destroy_recorder(recorder);
+}
+
+TEST(an_interrupted_bake_leaves_one_whole_asset_or_the_other) {
+    test_path wholes[] = {folder_with(&earlier), folder_with(&later)},
+              folder = folder_with(&earlier);
+    vat_recorder *recorders[] = {test_record(&earlier), test_record(&later)};
+    for (int round = 0; round < 40; round++) {
+        int status;
+        pid_t child = fork();
+        for (int turn = 0; child == 0; turn++)
+            vat_bake(recorders[turn % 2], folder.text);
+        assert_true(child > 0);
+        nanosleep(&(struct timespec){.tv_nsec = 370000L * round}, NULL);
+        kill(child, SIGTERM);
+        waitpid(child, &status, 0);
+        assert_true(WIFSIGNALED(status));
+        assert_true(test_same_files(folder.text, wholes[0].text) ||
+                    test_same_files(folder.text, wholes[1].text));
+    }
+    vat_destroy_recorder(recorders[0]);
+    vat_destroy_recorder(recorders[1]);
+}
+
+TEST(a_folder_in_a_files_place_is_found_before_anything_is_replaced) {
+    test_path folder = folder_with(&earlier), obstacle = test_join(folder.text, "vat-atlas-1.png");
+    assert_int_equal(mkdir(obstacle.text, 0700), 0);
+    vat_recorder *recorder = test_record(&later);
+    vat_bake(recorder, folder.text);
+    assert_error(vat_get_recorder_error(recorder), VAT_ERROR_FILE, obstacle.text);
+    vat_destroy_recorder(recorder);
+    test_remove(obstacle.text);
+    assert_true(test_same_files(folder.text, folder_with(&earlier).text));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_new_bake_takes_away_only_its_own_spare_pages),
+        cmocka_unit_test(each_allocation_fails_in_turn),
+        cmocka_unit_test(the_disk_fills_at_any_point_and_the_bake_can_be_tried_again),
+        cmocka_unit_test(an_interrupted_bake_leaves_one_whole_asset_or_the_other),
+        cmocka_unit_test(a_folder_in_a_files_place_is_found_before_anything_is_replaced),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

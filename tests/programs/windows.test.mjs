@@ -1,0 +1,110 @@
+// The programs that open a window, under an Xvfb of the test's own.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import test, { after } from 'node:test';
+import { setTimeout as pause } from 'node:timers/promises';
+import { decodePng } from '../support/png.mjs';
+import { newFolder, output, program } from '../support/programs.mjs';
+
+const ASSETS = process.env.VAT_ASSETS;
+const PATIENCE_MS = 30_000;
+
+if (['Xvfb', 'xdotool'].some((name) => spawnSync(name, ['-help']).error)) {
+  console.log('Skipped: Xvfb or xdotool is missing');
+  process.exit(77);
+}
+
+const screen = newFolder();
+const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1280x720x24', '-fbdir', screen, '-nolisten', 'tcp', '-noreset']);
+process.env.DISPLAY = `:${parseInt(await once(server.stdout, 'data'))}`;
+after(() => server.kill());
+
+const xdotool = (...words) => execFileSync('xdotool', words.map(String), { encoding: 'utf8' });
+
+async function until(what, holds) {
+  for (const end = Date.now() + PATIENCE_MS; !holds(); await pause(50)) assert.ok(Date.now() < end, `never: ${what}`);
+}
+
+const titled = (pattern) => until(pattern, () => spawnSync('xdotool', ['search', '--onlyvisible', '--name', pattern]).status === 0);
+
+function colorsOnScreen() {
+  const dump = fs.readFileSync(path.join(screen, 'Xvfb_screen0'));
+  return new Set(Array.from({ length: 100_000 }, (_, i) => dump.readUInt32LE(dump.length - 36 * (i + 1)))).size;
+}
+
+// With no window manager, keys go to the window under the pointer.
+async function use(name, args, steps) {
+  xdotool('mousemove', 200, 150);
+  await until('an empty screen', () => colorsOnScreen() < 10);
+  const child = spawn(program(name), args, { cwd: path.dirname(ASSETS), stdio: ['ignore', 'ignore', 'inherit'] });
+  try {
+    await until('a picture', () => colorsOnScreen() > 300);
+    await steps();
+    xdotool('keydown', 'Escape');
+    await until('its end', () => child.exitCode !== null);
+    assert.equal(child.exitCode, 0);
+  } finally {
+    xdotool('keyup', 'Escape');
+    child.kill();
+  }
+}
+
+async function press(key, title) {
+  xdotool('key', key);
+  await titled(title);
+}
+
+test('the minimal sample draws', () => use('vat-minimal', [], async () => {}));
+
+test('vat-stress obeys its keys and the mouse', async () => {
+  const picture = path.join(newFolder(), 'stress.png');
+  await use('vat-stress', ['--instances', '100', '--size', '640x400', '--screenshot', picture], async () => {
+    await press('Up', '200 instances');
+    await press('Down', '100 instances');
+    await press('space', 'paused');
+    await press('i', 'interpolation off');
+    await press('s', 'step 2');
+    xdotool('mousedown', 1);
+    await press('l', 'LOD on');
+    await press('l', 'LOD off');
+    xdotool('mousemove', 600, 150);
+    await press('s', 'step 4');
+    await press('s', 'step 8');
+    xdotool('mouseup', 1);
+  });
+  const row = decodePng(fs.readFileSync(picture)).slice(150, 250);
+  const colors = (from, to) => new Set(row.flatMap((pixels) => pixels.slice(from, to).map(String))).size;
+  assert.ok(colors(0, 380) === 1 && colors(420, 640) > 1000, 'the crowd was not dragged to the right');
+});
+
+test('vat view steps, scrubs, and loads a new bake', async () => {
+  const folder = newFolder();
+  const bake = (...flags) => output('vat', ['bake', `${ASSETS}/wisp/source/wisp.json`, '-o', folder, '--fps', 10, ...flags]);
+  bake('--skin', 'ember,frost');
+  await use('vat', ['view', folder, '--size', '640x400'], async () => {
+    await press('Down', 'run, skin ember');
+    await press('Up', 'idle, skin ember');
+    await press('s', 'skin frost');
+    xdotool('mousemove', 160, 390, 'mousedown', 1);
+    await titled('paused at 0.500 s');
+    xdotool('mouseup', 1, 'key', 'm', 'key', 'b');
+    await press('Right', 'paused at 0.600 s');
+    await press('Left', 'paused at 0.500 s');
+    bake('--skin', 'frost', '--clips', 'idle');
+    await titled('idle, skin frost, 1 reloads, paused at 0.500 s');
+  });
+});
+
+test("SDL2's own graphics lie under the crowd and over it", { skip: !fs.existsSync(program('vat-sdl2')) && 'it was built without SDL2' }, () => {
+  const file = path.join(newFolder(), 'sdl2.bmp');
+  output('vat-sdl2', [`${ASSETS}/fox`, file]);
+  const bmp = fs.readFileSync(file);
+  const row = (y) => Array.from({ length: 960 }, (_, x) => bmp.readUIntLE(bmp.readUInt32LE(10) + 3 * (960 * (539 - y) + x), 3));
+  assert.deepEqual(new Set(row(5)), new Set([0x96c8f0]));
+  assert.deepEqual(new Set(row(475)), new Set([0x785032]));
+  assert.ok(Math.abs((row(50)[100] >> 16) - 0x4b) < 2, 'its blending is no longer its own');
+  assert.ok(new Set(row(400)).size > 50);
+});
