@@ -176,6 +176,6 @@ const vat_crowd_info *vat_get_crowd_info(vat_crowd *crowd) {
         return NULL;
     crowd->info.time = crowd->now;
     crowd->info.instances = (int)crowd->live;
-    crowd->info.cpu_bytes = vat_column_bytes(crowd);
+    crowd->info.cpu_bytes = vat_column_bytes(crowd) + crowd->renderer_bytes;
     return &crowd->info;
 }

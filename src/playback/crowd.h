@@ -164,6 +164,7 @@ struct vat_crowd {
     bool lacks_flipbooks; // for some take in play
     bool takes_changed, order_changed, list_changed;
 
+    size_t renderer_bytes; // that it holds on the CPU for instances
     vat_crowd_info info;
     vat_instance_info instance_info;
 };

@@ -196,5 +196,5 @@ void vat_drop_crowd(vat_crowd *crowd) {
     vat_release_arena(&gpu->arena);
     vat_release(allocator, gpu);
     crowd->gpu = NULL;
-    crowd->info.gpu_bytes = crowd->info.flipbook_bytes = 0;
+    crowd->info.gpu_bytes = crowd->info.flipbook_bytes = crowd->renderer_bytes = 0;
 }

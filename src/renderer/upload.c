@@ -120,5 +120,7 @@ bool vat_upload_changes(vat_job *job, vat_crowd *crowd) {
     if (crowd->dirty_count)
         upload_records(job, crowd);
     crowd->info.gpu_bytes = gpu->records.bytes + gpu->fades.bytes + gpu->list.bytes;
+    crowd->renderer_bytes =
+        gpu->entries.capacity * sizeof(vat_entry) + gpu->entry_starts.capacity * sizeof(uint32_t);
     return true;
 }
