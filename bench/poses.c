@@ -125,10 +125,10 @@ static void append_part(posed_mesh *mesh, const painter *p, const vat_part_info 
         pose_vertex *vertex = &mesh->vertices[mesh->vertex_count++];
         for (int c = 0; c < 3; c++) {
             vertex->position[c] = part->positions[3 * i + c];
-            vertex->color[c] = (uint8_t)(255 * part->color[c] * part->color[3] + 0.5f);
+            vertex->color[c] = (uint8_t)lroundf(255 * part->color[c] * part->color[3]);
         }
         vertex->color[3] =
-            part->blend == VAT_BLEND_ADDITIVE ? 0 : (uint8_t)(255 * part->color[3] + 0.5f);
+            part->blend == VAT_BLEND_ADDITIVE ? 0 : (uint8_t)lroundf(255 * part->color[3]);
         vertex->uv[0] = to_sheet(part->uvs[2 * i], 0, page->width, p->width);
         vertex->uv[1] = to_sheet(part->uvs[2 * i + 1], row, page->height, p->height);
     }

@@ -27,8 +27,10 @@ static const column columns[] = {
     COLUMN(list, LIST, false), // last of its group, so that having it means having them all
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `c`
 #define FOR_EACH_COLUMN(c) \
     for (const column *c = columns; c < columns + sizeof columns / sizeof *columns; c++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static char *data_of(const vat_crowd *crowd, const column *c) {
     char *data;

@@ -90,8 +90,9 @@ TEST(an_interrupted_bake_leaves_one_whole_asset_or_the_other) {
     for (int round = 0; round < 40; round++) {
         int status;
         pid_t child = fork();
-        for (int turn = 0; child == 0; turn++)
-            vat_bake(recorders[turn % 2], folder.text);
+        if (child == 0)
+            for (int turn = 0;; turn++)
+                vat_bake(recorders[turn % 2], folder.text);
         assert_true(child > 0);
         nanosleep(&(struct timespec){.tv_nsec = 370000L * round}, NULL);
         kill(child, SIGTERM);

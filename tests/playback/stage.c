@@ -12,7 +12,7 @@ static void build(vat_recorder *recorder, void *user) {
 
 static void pose(const test_moment *at) {
     float x = (float)(100 * at->time);
-    test_record_square(at->recorder, 1, x, 0, 10, (float[]){1, !at->skin, !at->skin, 1});
+    test_record_square(at->recorder, 1, x, 0, 10, at->skin ? (float[]){1, 0, 0, 1} : NULL);
     vat_record_socket(at->recorder, 2, (float[16]){1, [5] = 1, [10] = 1, [12] = x, [15] = 1});
 }
 

@@ -79,7 +79,7 @@ TEST(light_follows_the_normal_in_a_mirror_too) {
     FOR_EACH_MODE(mode) {
         vat_model *model = model_of((panel){mode, (float)M_PI / 3});
         for (int side = -1; side <= 1; side++) {
-            vat_crowd *crowd = lit_from((float)side, side == 0, (vat_crowd_desc){0});
+            vat_crowd *crowd = lit_from((float)side, (float)(side == 0), (vat_crowd_desc){0});
             rig_spawn(crowd, (vat_spawn_desc){model, .play.clip = 1});
             rig_spawn(crowd,
                       (vat_spawn_desc){model, .play.clip = 1, .position = {60}, .scale = {-1}});
