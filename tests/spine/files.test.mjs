@@ -31,11 +31,11 @@ function addDecoy(source, name) {
     fs.copyFileSync(beside(decoy, file), beside(source, file));
 }
 
-test('a BOM, CRLF, UTF-16 and any spelling of the names change nothing', () => {
+test('a BOM, CRLF, trailing spaces, UTF-16 and any spelling of the names change nothing', () => {
   const clean = files(bake(writeExport()));
   const marked = writeExport();
   for (const name of ['hero.json', 'hero.atlas'])
-    edit(beside(marked, name), (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`);
+    edit(beside(marked, name), (text) => `\ufeff${text.replaceAll('\n', ' \r\n')}`);
   const wide = writeExport();
   edit(wide, (text) => Buffer.from(`\ufeff${text}`, 'utf16le'));
   const variants = [
@@ -50,6 +50,10 @@ test('a BOM, CRLF, UTF-16 and any spelling of the names change nothing', () => {
     writeExport({ name: '英雄 one; $(two)' }),
   ];
   for (const source of variants) assert.deepEqual(files(bake(source)), clean, source);
+});
+
+test('a bone whose parent is missing is refused by name', () => {
+  assertRefused(writeExport({ bones: [{ name: 'arm', parent: 'Root' }] }), /parent of bone "arm"/);
 });
 
 test("Unity's names for a binary export work", () => {

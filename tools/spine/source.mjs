@@ -75,7 +75,7 @@ function loadAtlas(runtime, file) {
     new Problem(Code.format, `${file}: not a Spine atlas (${why}); export it again`);
   let atlas;
   try {
-    atlas = runtime.parseAtlas(text);
+    atlas = runtime.parseAtlas(text.replace(/(?<![ \t])[ \t]+$/gm, '')); // Spine takes such spaces into names
   } catch (error) {
     throw damaged(reasonOf(error));
   }
@@ -133,6 +133,9 @@ export async function loadSource(file, atlasFile) {
     const data = json
       ? runtime.readJson(json, loader)
       : new runtime.spine.SkeletonBinary(loader).readSkeletonData(new Uint8Array(bytes));
+    // Spine takes a bone whose parent it cannot find for a second root.
+    const orphan = data.bones.slice(1).find((/** @type {Spine} */ bone) => !bone.parent);
+    if (orphan) throw new Error(`the parent of bone "${orphan.name}" is missing`);
     return { ...source, data };
   } catch (error) {
     if (error instanceof Problem) throw error;
