@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include <math.h>
+#include <string.h>
 
 #define BLACK 0x000000FFu
 
@@ -25,6 +26,7 @@ static void add_panel(vat_recorder *recorder, void *user) {
                                      .normals = facing,
                                      .bones = (uint16_t[16]){0},
                                      .weights = (float[16]){1, [4] = 1, [8] = 1, [12] = 1}});
+    vat_add_socket(recorder, &(vat_socket_desc){"tip"}); // at the second corner
 }
 
 static void pose_panel(const test_moment *at) {
@@ -42,6 +44,10 @@ static void pose_panel(const test_moment *at) {
     if (has_bones)
         vat_record_bones(at->recorder, m);
     vat_record_part(at->recorder, &(vat_part_pose){1 + has_bones, positions, normals});
+    float tip[16];
+    memcpy(tip, m, sizeof tip);
+    memcpy(tip + 12, positions + 3, 3 * sizeof(float));
+    vat_record_socket(at->recorder, 2 + has_bones, tip);
 }
 
 static vat_model *model_of(panel p) {
@@ -118,7 +124,7 @@ TEST(translucent_parts_come_after_every_opaque_one) {
     assert_color(rig_draw(crowd, rig_pixels).at[10][10], 0x807F00FF);
 }
 
-TEST(a_fade_of_bones_keeps_a_limbs_length) {
+TEST(a_fade_of_bones_keeps_a_limbs_length_and_its_socket) {
     spy.captures = true;
     FOR_EACH_MODE(mode) {
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true});
@@ -129,6 +135,10 @@ TEST(a_fade_of_bones_keeps_a_limbs_length) {
         double expected = mode == VAT_MODE_BONE_3D ? 20 * M_SQRT1_2 : 10;
         assert_near(spy.corners[1].position[0], expected, 0.02);
         assert_near(spy.corners[1].position[1], expected, 0.02);
+        float tip[16];
+        assert_ok(vat_get_socket(crowd, vat_get_instance_at(crowd, 0), 0, tip));
+        assert_near(tip[12], expected, 0.02);
+        assert_near(tip[13], expected, 0.02);
     }
 }
 
@@ -199,7 +209,7 @@ int main(void) {
         RIG_TEST(light_follows_the_normal_in_a_mirror_too),
         RIG_TEST(back_faces_show_only_when_double_sided),
         RIG_TEST(translucent_parts_come_after_every_opaque_one),
-        RIG_TEST(a_fade_of_bones_keeps_a_limbs_length),
+        RIG_TEST(a_fade_of_bones_keeps_a_limbs_length_and_its_socket),
         RIG_TEST(the_host_gets_world_positions_and_normals),
         RIG_TEST(a_depth_only_pass_writes_no_colour),
         RIG_TEST(a_crowd_of_several_materials_takes_one_draw_and_is_culled_to_the_frustum),
