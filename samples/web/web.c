@@ -43,9 +43,10 @@ EMSCRIPTEN_KEEPALIVE bool web_start(const char *canvas) {
 
 // Takes `data` over, for the next web_load().
 EMSCRIPTEN_KEEPALIVE void web_add_file(const char *name, void *data, size_t size) {
-    char *copy = file_count < MAX_FILES ? malloc(strlen(name) + 1) : NULL;
+    size_t length = strlen(name) + 1;
+    char *copy = file_count < MAX_FILES ? malloc(length) : NULL;
     if (copy)
-        files[file_count++] = (vat_file){strcpy(copy, name), data, size};
+        files[file_count++] = (vat_file){memcpy(copy, name, length), data, size};
     else
         free(data);
 }

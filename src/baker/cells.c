@@ -5,13 +5,14 @@
 static vat_cell cell_of_part(const vat_recorder *recorder, const vat_part_desc *part) {
     vat_cell cell = {.page = &recorder->pages.items[part->page - 1]};
     for (int axis = 0; axis < 2; axis++) {
-        double size = axis ? cell.page->height : cell.page->width, min = DBL_MAX, max = -DBL_MAX;
+        double size = axis ? cell.page->height : cell.page->width;
+        float min = FLT_MAX, max = -FLT_MAX; // fmin() and fmax() here crash GCC 12 for 64-bit Arm
         for (int v = 0; v < part->vertex_count; v++) {
-            min = fmin(min, part->uvs[2 * v + axis] * size);
-            max = fmax(max, part->uvs[2 * v + axis] * size);
+            min = vat_min(min, part->uvs[2 * v + axis]);
+            max = vat_max(max, part->uvs[2 * v + axis]);
         }
-        cell.min[axis] = (int)floor(min + 0.01);
-        cell.max[axis] = (int)fmax(ceil(max - 0.01), cell.min[axis] + 1);
+        cell.min[axis] = (int)floor(min * size + 0.01);
+        cell.max[axis] = (int)fmax(ceil(max * size - 0.01), cell.min[axis] + 1);
     }
     return cell;
 }

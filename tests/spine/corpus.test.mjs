@@ -44,3 +44,12 @@ for (const folder of within(corpus).flatMap(within)) {
     await t.test('looks the same drawn one by one', () => assertSameOneByOne(asset));
   });
 }
+
+test('four skeletons, mixed and sorted, take one draw with the same pixels', () => {
+  const [first, ...rest] = [['spineboy'], ['raptor'], ['alien'], ['goblins', '--skin', 'goblin']].map(
+    ([name, ...flags]) => bake(path.join(corpus, '4.2', name, `${name}-pro.json`), flags),
+  );
+  const flags = ['--sort', ...rest.flatMap(({ folder }) => ['--asset', folder])];
+  assertOneDraw(first, ...flags);
+  assertSameOneByOne(first, ...flags);
+});

@@ -12,13 +12,13 @@ function stress({ folder }, ...flags) {
   return { ...figures, pixels: decodePng(fs.readFileSync(picture)).flat().map(String) };
 }
 
-export function assertOneDraw(asset) {
-  const { instances, draw_calls } = stress(asset, '--size', '64x64');
+export function assertOneDraw(asset, ...more) {
+  const { instances, draw_calls } = stress(asset, '--size', '64x64', ...more);
   assert.deepEqual({ instances, draw_calls }, { instances: 2000, draw_calls: 1 });
 }
 
-export function assertSameOneByOne(asset) {
-  const flags = ['--instances', 24, '--size', '160x120'];
+export function assertSameOneByOne(asset, ...more) {
+  const flags = ['--instances', 24, '--size', '160x120', ...more];
   const [together, apart] = [stress(asset, ...flags), stress(asset, ...flags, '--one-by-one')];
   assert.deepEqual([together.draw_calls, apart.draw_calls], [1, 24]);
   assert.ok(new Set(together.pixels).size > 500, 'the picture is nearly empty');
