@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include <math.h>
+#include <string.h>
 
 #define BACKGROUND 0x4080C0FFu
 
@@ -130,7 +131,8 @@ TEST(shading_that_does_not_compile_is_told_by_its_own_line) {
         (vat_crowd_desc){.shading = "\nvec4 vat_shade(vat_fragment f) { return frost; }"});
     assert_int_equal(vat_add_model(crowd, model_of((look){0xFF0000FF})), VAT_ERROR_GL);
     assert_error(&rig.log.last, VAT_ERROR_GL, "`shading`");
-    assert_contains(rig.log.last.message, ":2");
+    const char *message = rig.log.last.message; // drivers write a line's number in either way
+    assert_true(strstr(message, "0:2") || strstr(message, "0(2)"));
 }
 
 // A white disc on transparent black, beside a red image on the same page.
