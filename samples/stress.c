@@ -137,8 +137,9 @@ static void draw_status(stress *s) {
     const figures *f = &s->lately;
     if (h->time >= s->status_time + 0.4 || !*s->status) {
         snprintf(s->status, sizeof s->status,
-                 "%d instances\n%.0f draw calls\n%.3f ms CPU\n%.0f frames a second", s->instances,
-                 series_quantile(&f->draw_calls, 0.5), series_quantile(&f->cpu_ms, 0.5),
+                 "Instances: %d\nDraw calls: %.0f\nCPU: %.3f ms\nFrames a second: %.0f",
+                 s->instances, series_quantile(&f->draw_calls, 0.5),
+                 series_quantile(&f->cpu_ms, 0.5),
                  *s->status ? (double)f->cpu_ms.count / (h->time - s->status_time) : 0);
         s->status_time = h->time;
         s->lately = (figures){0};
