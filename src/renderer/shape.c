@@ -55,12 +55,9 @@ static void write_chunks(vat_job *job, vat_crowd_gpu *gpu, const vat_asset *asse
         while (shape->shown[i] && at < end) {
             // The baker pairs triangles so. A lone one repeats its last corner.
             bool paired = at + 3 < end && at[3] == at[2] && at[4] == at[1];
+            const uint32_t quad[] = {at[0], at[1], at[2], paired ? at[5] : at[2]};
             for (int corner = 0; corner < 4; corner++)
-                corners[count++] = vat_vertex_of(asset, place,
-                                                 at[corner < 3 ? corner
-                                                    : paired   ? 5
-                                                               : 2],
-                                                 shape->first_page);
+                corners[count++] = vat_vertex_of(asset, place, quad[corner], shape->first_page);
             at += paired ? 6 : 3;
         }
     }

@@ -51,7 +51,3 @@ uint32_t test_random_bits(test_random *random) {
 int test_random_below(test_random *random, int limit) {
     return (int)((uint64_t)test_random_bits(random) * (uint64_t)limit >> 32);
 }
-
-double test_random_between(test_random *random, double low, double high) {
-    return low + (high - low) * (test_random_bits(random) / 4294967296.0);
-}

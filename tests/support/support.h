@@ -45,6 +45,5 @@ typedef struct test_random {
 
 uint32_t test_random_bits(test_random *random);
 int test_random_below(test_random *random, int limit);
-double test_random_between(test_random *random, double low, double high);
 
 #endif
