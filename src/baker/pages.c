@@ -1,4 +1,5 @@
 // Atlas pages, as the source gives them.
+#include "image_guard.h"
 #include "recorder.h"
 
 #include <limits.h>
@@ -44,7 +45,8 @@ static bool keep_pixels(vat_recorder *recorder, vat_page *page, const uint8_t *p
 static bool decode(vat_recorder *recorder, const vat_page_desc *desc, vat_page *page) {
     int size = desc->image_size <= INT_MAX ? (int)desc->image_size : 0;
     uint8_t *pixels = NULL;
-    if (stbi_info_from_memory(desc->image, size, &page->width, &page->height, NULL) &&
+    if (is_sound_image(desc->image, desc->image_size) &&
+        stbi_info_from_memory(desc->image, size, &page->width, &page->height, NULL) &&
         check_size(recorder, page))
         pixels = stbi_load_from_memory(desc->image, size, &page->width, &page->height, NULL, 4);
     if (!pixels)

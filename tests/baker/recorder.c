@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <math.h>
+#include <string.h>
 
 static void slide(const test_moment *at) {
     test_record_square(at->recorder, 1, (float)(10 * at->time), 0, 4, NULL);
@@ -117,6 +118,15 @@ TEST(the_split_encoding_refuses_by_name_what_it_cannot_hold) {
     vat_destroy_recorder(recorder);
 }
 
+TEST(a_jpeg_with_too_many_huffman_codes_is_refused) {
+    static uint8_t jpeg[4200] = {0xFF, 0xD8, 0xFF, 0xC4, 0x10, 0x03};
+    memset(jpeg + 7, 0xFF, 16);
+    vat_recorder *recorder = vat_create_recorder(NULL, NULL);
+    vat_add_page(recorder, &(vat_page_desc){"bad", .image = jpeg, .image_size = sizeof jpeg});
+    assert_error(vat_get_recorder_error(recorder), VAT_ERROR_FORMAT, "not a whole PNG or JPEG");
+    vat_destroy_recorder(recorder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_ends_are_stored),
@@ -125,6 +135,7 @@ int main(void) {
         cmocka_unit_test(triangles_are_paired_but_never_past_one_that_they_overlap),
         cmocka_unit_test(a_wrong_recording_fails_for_good_and_writes_nothing),
         cmocka_unit_test(the_split_encoding_refuses_by_name_what_it_cannot_hold),
+        cmocka_unit_test(a_jpeg_with_too_many_huffman_codes_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
