@@ -1,4 +1,3 @@
-add_subdirectory(host)
 add_subdirectory(engines)
 
 function(vat_add_sample name sources)

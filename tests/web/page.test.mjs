@@ -6,7 +6,7 @@ import path from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
-import { serve } from '../../samples/web/serve.mjs';
+import { serve } from '../../bench/web/serve.mjs';
 import { decodePng } from '../support/png.mjs';
 
 const SIZE = { width: 640, height: 400 };

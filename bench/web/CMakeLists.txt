@@ -1,9 +1,10 @@
 # The page, as a folder that any web server can serve. scripts/web builds it.
 set(site ${PROJECT_BINARY_DIR}/site)
+set(support ${PROJECT_SOURCE_DIR}/support)
 
-add_executable(vat-web web.c ../host/camera.c ../host/scene.c ${PROJECT_SOURCE_DIR}/tools/cli/output.c)
+add_executable(vat-web web.c ${support}/host/camera.c ${support}/host/scene.c ${support}/cli/output.c)
 vat_configure(vat-web)
-target_include_directories(vat-web PRIVATE ../host ${PROJECT_SOURCE_DIR}/tools/cli)
+target_include_directories(vat-web PRIVATE ${support}/host ${support}/cli)
 target_include_directories(vat-web SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
 target_link_libraries(vat-web PRIVATE vat)
 target_link_options(vat-web PRIVATE --no-entry -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2

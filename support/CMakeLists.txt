@@ -1,0 +1,5 @@
+# What the tools, the samples, the benchmark and the tests share. It uses only the public headers.
+add_subdirectory(cli)
+if(VAT_HOSTS)
+  add_subdirectory(host)
+endif()
