@@ -21,7 +21,7 @@ endfunction()
 
 # What the baker shares with the loader.
 set(shared_sources
-  loader/bone.c loader/error.c loader/format.c loader/memory.c loader/path.c loader/pixels.c)
+  base/error.c base/memory.c base/path.c base/pixels.c format/bone.c format/format.c)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 set(embedder ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)
@@ -29,10 +29,11 @@ add_custom_command(OUTPUT shaders.h DEPENDS ${shaders} ${embedder} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=shaders.h -P ${embedder})
 
 vat_add_library(vat ${shared_sources}
+  format/moment.c format/pose.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
   loader/source.c loader/split.c loader/tracks.c
   playback/clock.c playback/context.c playback/crowd.c playback/instances.c playback/list.c
-  playback/moment.c playback/order.c playback/pick.c playback/play.c playback/pose.c
+  playback/order.c playback/pick.c playback/play.c
   playback/query.c playback/replace.c playback/schedule.c playback/storage.c playback/transform.c
   renderer/bank.c renderer/device.c renderer/draw.c renderer/feed.c renderer/flipbook.c
   renderer/gl.c renderer/guard.c renderer/model.c renderer/pass.c renderer/prepare.c

@@ -19,8 +19,9 @@ static void position_at(const vat_bakery *bakery, const vat_baked_clip *clip,
                         const vat_baked_track *track, int frame, size_t vertex, float out[3]) {
     vat_mode mode = bakery->recorder->desc.mode;
     size_t key = track->flags & VAT_TRACK_VALUES_VARY ? track->states[frame].key : 0;
-    vat_decode_position(track->values + key * track->value_words + vertex * vat_vertex_words(mode),
-                        mode, &clip->range, out);
+    vat_decode_position(track->values + key * track->value_words +
+                            vertex * vat_vertex_words(vat_kind_of_mode(mode)),
+                        mode != VAT_MODE_2D, &clip->range, out);
 }
 
 static const vat_channel *channel_of(const vat_bakery *bakery, const vat_baked_track *track) {
@@ -30,7 +31,7 @@ static const vat_channel *channel_of(const vat_bakery *bakery, const vat_baked_t
 static int shown_frames(const vat_baked_clip *clip, const vat_baked_track *track) {
     int shown = 0;
     for (int frame = 0; frame < clip->report.frame_count; frame++)
-        shown += track->states[frame].place != 0;
+        shown += track->states[frame].copy != 0;
     return shown;
 }
 
@@ -39,7 +40,7 @@ static int place_probes(const vat_bakery *bakery, const vat_baked_clip *clip,
     int gap = (shown_frames(clip, track) + PROBES - 1) / PROBES, count = 0;
     size_t vertices = (size_t)channel_of(bakery, track)->part.vertex_count;
     for (int frame = 0, seen = 0; frame < clip->report.frame_count && gap > 0; frame++) {
-        if (!track->states[frame].place || seen++ % gap != 0)
+        if (!track->states[frame].copy || seen++ % gap != 0)
             continue;
         probe *at = &probes[count++];
         *at = (probe){.frame = frame};
@@ -58,7 +59,7 @@ static float company_cost(const vat_bakery *bakery, const vat_baked_clip *clip,
                           int count) {
     float cost = 0, first[3] = {0};
     for (int p = 0; p < count; p++) {
-        if (!other->states[probes[p].frame].place)
+        if (!other->states[probes[p].frame].copy)
             return FLT_MAX;
         float position[3];
         position_at(bakery, clip, other, probes[p].frame, vertex, position);

@@ -1,7 +1,7 @@
 // The asset's pages. 2D art is repacked: that leaves out what is not drawn, makes room for mipmaps,
 // and keeps the pages few, as one draw can choose among only 8.
+#include "base/pixels.h"
 #include "cells.h"
-#include "loader/pixels.h"
 
 #define STBRP_STATIC
 #define STB_RECT_PACK_IMPLEMENTATION

@@ -1,6 +1,6 @@
 #include "cells.h"
 
-#include "loader/pixels.h"
+#include "base/pixels.h"
 
 static vat_cell cell_of_part(const vat_recorder *recorder, const vat_part_desc *part) {
     vat_cell cell = {.page = &recorder->pages.items[part->page - 1]};

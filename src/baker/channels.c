@@ -1,5 +1,5 @@
 // Parts, masks and sockets, as the source declares them.
-#include "loader/bone.h"
+#include "format/bone.h"
 #include "recorder.h"
 
 vat_channel *vat_add_channel(vat_recorder *recorder, vat_channel_kind kind, const char *name) {

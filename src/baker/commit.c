@@ -3,7 +3,7 @@
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
 
 #include "bakery.h"
-#include "loader/path.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <sys/stat.h>

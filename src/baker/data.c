@@ -32,10 +32,10 @@ static vat_track pack_track(packer *p, const vat_baked_take *take, const vat_bak
     const vat_channel *channel = &bakery->recorder->channels.items[baked->channel];
     for (int frame = 0; frame < frames; frame++) {
         vat_state state = baked->states[frame];
-        if (state.place && channel->kind == VAT_CHANNEL_PART)
-            state.place = frame > 0 && take->orders[frame] == take->orders[frame - 1]
-                              ? p->states[frame - 1].place
-                              : copy_in_order(bakery, take->orders[frame], baked->channel);
+        if (state.copy && channel->kind == VAT_CHANNEL_PART)
+            state.copy = frame > 0 && take->orders[frame] == take->orders[frame - 1]
+                             ? p->states[frame - 1].copy
+                             : copy_in_order(bakery, take->orders[frame], baked->channel);
         state.mask = state.mask ? bakery->entry_of[state.mask - 1] + 1 : 0;
         p->states[frame] = state;
         p->words[frame] = vat_pack_state(state);
@@ -95,10 +95,9 @@ static void put_split_frame(vat_bakery *bakery, const vat_baked_track *track, in
                             size_t first_frame) {
     vat_state state = track->states[frame];
     // A part that fades right out is mixed towards one more key, which needs rows of its own.
-    if (!state.place && frame > 0 && track->states[frame - 1].place &&
-        !track->states[frame - 1].hold)
-        state = (vat_state){.key = track->states[frame - 1].key + 1, .place = 1, .hold = true};
-    if (!state.place)
+    if (!state.copy && frame > 0 && track->states[frame - 1].copy && !track->states[frame - 1].hold)
+        state = (vat_state){.key = track->states[frame - 1].key + 1, .copy = 1, .hold = true};
+    if (!state.copy)
         return;
     const uint32_t *values =
         track->values + (track->flags & VAT_TRACK_VALUES_VARY ? state.key * track->value_words : 0);

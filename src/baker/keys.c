@@ -74,8 +74,8 @@ static void collect_keys(key_list *list, bool skip_stills) {
     const vat_open_clip *open = list->recorder->open;
     vat_baked_clip *clip = list->request->clip;
     const vat_channel *channel = list->series->channel;
-    size_t vertex_words =
-        (size_t)channel->part.vertex_count * vat_vertex_words(list->recorder->desc.mode);
+    size_t vertex_words = (size_t)channel->part.vertex_count *
+                          vat_vertex_words(vat_kind_of_mode(list->recorder->desc.mode));
     list->track->value_words = channel->kind <= VAT_CHANNEL_PART ? vertex_words
                                : channel->is_bone ? vat_bone_words(list->track->flags)
                                                   : VAT_MATRIX_WORDS;
@@ -166,7 +166,7 @@ bool vat_states_vary(const vat_baked_track *track, const vat_state *states, int 
     bool keys_matter = track->flags & (VAT_TRACK_VALUES_VARY | VAT_TRACK_COLOR_VARIES);
     for (int frame = 0; frame < frame_count; frame++) {
         const vat_state *state = &states[frame];
-        if (state->place != states[0].place || state->mask != states[0].mask ||
+        if (state->copy != states[0].copy || state->mask != states[0].mask ||
             (keys_matter && (state->key != (uint32_t)frame || state->hold)))
             return true;
     }

@@ -112,10 +112,10 @@ static bool number_copies(const merger *m) {
         if (!copy_of[at->id])
             continue;
         const char *name = bakery->entries[at->entry].channel->part.name;
-        if (++totals[at->entry] > VAT_MAX_PLACES_OF_PART)
+        if (++totals[at->entry] > VAT_MAX_COPIES_OF_PART)
             return vat_abort(recorder, VAT_ERROR_LIMIT,
                              "part \"%s\" takes over %d places in the draw order", name,
-                             VAT_MAX_PLACES_OF_PART);
+                             VAT_MAX_COPIES_OF_PART);
         if (totals[at->entry] > 1 && recorder->desc.encoding == VAT_ENCODING_SPLIT)
             return vat_abort(recorder, VAT_ERROR_UNSUPPORTED,
                              "split-xy-rg cannot hold the changing draw order of part \"%s\"; use "

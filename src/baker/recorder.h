@@ -2,10 +2,10 @@
 #ifndef VAT_RECORDER_H
 #define VAT_RECORDER_H
 
-#include "loader/error.h"
-#include "loader/format.h"
-#include "loader/geometry.h"
-#include "loader/memory.h"
+#include "base/error.h"
+#include "base/geometry.h"
+#include "base/memory.h"
+#include "format/format.h"
 
 #include <vat/vat_bake.h>
 

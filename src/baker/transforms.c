@@ -1,6 +1,6 @@
 #include "transforms.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 #include <cglm/cglm.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef VAT_TRANSFORMS_H
 #define VAT_TRANSFORMS_H
 
-#include "loader/bone.h"
+#include "format/bone.h"
 
 // Exact for any affine, sheared, mirrored or flat.
 vat_bone vat_affine_to_bone(const float affine[12]);

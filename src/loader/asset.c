@@ -1,6 +1,6 @@
 // Loading an asset from start to end, and what the API tells of it.
+#include "base/pixels.h"
 #include "loader.h"
-#include "pixels.h"
 
 #include <stdlib.h>
 
@@ -66,8 +66,8 @@ static bool load_data(vat_loader *loader, const cJSON *root) {
     vat_asset *asset = loader->asset;
     const vat_layout *layout = &loader->layout;
     loader->file = VAT_MANIFEST_FILE;
-    asset->tracks =
-        vat_keep(loader, (double)vat_take_count(asset) * asset->channel_count, sizeof(vat_track));
+    asset->tracks = vat_keep(loader, (double)vat_clip_skin_count(asset) * asset->channel_count,
+                             sizeof(vat_track));
     uint8_t *pixels = vat_read_png(loader, VAT_DATA_FILE, layout->columns, layout->rows);
     if (!pixels)
         return false;

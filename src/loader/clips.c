@@ -1,12 +1,12 @@
 // The clips of vat.json, apart from their tracks.
-#include "geometry.h"
+#include "base/geometry.h"
 #include "loader.h"
 
 #include <limits.h>
 
 static vat_box read_box(vat_loader *loader, const cJSON *clip, const char *key) {
     const cJSON *object = vat_json_object(loader, clip, key);
-    size_t axes = loader->asset->info.mode == VAT_MODE_2D ? 2 : 3;
+    size_t axes = !loader->asset->kind.is_3d ? 2 : 3;
     const cJSON *min = vat_json_items(loader, object, "min", axes);
     const cJSON *max = vat_json_items(loader, object, "max", axes);
     vat_box box = {0};

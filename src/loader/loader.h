@@ -2,8 +2,8 @@
 #ifndef VAT_LOADER_H
 #define VAT_LOADER_H
 
-#include "asset.h"
-#include "error.h"
+#include "base/error.h"
+#include "format/asset.h"
 
 #include <cJSON.h>
 

@@ -89,7 +89,7 @@ static void read_pages(vat_loader *loader, const cJSON *root) {
 static void read_split_rows(vat_loader *loader, const cJSON *object) {
     vat_layout *layout = &loader->layout;
     const vat_asset_info *info = &loader->asset->info;
-    if (info->mode != VAT_MODE_2D || info->skin_count > 1 || info->socket_count > 0 ||
+    if (loader->asset->kind.is_3d || info->skin_count > 1 || info->socket_count > 0 ||
         info->has_root_motion)
         vat_refuse(loader, "the encoding split-xy-rg holds plain 2D only: no 3D, skins or sockets");
     vat_json_int(loader, object, "rowsPerFrame", VAT_SPLIT_ROWS, VAT_SPLIT_ROWS);
@@ -133,9 +133,10 @@ bool vat_read_manifest(vat_loader *loader, const cJSON *root) {
         return false;
     vat_asset_info *info = &loader->asset->info;
     info->mode = (vat_mode)vat_json_choice(loader, root, "mode", vat_mode_names, VAT_MODE_2D);
-    if (info->mode != VAT_MODE_2D && !VAT_3D)
+    loader->asset->kind = vat_kind_of_mode(info->mode);
+    if (loader->asset->kind.is_3d && !VAT_3D)
         vat_stop(loader, VAT_ERROR_UNSUPPORTED, "is 3D, which this build of libvat lacks");
-    if (info->mode == VAT_MODE_BONE_3D)
+    if (loader->asset->kind.is_skinned)
         loader->asset->bone_count =
             (uint32_t)vat_json_int(loader, root, "boneCount", 1, VAT_MAX_BONES);
     info->skin_names = read_names(loader, root, "skins", VAT_MAX_SKINS, &info->skin_count);

@@ -9,8 +9,8 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
     part->name = vat_json_text_or(loader, object, "name", "");
     part->is_mask = vat_json_flag(loader, object, "mask");
     if (part->is_mask) {
-        if (asset->info.mode != VAT_MODE_2D || loader->layout.split ||
-            part != asset->parts + asset->mask_count || ++asset->mask_count > VAT_MAX_MASKS)
+        if (asset->kind.is_3d || loader->layout.split || part != asset->parts + asset->mask_count ||
+            ++asset->mask_count > VAT_MAX_MASKS)
             vat_refuse(loader, "mask \"%s\": up to %d masks lead the parts, in packed 2D only",
                        part->name, VAT_MAX_MASKS);
         part->vertex_count =
@@ -20,7 +20,7 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
     }
     part->vertex_count = (uint32_t)vat_json_int(loader, object, "vertexCount", 1, VAT_MAX_VERTICES);
     part->page = vat_json_int_or(loader, object, "page", 0, asset->info.page_count - 1, 0);
-    if (asset->info.mode == VAT_MODE_2D) {
+    if (!asset->kind.is_3d) {
         part->blend = (vat_blend)vat_json_choice(loader, object, "blend", vat_blend_names, 0);
         asset->has_dual_blend |= part->blend >= VAT_BLEND_MULTIPLY;
         return;
@@ -55,12 +55,12 @@ static bool read_parts(vat_loader *loader, const cJSON *root) {
     return vat_loading(loader);
 }
 
-static bool read_places(vat_loader *loader, const cJSON *root) {
+static bool read_submeshes(vat_loader *loader, const cJSON *root) {
     vat_asset *asset = loader->asset;
     int count;
     const cJSON *places = vat_json_array(loader, root, "places", &count), *object;
-    asset->places = vat_keep(loader, count, sizeof *asset->places);
-    bool may_repeat = asset->info.mode == VAT_MODE_2D && !loader->layout.split;
+    asset->submeshes = vat_keep(loader, count, sizeof *asset->submeshes);
+    bool may_repeat = !asset->kind.is_3d && !loader->layout.split;
     uint32_t vertices = 0, indices = 0;
     cJSON_ArrayForEach(object, places) {
         int index = vat_json_int(loader, object, "part", (int)asset->mask_count,
@@ -69,12 +69,12 @@ static bool read_places(vat_loader *loader, const cJSON *root) {
         if (!vat_loading(loader))
             return false;
         vat_part *part = &asset->parts[index];
-        if (part->place_count++ == 0)
-            part->first_place = asset->place_count;
-        if (part->place_count > (may_repeat ? VAT_MAX_PLACES_OF_PART : 1))
+        if (part->copy_count++ == 0)
+            part->first_submesh = asset->submesh_count;
+        if (part->copy_count > (may_repeat ? VAT_MAX_COPIES_OF_PART : 1))
             return vat_refuse(loader, "part \"%s\" has too many places", part->name);
-        asset->places[asset->place_count++] = (vat_place){
-            (uint32_t)index, part->place_count, vertices, indices, 3 * (uint32_t)triangles};
+        asset->submeshes[asset->submesh_count++] = (vat_submesh){
+            (uint32_t)index, part->copy_count, vertices, indices, 3 * (uint32_t)triangles};
         vertices += part->vertex_count;
         indices += 3 * (uint32_t)triangles;
         vat_within(loader, vertices, loader->limits.vertices, "vertices", "vertices");
@@ -82,7 +82,7 @@ static bool read_places(vat_loader *loader, const cJSON *root) {
             return vat_refuse(loader, "has over %d vertices or triangles", VAT_MAX_VERTICES);
     }
     for (uint32_t i = asset->mask_count; i < asset->part_count; i++)
-        if (asset->parts[i].place_count == 0)
+        if (asset->parts[i].copy_count == 0)
             return vat_refuse(loader, "part \"%s\" has no place", asset->parts[i].name);
     asset->info.vertex_count = (int)vertices;
     asset->info.triangle_count = (int)(indices / 3);
@@ -115,17 +115,17 @@ static bool read_triangles(vat_loader *loader, const cJSON *root) {
         return false;
     for (size_t i = 0; i < 2 * vertices; i++)
         asset->uvs[i] = (float)next_value(loader, &uv, "uvs", 1e6);
-    for (const vat_place *place = asset->places; place < asset->places + asset->place_count;
-         place++) {
-        const vat_part *part = &asset->parts[place->part];
+    for (const vat_submesh *submesh = asset->submeshes;
+         submesh < asset->submeshes + asset->submesh_count; submesh++) {
+        const vat_part *part = &asset->parts[submesh->part];
         for (uint32_t id = part->first_id; id < part->first_id + part->vertex_count; id++) {
             next_whole(loader, &position, "positions", id, id);
             next_value(loader, &position, "positions", VAT_JSON_REACH);
             next_value(loader, &position, "positions", VAT_JSON_REACH);
         }
-        uint32_t first = place->first_vertex, last = first + part->vertex_count - 1;
-        for (uint32_t i = 0; i < place->index_count; i++)
-            asset->indices[place->first_index + i] =
+        uint32_t first = submesh->first_vertex, last = first + part->vertex_count - 1;
+        for (uint32_t i = 0; i < submesh->index_count; i++)
+            asset->indices[submesh->first_index + i] =
                 next_whole(loader, &index, "indices", first, last) - first;
     }
     return vat_loading(loader);
@@ -161,8 +161,8 @@ static bool read_vertices_3d(vat_loader *loader, const cJSON *root) {
     vat_vertex_3d *vertex = asset->vertices_3d = vat_keep(loader, (double)count, sizeof *vertex);
     if (!vertex)
         return false;
-    for (uint32_t i = 0; i < asset->place_count; i++) {
-        const vat_part *part = &asset->parts[asset->places[i].part];
+    for (uint32_t i = 0; i < asset->submesh_count; i++) {
+        const vat_part *part = &asset->parts[asset->submeshes[i].part];
         float material[] = {part->cutoff, part->double_sided, part->unlit, part->translucent};
         uint32_t packed = vat_encode_color(material, 4);
         for (uint32_t v = 0; v < part->vertex_count; v++, vertex++)
@@ -172,7 +172,7 @@ static bool read_vertices_3d(vat_loader *loader, const cJSON *root) {
                 vertex->material[c] = (uint8_t)(packed >> (8 * c));
             }
     }
-    if (asset->info.mode == VAT_MODE_BONE_3D)
+    if (asset->kind.is_skinned)
         read_skinning(loader, root);
     return vat_loading(loader);
 }
@@ -182,6 +182,7 @@ bool vat_read_mesh(vat_loader *loader, const cJSON *root) {
     if (checksum && loader->layout.has_checksum &&
         vat_json_whole(loader, checksum, "checksum", 0, UINT32_MAX) != loader->layout.checksum)
         return vat_refuse(loader, "is from another bake than " VAT_MANIFEST_FILE);
-    return read_parts(loader, root) && read_places(loader, root) && read_triangles(loader, root) &&
-           (loader->asset->info.mode == VAT_MODE_2D || !VAT_3D || read_vertices_3d(loader, root));
+    return read_parts(loader, root) && read_submeshes(loader, root) &&
+           read_triangles(loader, root) &&
+           (!loader->asset->kind.is_3d || !VAT_3D || read_vertices_3d(loader, root));
 }

@@ -1,6 +1,6 @@
 // Where a load's bytes come from, and what it may spend on them.
+#include "base/path.h"
 #include "loader.h"
-#include "path.h"
 
 #include <errno.h>
 

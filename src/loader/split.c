@@ -32,7 +32,7 @@ static bool convert_track(vat_loader *loader, const uint8_t *pixels, const vat_c
         bool next_is_absent =
             key + 1 == frames || texel(layout, pixels, frame + 1, layout->color_row, first)[3] == 0;
         asset->words[track->state + key] = vat_pack_state(
-            (vat_state){.key = key, .place = color[3] > 0, .hold = x[2] > 0 || next_is_absent});
+            (vat_state){.key = key, .copy = color[3] > 0, .hold = x[2] > 0 || next_is_absent});
         asset->words[track->color + key] = color[0] | (uint32_t)color[1] << 8 |
                                            (uint32_t)color[2] << 16 | (uint32_t)color[3] << 24;
         for (size_t v = 0; v < part->vertex_count; v++) {
@@ -57,6 +57,6 @@ bool vat_convert_split(vat_loader *loader, const uint8_t *pixels) {
     for (int clip = 0; clip < asset->info.clip_count; clip++)
         for (uint32_t part = 0; part < asset->part_count && vat_loading(loader); part++)
             convert_track(loader, pixels, &asset->clips[clip], &asset->parts[part],
-                          vat_take_tracks(asset, (uint32_t)clip) + part);
+                          vat_tracks_of(asset, (uint32_t)clip) + part);
     return vat_loading(loader);
 }

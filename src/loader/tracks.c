@@ -1,6 +1,6 @@
 // Reads the tracks, and proves that no frame of any leads outside the data: in native ES a fetch
 // out of range is undefined.
-#include "geometry.h"
+#include "base/geometry.h"
 #include "loader.h"
 
 static void read_track(vat_loader *loader, const cJSON *array, vat_track *tracks) {
@@ -38,13 +38,13 @@ bool vat_read_tracks(vat_loader *loader, const cJSON *root) {
     const vat_asset *asset = loader->asset;
     const cJSON *object = vat_first_clip(root), *track;
     for (int clip = 0; clip < asset->info.clip_count; clip++, object = object->next) {
-        const cJSON *take =
+        const cJSON *clip_skin =
             vat_json_items(loader, object, "tracks", (size_t)asset->info.skin_count);
-        for (int skin = 0; take; skin++, take = take->next) {
-            if (!cJSON_IsArray(take))
+        for (int skin = 0; clip_skin; skin++, clip_skin = clip_skin->next) {
+            if (!cJSON_IsArray(clip_skin))
                 return vat_refuse(loader, "\"tracks\" must hold an array for each skin");
-            cJSON_ArrayForEach(track, take) {
-                read_track(loader, track, vat_take_tracks(asset, vat_take(asset, clip, skin)));
+            cJSON_ArrayForEach(track, clip_skin) {
+                read_track(loader, track, vat_tracks_of(asset, vat_clip_skin(asset, clip, skin)));
             }
         }
     }
@@ -54,7 +54,7 @@ bool vat_read_tracks(vat_loader *loader, const cJSON *root) {
 // What the frames of one track reach.
 typedef struct reach {
     uint32_t keys;
-    bool places[VAT_MAX_PLACES_OF_PART + 1];
+    bool copies[VAT_MAX_COPIES_OF_PART + 1];
     bool ever_absent, ever_masked;
 } reach;
 
@@ -70,13 +70,13 @@ static const char *walk_states(const vat_asset *asset, const vat_track *track, u
         return "its states lie outside the data";
     for (uint32_t frame = varies ? 0 : frames - 1; frame < frames; frame++) {
         vat_state state = vat_track_state(asset, track, frame);
-        found->ever_absent |= state.place == 0;
-        if (state.place == 0)
+        found->ever_absent |= state.copy == 0;
+        if (state.copy == 0)
             continue;
         if (state.mask > asset->mask_count)
             return "it names a mask that the mesh lacks";
         found->ever_masked |= state.mask > 0;
-        found->places[state.place] = true;
+        found->copies[state.copy] = true;
         uint32_t keys = state.key + (state.hold || frame + 1 == frames ? 1 : 2);
         found->keys = keys > found->keys ? keys : found->keys;
     }
@@ -129,10 +129,10 @@ static const char *prove_track(vat_loader *loader, uint32_t channel, const vat_t
 static bool afford_proof(vat_loader *loader) {
     const vat_asset *asset = loader->asset;
     double frames = 0;
-    for (uint32_t take = 0; take < vat_take_count(asset); take++) {
-        const vat_clip *clip = &asset->clips[take / (uint32_t)asset->info.skin_count];
+    for (uint32_t clip_skin = 0; clip_skin < vat_clip_skin_count(asset); clip_skin++) {
+        const vat_clip *clip = &asset->clips[clip_skin / (uint32_t)asset->info.skin_count];
         for (uint32_t channel = 0; channel < asset->channel_count; channel++) {
-            uint32_t flags = vat_take_tracks(asset, take)[channel].flags;
+            uint32_t flags = vat_tracks_of(asset, clip_skin)[channel].flags;
             if (flags & VAT_TRACK_STATE_VARIES)
                 frames += clip->info.frame_count;
             if (channel >= asset->part_count && flags & VAT_TRACK_VALUES_VARY)
@@ -143,12 +143,12 @@ static bool afford_proof(vat_loader *loader) {
                       "bytes of unshared tracks", "memory_bytes");
 }
 
-static bool prove_take(vat_loader *loader, uint32_t take, const uint32_t *next_copy) {
+static bool prove_clip_skin(vat_loader *loader, uint32_t clip_skin, const uint32_t *next_copy) {
     vat_asset *asset = loader->asset;
-    const vat_clip_info *clip = &asset->clips[take / (uint32_t)asset->info.skin_count].info;
-    uint8_t *shown = asset->shown + (size_t)take * asset->place_count;
+    const vat_clip_info *clip = &asset->clips[clip_skin / (uint32_t)asset->info.skin_count].info;
+    uint8_t *shown = asset->shown + (size_t)clip_skin * asset->submesh_count;
     for (uint32_t channel = 0; channel < asset->channel_count; channel++) {
-        const vat_track *track = &vat_take_tracks(asset, take)[channel];
+        const vat_track *track = &vat_tracks_of(asset, clip_skin)[channel];
         reach found = {0};
         const char *fault =
             prove_track(loader, channel, track, (uint32_t)clip->frame_count, &found);
@@ -158,13 +158,13 @@ static bool prove_take(vat_loader *loader, uint32_t take, const uint32_t *next_c
         if (channel >= asset->part_count)
             continue;
         asset->has_clipping |= found.ever_masked;
-        bool special = found.ever_masked || track->flags & VAT_TRACK_DARK ||
-                       asset->parts[channel].blend >= VAT_BLEND_MULTIPLY;
-        uint32_t place = asset->parts[channel].first_place;
-        for (uint32_t copy = 1; copy <= asset->parts[channel].place_count; copy++) {
-            if (found.places[copy])
-                shown[place] = special ? VAT_SHOWN | VAT_SHOWN_SPECIAL : VAT_SHOWN;
-            place = next_copy[place];
+        bool has_effects = found.ever_masked || track->flags & VAT_TRACK_DARK ||
+                           asset->parts[channel].blend >= VAT_BLEND_MULTIPLY;
+        uint32_t submesh = asset->parts[channel].first_submesh;
+        for (uint32_t copy = 1; copy <= asset->parts[channel].copy_count; copy++) {
+            if (found.copies[copy])
+                shown[submesh] = has_effects ? VAT_SHOWN | VAT_SHOWN_WITH_EFFECTS : VAT_SHOWN;
+            submesh = next_copy[submesh];
         }
     }
     return true;
@@ -172,18 +172,18 @@ static bool prove_take(vat_loader *loader, uint32_t take, const uint32_t *next_c
 
 bool vat_prove_tracks(vat_loader *loader) {
     vat_asset *asset = loader->asset;
-    asset->shown = vat_keep(loader, (double)vat_take_count(asset) * asset->place_count, 1);
+    asset->shown = vat_keep(loader, (double)vat_clip_skin_count(asset) * asset->submesh_count, 1);
     uint32_t *next_copy =
-        vat_keep(loader, asset->place_count + asset->part_count, sizeof *next_copy);
+        vat_keep(loader, asset->submesh_count + asset->part_count, sizeof *next_copy);
     if (!next_copy || !afford_proof(loader))
         return false;
-    uint32_t *later_copy = next_copy + asset->place_count;
-    for (uint32_t place = asset->place_count; place-- > 0;) {
-        next_copy[place] = later_copy[asset->places[place].part];
-        later_copy[asset->places[place].part] = place;
+    uint32_t *later_copy = next_copy + asset->submesh_count;
+    for (uint32_t submesh = asset->submesh_count; submesh-- > 0;) {
+        next_copy[submesh] = later_copy[asset->submeshes[submesh].part];
+        later_copy[asset->submeshes[submesh].part] = submesh;
     }
-    for (uint32_t take = 0; take < vat_take_count(asset); take++)
-        if (!prove_take(loader, take, next_copy))
+    for (uint32_t clip_skin = 0; clip_skin < vat_clip_skin_count(asset); clip_skin++)
+        if (!prove_clip_skin(loader, clip_skin, next_copy))
             return false;
     return true;
 }

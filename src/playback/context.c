@@ -1,6 +1,6 @@
 #include "context.h"
 
-#include "moment.h"
+#include "format/moment.h"
 
 #include <math.h>
 

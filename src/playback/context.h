@@ -2,8 +2,8 @@
 #ifndef VAT_CONTEXT_H
 #define VAT_CONTEXT_H
 
-#include "loader/asset.h"
-#include "loader/error.h"
+#include "base/error.h"
+#include "format/asset.h"
 
 // What playback asks of the renderer. A context without GL has none.
 typedef struct vat_backend {

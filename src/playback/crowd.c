@@ -1,7 +1,7 @@
 // A crowd's life, its settings and its members.
 #include "crowd.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 // The cause of a fault, or NULL.
 static const char *check_desc(const vat_crowd_desc *desc) {
@@ -93,7 +93,7 @@ void vat_destroy_crowd(vat_crowd *crowd) {
 }
 
 bool vat_allocate_takes(vat_context *context, const vat_asset *asset, vat_member *member) {
-    size_t takes = vat_take_count(asset);
+    size_t takes = vat_clip_skin_count(asset);
     member->users =
         vat_allocate(vat_allocator_of(context), takes, sizeof *member->users + sizeof(bool));
     member->has_flipbook = member->users ? (bool *)(member->users + takes) : NULL;
@@ -107,7 +107,7 @@ void vat_number_members(vat_crowd *crowd) {
         member->frame_base = frames;
         member->take_base = takes;
         frames += member->model->asset->frame_count;
-        takes += vat_take_count(member->model->asset);
+        takes += vat_clip_skin_count(member->model->asset);
     }
     crowd->takes_changed = crowd->list_changed = true;
 }
@@ -117,7 +117,7 @@ static vat_result admit(vat_crowd *crowd, vat_model *model) {
     if (!model || model->context != context)
         return vat_report(context, VAT_ERROR_ARGUMENT,
                           "a model of the crowd's own context is needed");
-    bool is_3d = model->asset->info.mode != VAT_MODE_2D;
+    bool is_3d = model->asset->kind.is_3d;
     if (crowd->members.count > 0 && is_3d != vat_is_3d(crowd))
         return vat_report(context, VAT_ERROR_ARGUMENT, "a crowd's models are all 2D or all 3D");
     if (crowd->members.count == VAT_MAX_MEMBERS)

@@ -4,7 +4,7 @@
 #define VAT_CROWD_H
 
 #include "context.h"
-#include "moment.h"
+#include "format/moment.h"
 
 #define VAT_NO_INDEX UINT32_MAX
 // Within this, a double still has the millisecond.
@@ -191,8 +191,7 @@ static inline bool vat_is_hidden(const vat_crowd *crowd, uint32_t index) {
 }
 
 static inline bool vat_is_3d(const vat_crowd *crowd) {
-    return VAT_3D && crowd->members.count > 0 &&
-           crowd->members.items->model->asset->info.mode != VAT_MODE_2D;
+    return VAT_3D && crowd->members.count > 0 && crowd->members.items->model->asset->kind.is_3d;
 }
 
 static inline void vat_touch(vat_crowd *crowd, uint32_t index) {

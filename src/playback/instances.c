@@ -1,7 +1,7 @@
 // Instances come, go, and change their looks.
 #include "crowd.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 #define ALL_EVENT_KINDS (VAT_EVENT_KEY | VAT_EVENT_LOOP | VAT_EVENT_FINISH)
 
@@ -23,7 +23,7 @@ bool vat_is_alive(const vat_crowd *crowd, vat_instance instance) {
 static void count_take(vat_crowd *crowd, uint32_t index, int clip, int change) {
     vat_member *member = &crowd->members.items[crowd->lives[index].member];
     uint32_t *users =
-        &member->users[vat_take(member->model->asset, clip, vat_skin_of(crowd, index))];
+        &member->users[vat_clip_skin(member->model->asset, clip, vat_skin_of(crowd, index))];
     crowd->takes_changed |= *users == 0;
     *users += (uint32_t)change;
     crowd->takes_changed |= *users == 0;

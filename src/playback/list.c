@@ -1,7 +1,7 @@
 // The draw list: which instances the camera sees, in order, and how each is drawn.
 #include "crowd.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 #include <cglm/vec4.h>
 
@@ -58,9 +58,9 @@ static bool has_flipbooks(const vat_crowd *crowd, uint32_t index) {
     const vat_member *member = &crowd->members.items[crowd->lives[index].member];
     const vat_asset *asset = member->model->asset;
     int skin = vat_skin_of(crowd, index);
-    return member->has_flipbook[vat_take(asset, crowd->lives[index].cursor.clip, skin)] &&
+    return member->has_flipbook[vat_clip_skin(asset, crowd->lives[index].cursor.clip, skin)] &&
            (!vat_is_fading(crowd, index) ||
-            member->has_flipbook[vat_take(asset, crowd->fades[index].cursor.clip, skin)]);
+            member->has_flipbook[vat_clip_skin(asset, crowd->fades[index].cursor.clip, skin)]);
 }
 
 static inline bool is_small(const vat_crowd *crowd, uint32_t index, float w) {

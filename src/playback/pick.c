@@ -1,8 +1,8 @@
 // Which instance shows at a point: bounds first, then triangles, masks and the atlas's alpha.
 #include "crowd.h"
 
-#include "loader/geometry.h"
-#include "loader/pixels.h"
+#include "base/geometry.h"
+#include "base/pixels.h"
 
 #include <cglm/cglm.h>
 

@@ -1,7 +1,7 @@
 // What an instance is doing, and where its sockets are.
 #include "crowd.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 // As auto_step() in shaders/time.glsl.
 static int auto_step(const vat_crowd *crowd, const vat_record *record, const vat_clip *clip) {

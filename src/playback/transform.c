@@ -1,7 +1,7 @@
 // Where instances stand. A setter is a bulk update of one, so that each rule is written once.
 #include "crowd.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 // A fade can carry a part a little outside the bounds of both clips.
 #define FADE_MARGIN 0.125f

@@ -17,7 +17,7 @@
 // A state or colour that is one word throughout stands in place of its address, to save a fetch.
 #include "renderer.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 enum {
     KEY_SIZE_SHIFT = 6,
@@ -37,8 +37,7 @@ static void write_track(const vat_asset *asset, const vat_track *track, uint32_t
     const vat_part none = {0}, *part = channel < asset->part_count ? &asset->parts[channel] : &none;
     uint32_t key_size =
         track->flags & VAT_TRACK_VALUES_VARY ? vat_value_words(asset, channel, track->flags) : 0;
-    uint32_t values =
-        data_base + track->values - part->first_id * vat_vertex_words(asset->info.mode);
+    uint32_t values = data_base + track->values - part->first_id * vat_vertex_words(asset->kind);
     uint32_t anchor = track->anchor_part
                           ? asset->parts[track->anchor_part - 1].first_id + track->anchor_vertex
                           : 0;
@@ -60,7 +59,7 @@ static void write_take(const vat_asset *asset, uint32_t take, uint32_t data_base
     out[1] = floats(min[2], (max[2] - min[2]) / UINT16_MAX, vat_longest_side(&clip->info.bounds),
                     (float)clip->info.fps);
     for (uint32_t channel = 0; channel < asset->part_count + asset->bone_count; channel++)
-        write_track(asset, &vat_take_tracks(asset, take)[channel], channel, data_base,
+        write_track(asset, &vat_tracks_of(asset, take)[channel], channel, data_base,
                     out + 2 + 2 * (size_t)channel);
 }
 
@@ -69,12 +68,12 @@ static void write_tables(const vat_member *member, uint32_t data_base, uint32_t 
     const vat_asset *asset = member->model->asset;
     uint32_t stride = (uint32_t)vat_take_texels(asset);
     for (int clip = 0; clip < asset->info.clip_count; clip++) {
-        uint32_t take = vat_take(asset, clip, 0),
+        uint32_t take = vat_clip_skin(asset, clip, 0),
                  last = (uint32_t)asset->clips[clip].info.frame_count - 1;
         tables[member->frame_base + asset->clips[clip].frame_start] =
             (texel){{address + take * stride, stride, last, member->take_base + take}};
     }
-    for (uint32_t take = 0; take < vat_take_count(asset); take++)
+    for (uint32_t take = 0; take < vat_clip_skin_count(asset); take++)
         write_take(asset, take, data_base, tables + address + (size_t)take * stride);
 }
 
@@ -85,7 +84,7 @@ bool vat_build_bank(vat_job *job, vat_bank *bank, const vat_member *members, siz
         texels += vat_table_texels(members[i].model->asset);
         address += members[i].model->asset->frame_count;
     }
-    bool has_bones = members->model->asset->info.mode == VAT_MODE_BONE_3D;
+    bool has_bones = members->model->asset->kind.is_skinned;
     bank->data.kind = has_bones ? VAT_STORE_TEXEL_LAYERS : VAT_STORE_WORD_LAYERS;
     bank->tables.kind = VAT_STORE_TEXELS;
     if (!vat_reserve_store(job, &bank->data, 4 * words) ||
@@ -100,7 +99,7 @@ bool vat_build_bank(vat_job *job, vat_bank *bank, const vat_member *members, siz
                         4 * (size_t)asset->word_count);
         write_tables(&members[i], (uint32_t)data_base, (uint32_t)address, tables);
         data_base += asset->word_count;
-        address += vat_take_count(asset) * vat_take_texels(asset);
+        address += vat_clip_skin_count(asset) * vat_take_texels(asset);
     }
     vat_write_store(job, &bank->tables, 0, tables, texels * sizeof *tables);
     vat_release(vat_allocator_of(job->context), tables);

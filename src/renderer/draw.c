@@ -1,7 +1,7 @@
 // Drawing a crowd.
 #include "renderer.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 #include <cglm/mat4.h>
 

@@ -111,9 +111,9 @@ static bool feed_shape(vat_job *job, const vat_crowd_gpu *gpu, vat_shape *shape,
         return false;
     point(job, (stream){&model->gpu->vertices, sizeof(vat_vertex)}, vertex_attributes,
           gpu->route == VAT_ROUTE_SINGLY ? 3 : 2);
-    if (VAT_3D && asset->info.mode != VAT_MODE_2D)
+    if (VAT_3D && asset->kind.is_3d)
         point(job, (stream){&model->gpu->vertices_3d, sizeof(vat_vertex_3d)}, attributes_3d,
-              asset->info.mode == VAT_MODE_BONE_3D ? 6 : 2);
+              asset->kind.is_skinned ? 6 : 2);
     shape->indices.kind = VAT_STORE_INDICES;
     return vat_reserve_store(job, &shape->indices,
                              3 * (size_t)asset->info.triangle_count * vat_index_bytes(asset));

@@ -2,7 +2,7 @@
 // take first comes into play.
 #include "renderer.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 #define TOP_RATE 30.0
 #define LEAST_RATE 7.5
@@ -43,7 +43,7 @@ static double count_cells(const vat_crowd *crowd, which_takes which, double rate
     double cells = 0;
     for (const vat_member *member = crowd->members.items;
          member < crowd->members.items + crowd->members.count; member++)
-        for (uint32_t take = 0; take < vat_take_count(member->model->asset); take++)
+        for (uint32_t take = 0; take < vat_clip_skin_count(member->model->asset); take++)
             cells +=
                 is_among(member, take, which) ? cells_for(clip_of_take(member, take), rate) : 0;
     return cells;
@@ -52,7 +52,7 @@ static double count_cells(const vat_crowd *crowd, which_takes which, double rate
 static void forget_all(vat_crowd *crowd, double rate) {
     for (const vat_member *member = crowd->members.items;
          member < crowd->members.items + crowd->members.count; member++)
-        memset(member->has_flipbook, 0, vat_take_count(member->model->asset) * sizeof(bool));
+        memset(member->has_flipbook, 0, vat_clip_skin_count(member->model->asset) * sizeof(bool));
     crowd->gpu->flipbooks.used_cells = 0;
     crowd->gpu->flipbooks.rate = rate;
     crowd->lacks_flipbooks = true;
@@ -94,7 +94,7 @@ bool vat_prepare_flipbooks(vat_job *job, vat_crowd *crowd) {
     books->table.kind = books->records.kind = VAT_STORE_TEXELS;
     return vat_check_texture(job, GL_TEXTURE_2D, books->sheet.textures[0]) &&
            vat_reserve_store(job, &books->table,
-                             (last->take_base + vat_take_count(last->model->asset)) *
+                             (last->take_base + vat_clip_skin_count(last->model->asset)) *
                                  sizeof(table_entry)) &&
            vat_reserve_store(job, &books->records,
                              sizeof(vat_record) * (size_t)(books->columns * books->rows));
@@ -209,7 +209,8 @@ void vat_update_flipbooks(vat_job *job, vat_crowd *crowd) {
     begin_painting(&aside, books);
     crowd->lacks_flipbooks = false;
     for (size_t i = 0; i < crowd->members.count; i++)
-        for (uint32_t take = 0; take < vat_take_count(crowd->members.items[i].model->asset); take++)
+        for (uint32_t take = 0; take < vat_clip_skin_count(crowd->members.items[i].model->asset);
+             take++)
             if (is_among(&crowd->members.items[i], take, LACKING_TAKES) &&
                 !add_take(&aside, crowd, i, take))
                 crowd->lacks_flipbooks = true;

@@ -1,7 +1,7 @@
 #include "gl.h"
 
-#include "loader/error.h"
-#include "loader/format.h"
+#include "base/error.h"
+#include "format/format.h"
 
 #include <stdlib.h>
 

@@ -1,13 +1,13 @@
 // A model on the GPU: its bank, the vertices of its static mesh, and its atlas pages.
 #include "renderer.h"
 
-#include "loader/pixels.h"
+#include "base/pixels.h"
 
 enum {
     UNSAFE_MIP_LEVELS = 4, // for a page that has no room for any
 };
 
-vat_vertex vat_vertex_of(const vat_asset *asset, const vat_place *place, uint32_t index,
+vat_vertex vat_vertex_of(const vat_asset *asset, const vat_submesh *place, uint32_t index,
                          uint32_t first_page) {
     const vat_part *part = &asset->parts[place->part];
     const float *uv = asset->uvs + 2 * ((size_t)place->first_vertex + index);
@@ -23,8 +23,8 @@ static bool upload_vertices(vat_job *job, const vat_model *model, vat_arena *are
     vat_vertex *vertices = vat_arena_allocate(arena, count, sizeof *vertices);
     if (!vertices)
         return !vat_report_memory(job->context);
-    for (const vat_place *place = asset->places; place < asset->places + asset->place_count;
-         place++)
+    for (const vat_submesh *place = asset->submeshes;
+         place < asset->submeshes + asset->submesh_count; place++)
         for (uint32_t i = 0; i < asset->parts[place->part].vertex_count; i++)
             vertices[place->first_vertex + i] = vat_vertex_of(asset, place, i, 0);
     return vat_fill_store(job, &model->gpu->vertices, vertices, count * sizeof *vertices);
@@ -33,7 +33,7 @@ static bool upload_vertices(vat_job *job, const vat_model *model, vat_arena *are
 static bool upload_vertices_3d(vat_job *job, const vat_model *model, vat_arena *arena) {
     const vat_asset *asset = model->asset;
     size_t count = (size_t)asset->info.vertex_count;
-    if (!VAT_3D || asset->info.mode == VAT_MODE_2D)
+    if (!VAT_3D || !asset->kind.is_3d)
         return true;
     vat_vertex_3d *vertices = vat_arena_copy(arena, asset->vertices_3d, count, sizeof *vertices);
     if (!vertices)

@@ -22,7 +22,7 @@ static bool allocate_shapes(vat_crowd *crowd) {
         size_t chunks = vat_chunks_for(asset);
         most_chunks = chunks > most_chunks ? chunks : most_chunks;
         gpu->shapes[gpu->shape_count].shown =
-            vat_arena_allocate(&gpu->arena, asset->place_count, 1);
+            vat_arena_allocate(&gpu->arena, asset->submesh_count, 1);
         if (!gpu->shapes[gpu->shape_count].shown)
             return false;
     }
@@ -72,7 +72,7 @@ static void add_needs(needs *n, const vat_gl *gl, const vat_model *model) {
     const vat_asset *asset = model->asset;
     n->pages += asset->info.page_count;
     n->always = (n->always & ~(unsigned)VAT_SWITCH_8_PAGES) | vat_switches_for_pages(n->pages);
-    if (asset->info.mode == VAT_MODE_2D) {
+    if (!asset->kind.is_3d) {
         n->always |= model->gpu->pages.straight ? VAT_SWITCH_RICH : 0;
         n->at_times |= asset->has_dark || asset->has_dual_blend ? VAT_SWITCH_RICH : 0;
         n->at_times |= asset->has_dual_blend && gl->has_dual_source ? VAT_SWITCH_DUAL : 0;
@@ -80,7 +80,7 @@ static void add_needs(needs *n, const vat_gl *gl, const vat_model *model) {
         return;
     }
     n->always |= VAT_SWITCH_3D | VAT_SWITCH_RICH;
-    n->always |= asset->info.mode == VAT_MODE_BONE_3D ? VAT_SWITCH_BONES : 0;
+    n->always |= asset->kind.is_skinned ? VAT_SWITCH_BONES : 0;
     for (uint32_t i = 0; i < asset->part_count; i++)
         n->always |=
             asset->parts[i].cutoff > 0 || asset->parts[i].double_sided ? VAT_SWITCH_CUTOUT : 0;

@@ -128,7 +128,7 @@ typedef struct vat_crowd_gpu {
     vat_store records, fades, list;
     vat_shape *shapes; // by member
     size_t shape_count;
-    bool special;  // some take in play has VAT_SHOWN_SPECIAL
+    bool special;  // some take in play has VAT_SHOWN_WITH_EFFECTS
     void *scratch; // room for any one shape's indices, or its chunks
 
     // For chunks and flipbooks, whose vertices are only the numbers of corners.
@@ -200,7 +200,7 @@ void vat_drop_bank(const vat_gl *gl, vat_bank *bank);
 bool vat_upload_model(vat_model *model);
 void vat_drop_model(vat_model *model);
 // Vertex `index` of a place, whose model's pages start at `first_page`.
-vat_vertex vat_vertex_of(const vat_asset *asset, const vat_place *place, uint32_t index,
+vat_vertex vat_vertex_of(const vat_asset *asset, const vat_submesh *place, uint32_t index,
                          uint32_t first_page);
 
 // prepare.c

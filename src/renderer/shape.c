@@ -6,21 +6,22 @@
 static bool find_shown(const vat_member *member, uint8_t *shown, bool *special) {
     const vat_asset *asset = member->model->asset;
     bool changed = false;
-    for (uint32_t take = 0; take < vat_take_count(asset); take++)
-        for (size_t place = 0; member->users[take] && place < asset->place_count; place++)
-            shown[place] |= (uint8_t)(asset->shown[(size_t)take * asset->place_count + place] << 4);
-    for (size_t place = 0; place < asset->place_count; place++) {
+    for (uint32_t take = 0; take < vat_clip_skin_count(asset); take++)
+        for (size_t place = 0; member->users[take] && place < asset->submesh_count; place++)
+            shown[place] |=
+                (uint8_t)(asset->shown[(size_t)take * asset->submesh_count + place] << 4);
+    for (size_t place = 0; place < asset->submesh_count; place++) {
         changed |= (shown[place] >> 4 ^ shown[place]) & VAT_SHOWN;
         shown[place] >>= 4;
-        *special |= (shown[place] & VAT_SHOWN_SPECIAL) != 0;
+        *special |= (shown[place] & VAT_SHOWN_WITH_EFFECTS) != 0;
     }
     return changed;
 }
 
 static void append_indices(const vat_asset *asset, vat_shape *shape, bool translucent, void *out) {
     bool narrow = vat_index_bytes(asset) == sizeof(uint16_t);
-    for (uint32_t i = 0; i < asset->place_count; i++) {
-        const vat_place *place = &asset->places[i];
+    for (uint32_t i = 0; i < asset->submesh_count; i++) {
+        const vat_submesh *place = &asset->submeshes[i];
         if (!shape->shown[i] || asset->parts[place->part].translucent != translucent)
             continue;
         for (uint32_t corner = 0; corner < place->index_count; corner++) {
@@ -49,8 +50,8 @@ static void write_chunks(vat_job *job, vat_crowd_gpu *gpu, const vat_asset *asse
                          vat_shape *shape) {
     vat_vertex *corners = gpu->scratch;
     size_t count = 0;
-    for (uint32_t i = 0; i < asset->place_count; i++) {
-        const vat_place *place = &asset->places[i];
+    for (uint32_t i = 0; i < asset->submesh_count; i++) {
+        const vat_submesh *place = &asset->submeshes[i];
         const uint32_t *at = asset->indices + place->first_index, *end = at + place->index_count;
         while (shape->shown[i] && at < end) {
             // The baker pairs triangles so. A lone one repeats its last corner.

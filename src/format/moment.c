@@ -1,6 +1,6 @@
 #include "moment.h"
 
-#include "loader/geometry.h"
+#include "base/geometry.h"
 
 // A time that is meant to be on a frame may be rounded to just before it.
 #define FRAME_BIAS (1.0 / 1024)
@@ -9,7 +9,7 @@ vat_moment vat_find_moment(const vat_asset *asset, int clip, int skin, double ti
     const vat_clip_info *info = &asset->clips[clip].info;
     uint32_t last = (uint32_t)info->frame_count - 1;
     vat_moment moment = {asset, &asset->clips[clip],
-                         vat_take_tracks(asset, vat_take(asset, clip, skin)), last, 0};
+                         vat_tracks_of(asset, vat_clip_skin(asset, clip, skin)), last, 0};
     double total = info->duration * info->fps, frame = fmax(time, 0) * info->fps;
     if (frame >= total || frame + FRAME_BIAS >= last)
         return moment;

@@ -1,6 +1,6 @@
 // A whole character posed on the CPU.
-#include "loader/error.h"
-#include "loader/geometry.h"
+#include "base/error.h"
+#include "base/geometry.h"
 #include "moment.h"
 
 typedef struct owned_pose {
@@ -13,12 +13,12 @@ typedef struct owned_pose {
 } owned_pose;
 
 static void mix_vertices(const vat_moment *moment, uint32_t index, float *out) {
-    vat_mode mode = moment->asset->info.mode;
+    vat_mesh_kind kind = moment->asset->kind;
     vat_keys keys = vat_keys_at(moment, index);
     for (size_t v = 0; v < moment->asset->parts[index].vertex_count; v++) {
         float ends[2][3];
         for (int i = 0; i < 2; i++)
-            vat_decode_position(keys.values[i] + v * vat_vertex_words(mode), mode,
+            vat_decode_position(keys.values[i] + v * vat_vertex_words(kind), kind.is_3d,
                                 &moment->clip->range, ends[i]);
         for (int i = 0; i < 3; i++)
             *out++ = vat_mix(ends[0][i], ends[1][i], keys.mix);
@@ -28,7 +28,7 @@ static void mix_vertices(const vat_moment *moment, uint32_t index, float *out) {
 static void skin_vertices(const vat_asset *asset, const vat_part *part, const float *bones,
                           float *out) {
     const vat_vertex_3d *vertex =
-        asset->vertices_3d + asset->places[part->first_place].first_vertex;
+        asset->vertices_3d + asset->submeshes[part->first_submesh].first_vertex;
     for (uint32_t v = 0; v < part->vertex_count; v++, vertex++, out += 3)
         for (int influence = 0; influence < 4; influence++) {
             float moved[3];
@@ -39,16 +39,16 @@ static void skin_vertices(const vat_asset *asset, const vat_part *part, const fl
         }
 }
 
-static void place_vertices(const vat_moment *moment, owned_pose *owned) {
+static void pose_vertices(const vat_moment *moment, owned_pose *owned) {
     const vat_asset *asset = moment->asset;
     for (uint32_t bone = 0; bone < asset->bone_count; bone++)
         vat_affine_at(moment, asset->part_count + bone,
                       owned->bones + (size_t)bone * VAT_MATRIX_WORDS);
     for (uint32_t index = 0; index < asset->part_count; index++) {
         float *out = owned->positions + 3 * (size_t)asset->parts[index].first_id;
-        if (!vat_state_at(moment, index).place)
+        if (!vat_state_at(moment, index).copy)
             continue;
-        if (VAT_3D && asset->info.mode == VAT_MODE_BONE_3D)
+        if (VAT_3D && asset->kind.is_skinned)
             skin_vertices(asset, &asset->parts[index], owned->bones, out);
         else
             mix_vertices(moment, index, out);
@@ -63,24 +63,24 @@ static void mix_colors(const vat_keys *keys, size_t word, float *out, int channe
         out[i] = vat_mix(from[i], to[i], keys->mix);
 }
 
-static vat_part_info describe(const vat_moment *moment, const vat_place *place,
+static vat_part_info describe(const vat_moment *moment, const vat_submesh *submesh,
                               const float *positions) {
     const vat_asset *asset = moment->asset;
-    const vat_part *part = &asset->parts[place->part];
+    const vat_part *part = &asset->parts[submesh->part];
     vat_part_info info = {.name = part->name,
                           .vertex_count = (int)part->vertex_count,
-                          .index_count = (int)place->index_count,
+                          .index_count = (int)submesh->index_count,
                           .positions = positions + 3 * (size_t)part->first_id,
-                          .uvs = asset->uvs + 2 * (size_t)place->first_vertex,
-                          .indices = asset->indices + place->first_index,
+                          .uvs = asset->uvs + 2 * (size_t)submesh->first_vertex,
+                          .indices = asset->indices + submesh->first_index,
                           .page = part->page,
                           .blend = part->blend};
-    vat_keys keys = vat_keys_at(moment, place->part);
+    vat_keys keys = vat_keys_at(moment, submesh->part);
     mix_colors(&keys, 0, info.color, 4);
-    if (moment->tracks[place->part].flags & VAT_TRACK_DARK)
+    if (moment->tracks[submesh->part].flags & VAT_TRACK_DARK)
         mix_colors(&keys, 1, info.dark, 3);
-    uint32_t mask = vat_state_at(moment, place->part).mask;
-    if (mask && vat_state_at(moment, mask - 1).place) {
+    uint32_t mask = vat_state_at(moment, submesh->part).mask;
+    if (mask && vat_state_at(moment, mask - 1).copy) {
         info.mask_vertex_count = (int)asset->parts[mask - 1].vertex_count;
         info.mask = positions + 3 * (size_t)asset->parts[mask - 1].first_id;
         info.mask_inverse = asset->parts[mask - 1].inverse;
@@ -103,12 +103,12 @@ vat_pose *vat_pose_at(const vat_moment *moment) {
         vat_free_pose(&owned->pose);
         return NULL;
     }
-    place_vertices(moment, owned);
+    pose_vertices(moment, owned);
     int count = 0;
-    for (const vat_place *place = asset->places; place < asset->places + asset->place_count;
-         place++)
-        if (vat_state_at(moment, place->part).place == place->copy) {
-            owned->parts[count] = describe(moment, place, owned->positions);
+    for (const vat_submesh *submesh = asset->submeshes;
+         submesh < asset->submeshes + asset->submesh_count; submesh++)
+        if (vat_state_at(moment, submesh->part).copy == submesh->copy) {
+            owned->parts[count] = describe(moment, submesh, owned->positions);
             owned->list[count] = &owned->parts[count];
             count++;
         }

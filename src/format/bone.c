@@ -1,7 +1,7 @@
 #include "bone.h"
 
+#include "base/geometry.h"
 #include "format.h"
-#include "geometry.h"
 
 _Static_assert(sizeof(vat_bone) == VAT_WIDE_BONE_WORDS * sizeof(uint32_t), "stored as it stands");
 

@@ -2,8 +2,8 @@
 #ifndef VAT_MOMENT_H
 #define VAT_MOMENT_H
 
-#include "loader/asset.h"
-#include "loader/bone.h"
+#include "format/asset.h"
+#include "format/bone.h"
 
 typedef struct vat_moment {
     const vat_asset *asset;

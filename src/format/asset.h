@@ -2,14 +2,14 @@
 #ifndef VAT_ASSET_H
 #define VAT_ASSET_H
 
+#include "base/memory.h"
 #include "format.h"
-#include "memory.h"
 
 // Masks are parts without triangles, and come first.
 typedef struct vat_part {
     const char *name;
     uint32_t first_id, vertex_count;
-    uint32_t place_count, first_place; // its copies in the static mesh
+    uint32_t copy_count, first_submesh; // its copies in the static mesh
     int page;
     vat_blend blend;
     bool is_mask, inverse;
@@ -17,11 +17,11 @@ typedef struct vat_part {
     float cutoff;
 } vat_part;
 
-// One copy of a part in the static mesh.
-typedef struct vat_place {
+// One copy of a part in the static mesh. vat.mesh.json calls it a place.
+typedef struct vat_submesh {
     uint32_t part, copy; // copies count from 1
     uint32_t first_vertex, first_index, index_count;
-} vat_place;
+} vat_submesh;
 
 // What a 3D vertex has besides its ID and UV, laid out for the GPU.
 typedef struct vat_vertex_3d {
@@ -47,16 +47,17 @@ typedef struct vat_clip {
     int event_count;
 } vat_clip;
 
-// What a take does with a place.
+// How a clip, in one skin, shows a submesh.
 enum {
-    VAT_SHOWN = 1,         // in some frame
-    VAT_SHOWN_SPECIAL = 2, // with a mask, a dark tint, or multiply or screen blending
+    VAT_SHOWN = 1,              // in some frame
+    VAT_SHOWN_WITH_EFFECTS = 2, // with a mask, a dark tint, or multiply or screen blending
 };
 
-// A take is one clip in one skin: number clip * skin_count + skin. It has a track for each
+// A clip_skin is one clip in one skin, numbered clip * skin_count + skin. It has a track for each
 // channel, and the channels are the parts, the bones, the sockets and then the root's motion.
 struct vat_asset {
     vat_asset_info info;
+    vat_mesh_kind kind;
     vat_arena arena;
 
     vat_clip *clips;
@@ -64,30 +65,30 @@ struct vat_asset {
     vat_page_info pages[VAT_MAX_PAGES];
 
     vat_part *parts;
-    vat_place *places;
-    uint32_t part_count, mask_count, place_count, id_count, bone_count, channel_count;
+    vat_submesh *submeshes;
+    uint32_t part_count, mask_count, submesh_count, id_count, bone_count, channel_count;
     float *uvs;
-    uint32_t *indices; // counted from their place's first vertex
+    uint32_t *indices; // counted from their submesh's first vertex
     vat_vertex_3d *vertices_3d;
 
     vat_track *tracks;
-    uint8_t *shown; // per take and place: VAT_SHOWN flags
+    uint8_t *shown; // per clip_skin and submesh: VAT_SHOWN flags
     uint32_t *words;
     uint32_t word_count;
 
     bool has_dark, has_dual_blend, has_clipping;
 };
 
-static inline uint32_t vat_take_count(const vat_asset *asset) {
+static inline uint32_t vat_clip_skin_count(const vat_asset *asset) {
     return (uint32_t)asset->info.clip_count * (uint32_t)asset->info.skin_count;
 }
 
-static inline uint32_t vat_take(const vat_asset *asset, int clip, int skin) {
+static inline uint32_t vat_clip_skin(const vat_asset *asset, int clip, int skin) {
     return (uint32_t)clip * (uint32_t)asset->info.skin_count + (uint32_t)skin;
 }
 
-static inline vat_track *vat_take_tracks(const vat_asset *asset, uint32_t take) {
-    return asset->tracks + (size_t)take * asset->channel_count;
+static inline vat_track *vat_tracks_of(const vat_asset *asset, uint32_t clip_skin) {
+    return asset->tracks + (size_t)clip_skin * asset->channel_count;
 }
 
 static inline uint32_t vat_socket_channel(const vat_asset *asset, int socket) {
@@ -101,18 +102,18 @@ static inline size_t vat_take_texels(const vat_asset *asset) {
 }
 
 static inline size_t vat_table_texels(const vat_asset *asset) {
-    return asset->frame_count + vat_take_count(asset) * vat_take_texels(asset);
+    return asset->frame_count + vat_clip_skin_count(asset) * vat_take_texels(asset);
 }
 
 static inline bool vat_channel_is_bone(const vat_asset *asset, uint32_t channel) {
-    return asset->info.mode == VAT_MODE_BONE_3D && channel >= asset->part_count &&
+    return asset->kind.is_skinned && channel >= asset->part_count &&
            channel < vat_socket_channel(asset, asset->info.socket_count);
 }
 
 // The size of one key's values.
 static inline uint32_t vat_value_words(const vat_asset *asset, uint32_t channel, uint32_t flags) {
     if (channel < asset->part_count)
-        return asset->parts[channel].vertex_count * vat_vertex_words(asset->info.mode);
+        return asset->parts[channel].vertex_count * vat_vertex_words(asset->kind);
     return vat_channel_is_bone(asset, channel) ? vat_bone_words(flags) : VAT_MATRIX_WORDS;
 }
 

@@ -16,7 +16,7 @@ enum {
     VAT_MIN_TEXTURE_SIZE = 2048, // what ES 3.0 guarantees
     VAT_MAX_PAGES = 8,
     VAT_MAX_PARTS = 16384,
-    VAT_MAX_PLACES_OF_PART = 255,
+    VAT_MAX_COPIES_OF_PART = 255,
     VAT_MAX_MASKS = 127,
     VAT_MAX_MASK_VERTICES = 1024,
     VAT_MAX_SKINS = 1024,
@@ -39,6 +39,16 @@ extern const char *const vat_filter_names[];
 // The position of `name` in a list that ends with NULL, or -1.
 int vat_find_name(const char *const *names, const char *name);
 
+// The two things that a vat_mode says. Code that depends on one of them asks for that one alone.
+typedef struct vat_mesh_kind {
+    bool is_3d;      // its dimension
+    bool is_skinned; // its deformation: by bones, rather than by a position for each vertex and key
+} vat_mesh_kind;
+
+static inline vat_mesh_kind vat_kind_of_mode(vat_mode mode) {
+    return (vat_mesh_kind){.is_3d = mode != VAT_MODE_2D, .is_skinned = mode == VAT_MODE_BONE_3D};
+}
+
 // A track is one part, bone or socket through one clip in one skin. Its fields are addresses of
 // texels in the data, which is read row by row as 32-bit words, R lowest.
 enum {
@@ -59,14 +69,14 @@ typedef struct vat_track {
 
 // Where a part stands between one frame and the next.
 typedef struct vat_state {
-    uint32_t key;   // its pose, which is mixed towards key + 1
-    uint32_t place; // which of its copies in the static mesh shows, from 1; 0 when it is absent
-    uint32_t mask;  // the part that clips it, from 1; or 0
-    bool hold;      // do not mix
+    uint32_t key;  // its pose, which is mixed towards key + 1
+    uint32_t copy; // which of its copies in the static mesh shows, from 1; 0 when it is absent
+    uint32_t mask; // the part that clips it, from 1; or 0
+    bool hold;     // do not mix
 } vat_state;
 
 static inline uint32_t vat_pack_state(vat_state state) {
-    return state.key | state.place << 16 | state.mask << 24 | (uint32_t)state.hold << 31;
+    return state.key | state.copy << 16 | state.mask << 24 | (uint32_t)state.hold << 31;
 }
 
 static inline vat_state vat_unpack_state(uint32_t word) {
@@ -79,8 +89,9 @@ enum {
     VAT_WIDE_BONE_WORDS = 16,
 };
 
-static inline uint32_t vat_vertex_words(vat_mode mode) {
-    return mode == VAT_MODE_2D ? 1 : mode == VAT_MODE_VERTEX_3D ? 2 : 0;
+// The size of one vertex in one key.
+static inline uint32_t vat_vertex_words(vat_mesh_kind kind) {
+    return kind.is_skinned ? 0 : kind.is_3d ? 2 : 1;
 }
 
 static inline uint32_t vat_color_words(uint32_t track_flags) {
@@ -96,7 +107,7 @@ static inline uint32_t vat_bone_words(uint32_t track_flags) {
 int vat_frame_count(double duration, double fps);
 
 // Reads the vertex that `words` points to.
-void vat_decode_position(const uint32_t *words, vat_mode mode, const vat_box *range, float out[3]);
+void vat_decode_position(const uint32_t *words, bool is_3d, const vat_box *range, float out[3]);
 
 uint32_t vat_encode_color(const float *color, int channels);
 void vat_decode_color(uint32_t word, float color[4]);
