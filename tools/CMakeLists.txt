@@ -12,6 +12,7 @@ if(VAT_HOSTS)
   target_link_libraries(vat_tool PRIVATE vat_host)
 endif()
 
+add_subdirectory(image)
 add_subdirectory(spine)
 find_package(TinyGLTF QUIET)
 if(VAT_3D AND TinyGLTF_FOUND)

@@ -152,16 +152,9 @@ const SPOILERS = {
     (source) => fs.rmSync(beside(source, 'hero.png')),
     /hero.png: there is no such file; it is a page of hero.atlas/,
   ],
-  'a page whose first data chunk is empty': [
-    (source) => {
-      const png = fs.readFileSync(beside(source, 'hero.png'));
-      const empty = Buffer.from('\0\0\0\0IDAT\x35\xaf\x06\x1e', 'latin1');
-      fs.writeFileSync(
-        beside(source, 'hero.png'),
-        Buffer.concat([png.subarray(0, 33), empty, png.subarray(33)]),
-      );
-    },
-    /hero.png: not a whole PNG/,
+  'a page that is no image': [
+    (source) => fs.writeFileSync(beside(source, 'hero.png'), 'hello'),
+    /hero.png: not a PNG, JPEG or WebP image/,
   ],
   'a JPEG page with too many Huffman codes': [
     (source) =>
@@ -169,7 +162,7 @@ const SPOILERS = {
         beside(source, 'hero.png'),
         Buffer.from(`ffd8ffc4100300${'ff'.repeat(16)}`, 'hex'),
       ),
-    /hero.png: not a whole PNG or JPEG/,
+    /hero.png: not a whole JPEG/,
   ],
   'a truncated page': [
     (source) => fs.truncateSync(beside(source, 'hero.png'), 50),

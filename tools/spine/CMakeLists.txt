@@ -2,9 +2,7 @@
 add_library(vat_spine_stream STATIC page.c record.c report.c stream.c)
 vat_configure(vat_spine_stream)
 target_include_directories(vat_spine_stream PUBLIC . ../vat)
-target_include_directories(vat_spine_stream SYSTEM PRIVATE ${VAT_STB_INCLUDE})
-target_link_libraries(vat_spine_stream PUBLIC vat_bake vat_cli)
-set_source_files_properties(page.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
+target_link_libraries(vat_spine_stream PUBLIC vat_bake vat_cli PRIVATE vat_image)
 
 target_sources(vat_tool PRIVATE import_spine.c)
 target_link_libraries(vat_tool PRIVATE vat_spine_stream)

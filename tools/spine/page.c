@@ -1,25 +1,12 @@
 #include "page.h"
 
-#include "../../src/baker/image_guard.h"
+#include "image.h"
 #include "report.h"
 
 #include <math.h>
-#include <string.h>
-
-#define STB_IMAGE_STATIC
-#ifndef __clang_analyzer__ // which would report on stb's own code
-#define STB_IMAGE_IMPLEMENTATION
-#endif
-#define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#define STBI_NO_FAILURE_STRINGS
-#define STBI_ASSERT(condition) ((void)0)
-#include <stb_image.h>
+#include <stdlib.h>
 
 enum {
-    LONGEST_SIDE = 16384,
     ROUNDING = 8,        // how far compression may lift a premultiplied colour over its alpha
     PLAIN_EVIDENCE = 64, // pixels
 };
@@ -68,38 +55,34 @@ static void check_alpha(const vat_page_desc *page, const import_request *request
                    page->name);
 }
 
-static bool undecodable(const vat_page_desc *stated, vat_error *error) {
-    return spine_fail(error, VAT_ERROR_FORMAT,
-                      "%s: not a whole PNG or JPEG image; export the atlas again", stated->name);
-}
-
 bool add_atlas_page(vat_recorder *recorder, const vat_page_desc *stated,
                     const import_request *request, int *number, vat_error *error) {
     vat_page_desc page = *stated;
-    int size = (int)stated->image_size;
-    if (!is_sound_image(stated->image, stated->image_size) ||
-        !stbi_info_from_memory(stated->image, size, &page.width, &page.height, NULL))
-        return undecodable(stated, error);
-    if (page.width > LONGEST_SIDE || page.height > LONGEST_SIDE)
-        return spine_fail(error, VAT_ERROR_LIMIT,
-                          "%s: it is %dx%d; pack the atlas into pages of at most %d pixels a side",
-                          stated->name, page.width, page.height, LONGEST_SIDE);
-    if (!check_size(stated, page.width, page.height, request, error))
-        return false;
-
-    int channels;
-    uint8_t *pixels =
-        stbi_load_from_memory(stated->image, size, &page.width, &page.height, &channels, 4);
-    if (!pixels)
-        return undecodable(stated, error);
-    page.pixels = pixels;
-    page.image = NULL;
-    page.image_size = 0;
-    if (request->alpha == VAT_ALPHA_DETECT)
-        check_alpha(&page, request);
-    else
+    if (request->alpha != VAT_ALPHA_DETECT)
         page.alpha = request->alpha;
-    *number = vat_add_page(recorder, &page);
-    stbi_image_free(pixels);
-    return true;
+    if (image_needs_recorder(page.image, page.image_size)) {
+        spine_warn(request,
+                   "%s: its size and alpha are not checked against the atlas; for that, install "
+                   "libpng-dev and libjpeg-dev and build vat again",
+                   page.name);
+        *number = vat_add_page(recorder, &page);
+        return true;
+    }
+
+    decoded_image image;
+    if (!image_decode(page.image, page.image_size, page.name, &image, error))
+        return false;
+    bool fits = check_size(stated, image.width, image.height, request, error);
+    if (fits) {
+        page.pixels = image.pixels;
+        page.width = image.width;
+        page.height = image.height;
+        page.image = NULL;
+        page.image_size = 0;
+        if (request->alpha == VAT_ALPHA_DETECT)
+            check_alpha(&page, request);
+        *number = vat_add_page(recorder, &page);
+    }
+    free(image.pixels);
+    return fits;
 }
