@@ -6,5 +6,13 @@ set_target_properties(vat_gltf PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED 
 target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED)
 target_include_directories(vat_gltf PRIVATE ../vat)
 target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
-target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli TinyGLTF::TinyGLTF)
+target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli)
+
+# Debian 12 has the first of these names; tinygltf's own releases and Debian 13 have the others.
+foreach(name TinyGLTF::TinyGLTF tinygltf::tinygltf tinygltf)
+  if(TARGET ${name})
+    target_link_libraries(vat_gltf PRIVATE ${name})
+    break()
+  endif()
+endforeach()
 target_link_libraries(vat_tool PRIVATE vat_gltf)

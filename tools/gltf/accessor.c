@@ -106,10 +106,10 @@ static bool apply_sparse(const reader *from, uint32_t *bits) {
         return gltf_damaged(from->job, "%s has an illegal sparse count or type", from->name);
     strand indices = {0};
     strand values = {0};
-    if (!find_strand(from, accessor->sparse.index_view, (size_t)accessor->sparse.index_offset,
-                     count, index_size, &indices) ||
-        !find_strand(from, accessor->sparse.value_view, (size_t)accessor->sparse.value_offset,
-                     count, from->width * size_of(accessor->component_type), &values))
+    if (!find_strand(from, accessor->sparse.index_view, accessor->sparse.index_offset, count,
+                     index_size, &indices) ||
+        !find_strand(from, accessor->sparse.value_view, accessor->sparse.value_offset, count,
+                     from->width * size_of(accessor->component_type), &values))
         return false;
     for (size_t i = 0; i < count; i++) {
         size_t index = read_bits(indices.data + i * indices.stride, index_size);

@@ -32,8 +32,10 @@ typedef struct gltf_accessor {
     bool normalized;
     struct {
         int count;
-        int index_view, index_offset, index_type;
-        int value_view, value_offset;
+        int index_view;
+        size_t index_offset;
+        int index_type, value_view;
+        size_t value_offset;
     } sparse;
 } gltf_accessor;
 

@@ -86,10 +86,10 @@ struct copier {
         if (sparse.isSparse)
             to.sparse = {sparse.count,
                          sparse.indices.bufferView,
-                         sparse.indices.byteOffset,
+                         static_cast<size_t>(sparse.indices.byteOffset),
                          sparse.indices.componentType,
                          sparse.values.bufferView,
-                         sparse.values.byteOffset};
+                         static_cast<size_t>(sparse.values.byteOffset)};
     }
 
     void copy(const std::pair<const std::string, int> &from, gltf_attribute &to) {
@@ -228,10 +228,32 @@ std::string first_complaint(const std::string &log) {
     return "";
 }
 
+// tinygltf has this callback from 2.8.8 on.
+template <class Callbacks>
+auto add_file_size(Callbacks &callbacks, int /*preferred*/)
+    -> decltype(void(callbacks.GetFileSizeInBytes)) {
+    callbacks.GetFileSizeInBytes = [](size_t *size, std::string *, const std::string &path,
+                                      void *) {
+        std::error_code error;
+        *size = std::filesystem::file_size(path, error);
+        return !error;
+    };
+}
+
+template <class Callbacks> void add_file_size(Callbacks & /*callbacks*/, long /*otherwise*/) {
+}
+
 void parse(gltf_job *job, gltf_bytes file, bool binary, gltf_document &document) {
     tg::TinyGLTF parser;
     parser.SetImageLoader(keep_encoded, nullptr);
-    parser.SetFsCallbacks({is_file, beside_source, tg::ReadWholeFile, nullptr, job});
+    tg::FsCallbacks files{};
+    files.FileExists = is_file;
+    files.ExpandFilePath = beside_source;
+    files.ReadWholeFile = tg::ReadWholeFile;
+    files.WriteWholeFile = tg::WriteWholeFile;
+    files.user_data = job;
+    add_file_size(files, 0);
+    parser.SetFsCallbacks(files);
     tg::Model model;
     std::string errors;
     std::string warnings;
