@@ -1,4 +1,4 @@
 add_executable(vat-bench
-  chart.c costs.c cpu_cache.c library.c main.c measure.c poses.c report.c stage.c static.c)
+  chart.c costs.c cpu_cache.c library.c main.c measure.c poses.c report.c scenario.c static.c)
 vat_configure(vat-bench)
 target_link_libraries(vat-bench PRIVATE vat_host)

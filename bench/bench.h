@@ -1,4 +1,4 @@
-// The benchmark: methods of drawing, each measured on stages of several sizes.
+// The benchmark: methods of drawing, each measured on scenarios of several sizes.
 #ifndef BENCH_H
 #define BENCH_H
 
@@ -9,51 +9,51 @@
 // The benchmark cannot go on without the memory, so this exits instead of failing. It zeroes.
 void *bench_allocate(size_t count, size_t size);
 
-// ---- stage.c ----
+// ---- scenario.c ----
 
-typedef enum stage_kind {
-    STAGE_STILL,
-    STAGE_MOVING,
-    STAGE_OFFSCREEN,
-    STAGE_MIXED,
-    STAGE_LARGE,
-    STAGE_KINDS,
-} stage_kind;
+typedef enum scenario_kind {
+    SCENARIO_STILL,
+    SCENARIO_MOVING,
+    SCENARIO_OFFSCREEN,
+    SCENARIO_MIXED,
+    SCENARIO_LARGE,
+    SCENARIO_KINDS,
+} scenario_kind;
 
-extern const char *const stage_names[STAGE_KINDS];
+extern const char *const scenario_names[SCENARIO_KINDS];
 
 // What the game knows of one character.
-typedef struct actor {
+typedef struct character {
     float position[3], scale;
     float centre[3]; // from the position
     float phase, speed;
     uint8_t tint[4];
     uint8_t model, clip; // as numbered in the scene
     uint16_t skin;
-} actor;
+} character;
 
 // The models, in a library context of their own.
-typedef struct cast {
+typedef struct model_set {
     vat_context *vat;
     scene scene;
-} cast;
+} model_set;
 
 // A crowd and a camera, the same for every method.
-typedef struct stage {
-    stage_kind kind;
+typedef struct scenario {
+    scenario_kind kind;
     const host *host;
-    cast instanced, singly;
+    model_set instanced, singly;
     int count;
-    actor *actors;
+    character *characters;
     double time;
     float view_projection[16];
-} stage;
+} scenario;
 
-void open_stage(stage *s);
+void open_scenario(scenario *s);
 // The game's own work for a frame, which is not timed.
-void advance_stage(stage *s);
-// Where the middle of an actor is, from -1 to 1 across the screen. False if none of it can show.
-bool find_on_screen(const stage *s, const actor *a, float at[2]);
+void advance_scenario(scenario *s);
+// Where the middle of a character is, from -1 to 1 across the screen. False if none of it can show.
+bool find_on_screen(const scenario *s, const character *a, float at[2]);
 
 // ---- Methods ----
 
@@ -65,10 +65,10 @@ typedef struct usage {
 
 typedef struct method {
     const char *name;
-    int only_on; // a stage_kind, or -1
+    int only_on; // a scenario_kind, or -1
     // NULL if it cannot hold such a crowd.
-    void *(*create)(const stage *s);
-    bool (*draw)(void *state, const stage *s, usage *used);
+    void *(*create)(const scenario *s);
+    bool (*draw)(void *state, const scenario *s, usage *used);
     void (*destroy)(void *state);
 } method;
 
@@ -82,13 +82,13 @@ enum {
 // ---- measure.c ----
 
 typedef struct spread {
-    double median, low, high; // and the quartiles
+    double median, low, high; // `low` and `high` are the quartiles
 } spread;
 
 typedef struct result {
     const method *method;
-    stage_kind stage;
-    int instances, frames; // no frames: it was skipped
+    scenario_kind scenario;
+    int instances, frames; // with no frames, the method was skipped
     usage used;
     spread cpu_ms, frame_ms;
     double coverage; // the picture's mean alpha
@@ -96,7 +96,7 @@ typedef struct result {
 
 // Measures the methods that `results` name, taking turns. With 0 `frames` each gets about two
 // seconds. Prints why it fails, which it does if a method's picture is not the crowd.
-bool measure(stage *s, result *results, int count, int frames);
+bool measure(scenario *s, result *results, int count, int frames);
 
 // ---- costs.c ----
 
@@ -128,7 +128,7 @@ void print_heading(const report *r);
 void print_row(const result *row);
 void print_costs(const costs *c);
 void print_json(const report *r);
-// An SVG of the first stage that was measured.
+// An SVG of the first scenario that was measured.
 bool write_chart(const report *r, const char *path);
 
 #endif

@@ -88,7 +88,7 @@ static void draw(chart *c, const report *r) {
     for (const char *letter = r->renderer; *letter; letter++)
         fprintf(c->file, *letter == '<' || *letter == '&' ? "&#%d;" : "%c", *letter);
     fprintf(c->file, ", %d x %d, scene: %s</text>\n", r->width, r->height,
-            stage_names[c->rows->stage]);
+            scenario_names[c->rows->scenario]);
     draw_grid(c, 0);
     draw_grid(c, 1);
     for (int i = 0; c->rows + i < c->end && i < METHOD_COUNT &&
@@ -101,7 +101,7 @@ static void draw(chart *c, const report *r) {
 bool write_chart(const report *r, const char *path) {
     chart c = {
         fopen(path, "w"), r->results, r->results, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
-    for (; c.end < r->results + r->count && c.end->stage == c.rows->stage; c.end++) {
+    for (; c.end < r->results + r->count && c.end->scenario == c.rows->scenario; c.end++) {
         widen(&c.x, c.end->instances);
         for (int panel = 0; c.end->frames && panel < 2; panel++)
             widen(&c.y, ms_of(c.end, panel));

@@ -16,7 +16,7 @@ typedef enum task {
 } task;
 
 typedef struct workshop {
-    cast cast;
+    model_set model_set;
     long allocations;
     vat_instance handles[COST_INSTANCES];
     float xy[COST_INSTANCES][2];
@@ -35,7 +35,7 @@ static void release(void *block, void *user) {
 static double time_frame(workshop *w, vat_crowd *crowd, task what, int frame) {
     const vat_update_desc move = {
         .count = COST_INSTANCES, .instances = {w->handles}, .xy = {w->xy}};
-    camera view = scene_camera(&w->cast.scene, 1);
+    camera view = scene_camera(&w->model_set.scene, 1);
     float view_projection[16];
     view.height /= 3.16f;
     view.target[0] = (float)frame;
@@ -60,7 +60,7 @@ static double time_frame(workshop *w, vat_crowd *crowd, task what, int frame) {
 static double time_task(workshop *w, task what, costs *out) {
     vat_crowd_desc desc = {.cull = what == TASK_CULL,
                            .order = what == TASK_SORT ? VAT_ORDER_Y : VAT_ORDER_SPAWN};
-    vat_crowd *crowd = scene_create_crowd(&w->cast.scene, w->cast.vat, desc, w->handles);
+    vat_crowd *crowd = scene_create_crowd(&w->model_set.scene, w->model_set.vat, desc, w->handles);
     series ms = {0};
     time_frame(w, crowd, what, 0);
     w->allocations = 0;
@@ -88,15 +88,15 @@ static vat_model *time_loading(vat_context *vat, const char *folder, costs *out)
 
 bool measure_costs(const host *h, const char *folder, costs *out) {
     workshop *w = bench_allocate(1, sizeof *w);
-    vat_context *vat = w->cast.vat =
+    vat_context *vat = w->model_set.vat =
         vat_create(&(vat_desc){.get_proc_address = h->get_proc_address,
                                .allocator = {allocate_counted, release, w}},
                    NULL);
     vat_model *model = time_loading(vat, folder, out);
     if (model) {
         out->data_bytes = vat_get_asset_info(vat_get_asset(model))->data_bytes;
-        scene_add_model(&w->cast.scene, model, NULL, 0);
-        scene_lay_out(&w->cast.scene, COST_INSTANCES, 1);
+        scene_add_model(&w->model_set.scene, model, NULL, 0);
+        scene_lay_out(&w->model_set.scene, COST_INSTANCES, 1);
         out->move_ns = time_task(w, TASK_MOVE, out);
         out->cull_ns = time_task(w, TASK_CULL, out);
         out->sort_ns = time_task(w, TASK_SORT, out);

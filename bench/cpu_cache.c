@@ -15,7 +15,7 @@ typedef struct cached_clip {
 } cached_clip;
 
 typedef struct cache {
-    painter painter;
+    mesh_renderer mesh_renderer;
     cached_clip clips[SCENE_MAX_MODELS][SCENE_MAX_CLIPS];
     size_t most_vertices, most_indices; // of any frame
     posed_mesh batch;
@@ -32,7 +32,7 @@ static void destroy(void *state) {
         free(clip->frames);
     }
     destroy_posed_mesh(&c->batch);
-    destroy_painter(&c->painter);
+    destroy_mesh_renderer(&c->mesh_renderer);
     glDeleteBuffers(2, c->buffers);
     glDeleteVertexArrays(1, &c->array);
     free(c);
@@ -48,7 +48,7 @@ static void cache_clip(cache *c, const scene *grid, int model, int number) {
     clip->frames = bench_allocate((size_t)clip->mesh_count, sizeof *clip->frames);
     for (int i = 0; i < clip->mesh_count; i++) {
         posed_mesh mesh = clip->frames[i] =
-            create_posed_mesh(&c->painter, grid, model, number, i / clip->frame_count,
+            create_posed_mesh(&c->mesh_renderer, grid, model, number, i / clip->frame_count,
                               (double)(i % clip->frame_count) / CACHE_RATE);
         c->most_vertices =
             mesh.vertex_count > c->most_vertices ? mesh.vertex_count : c->most_vertices;
@@ -56,10 +56,10 @@ static void cache_clip(cache *c, const scene *grid, int model, int number) {
     }
 }
 
-static void *create(const stage *s) {
+static void *create(const scenario *s) {
     const scene *grid = &s->instanced.scene;
     cache *c = bench_allocate(1, sizeof *c);
-    bool fits = create_painter(&c->painter, grid, false);
+    bool fits = create_mesh_renderer(&c->mesh_renderer, grid, false);
     for (int model = 0; fits && model < grid->model_count; model++)
         for (int clip = 0; clip < grid->models[model].clip_count; clip++)
             cache_clip(c, grid, model, clip);
@@ -83,7 +83,7 @@ static void *create(const stage *s) {
 }
 
 // Parts share their colour, so a tinted one is worked out once for each run of vertices.
-static void append(posed_mesh *batch, const posed_mesh *mesh, const actor *a) {
+static void append(posed_mesh *batch, const posed_mesh *mesh, const character *a) {
     uint32_t *restrict indices = batch->indices + batch->index_count, first = batch->vertex_count;
     for (uint32_t i = 0, count = mesh->index_count; i < count; i++)
         indices[i] = first + mesh->indices[i];
@@ -104,11 +104,11 @@ static void append(posed_mesh *batch, const posed_mesh *mesh, const actor *a) {
     batch->index_count += mesh->index_count;
 }
 
-static bool draw(void *state, const stage *s, usage *used) {
+static bool draw(void *state, const scenario *s, usage *used) {
     cache *c = state;
     c->batch.vertex_count = c->batch.index_count = 0;
-    for (const actor *a = s->actors; a < s->actors + s->count; a++) {
-        if (s->kind == STAGE_OFFSCREEN && !find_on_screen(s, a, (float[2]){0}))
+    for (const character *a = s->characters; a < s->characters + s->count; a++) {
+        if (s->kind == SCENARIO_OFFSCREEN && !find_on_screen(s, a, (float[2]){0}))
             continue;
         const cached_clip *clip = &c->clips[a->model][a->clip];
         int frame = (int)((a->phase + s->time * a->speed) * CACHE_RATE) % clip->frame_count;
@@ -116,14 +116,14 @@ static bool draw(void *state, const stage *s, usage *used) {
     }
     size_t vertex_bytes = c->batch.vertex_count * sizeof(pose_vertex),
            index_bytes = c->batch.index_count * sizeof(uint32_t);
-    begin_painting(&c->painter, s);
+    begin_drawing(&c->mesh_renderer, s);
     glBindVertexArray(c->array);
     glBindBuffer(GL_ARRAY_BUFFER, c->buffers[0]);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)vertex_bytes, c->batch.vertices, GL_STREAM_DRAW);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)index_bytes, c->batch.indices,
                  GL_STREAM_DRAW);
     glDrawElements(GL_TRIANGLES, (GLsizei)c->batch.index_count, GL_UNSIGNED_INT, NULL);
-    end_painting();
+    end_drawing();
     *used = (usage){1, vertex_bytes + index_bytes, vertex_bytes + index_bytes, c->batch_bytes};
     return true;
 }

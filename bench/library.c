@@ -17,51 +17,52 @@ static void destroy(void *state) {
     free(c);
 }
 
-static void *create_with(const stage *s, const cast *from, vat_crowd_desc desc) {
+static void *create_with(const scenario *s, const model_set *from, vat_crowd_desc desc) {
     crowds *c = bench_allocate(1, sizeof *c);
     c->handles = bench_allocate((size_t)s->count, sizeof *c->handles);
-    desc.cull = s->kind == STAGE_OFFSCREEN;
-    desc.order = s->kind == STAGE_MIXED ? VAT_ORDER_Y : VAT_ORDER_SPAWN;
+    desc.cull = s->kind == SCENARIO_OFFSCREEN;
+    desc.order = s->kind == SCENARIO_MIXED ? VAT_ORDER_Y : VAT_ORDER_SPAWN;
     c->each[c->count++] = scene_create_crowd(&from->scene, from->vat, desc, c->handles);
     return c;
 }
 
-static void *create_plain(const stage *s) {
+static void *create_plain(const scenario *s) {
     return create_with(s, &s->instanced, (vat_crowd_desc){0});
 }
 
-static void *create_singly(const stage *s) {
+static void *create_singly(const scenario *s) {
     return create_with(s, &s->singly, (vat_crowd_desc){0});
 }
 
-static void *create_lod(const stage *s) {
+static void *create_lod(const scenario *s) {
     return create_with(s, &s->instanced, (vat_crowd_desc){.lod = true});
 }
 
-static void *create_discarding(const stage *s) {
+static void *create_discarding(const scenario *s) {
     return create_with(s, &s->instanced, (vat_crowd_desc){.discard_clear = true});
 }
 
 // A crowd for each model, which gives up the painter's order between them.
-static void *create_apart(const stage *s) {
+static void *create_apart(const scenario *s) {
     const scene *grid = &s->instanced.scene;
     crowds *c = bench_allocate(1, sizeof *c);
     while (c->count < grid->model_count)
         c->each[c->count++] = vat_create_crowd(s->instanced.vat, NULL);
     for (int i = 0; i < s->count; i++) {
         vat_spawn_desc desc = scene_character(grid, i);
-        vat_spawn(c->each[s->actors[i].model], &desc);
+        vat_spawn(c->each[s->characters[i].model], &desc);
     }
     return c;
 }
 
-static bool draw(void *state, const stage *s, usage *used) {
+static bool draw(void *state, const scenario *s, usage *used) {
     const crowds *c = state;
     const vat_draw_desc desc = {.viewport = {s->host->width, s->host->height}};
-    if (s->kind == STAGE_MOVING)
-        vat_update(c->each[0], &(vat_update_desc){.count = s->count,
-                                                  .instances = {c->handles},
-                                                  .xy = {s->actors->position, sizeof(actor)}});
+    if (s->kind == SCENARIO_MOVING)
+        vat_update(c->each[0],
+                   &(vat_update_desc){.count = s->count,
+                                      .instances = {c->handles},
+                                      .xy = {s->characters->position, sizeof(character)}});
     for (int i = 0; i < c->count; i++) {
         vat_set_time(c->each[i], s->time);
         if (vat_draw_with(c->each[i], s->view_projection, &desc) != VAT_OK)
@@ -78,5 +79,5 @@ static bool draw(void *state, const stage *s, usage *used) {
 const method per_instance_method = {"per-instance", -1, create_singly, draw, destroy};
 const method vat_method = {"vat", -1, create_plain, draw, destroy};
 const method vat_lod_method = {"vat-lod", -1, create_lod, draw, destroy};
-const method vat_apart_method = {"vat-apart", STAGE_MIXED, create_apart, draw, destroy};
-const method vat_discard_method = {"vat-discard", STAGE_LARGE, create_discarding, draw, destroy};
+const method vat_apart_method = {"vat-apart", SCENARIO_MIXED, create_apart, draw, destroy};
+const method vat_discard_method = {"vat-discard", SCENARIO_LARGE, create_discarding, draw, destroy};

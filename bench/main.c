@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SLOWEST_FRAME_MS 1500 // that the default sweep goes on to
+#define SLOWEST_FRAME_MS 1500 // the default sweep skips sizes expected to take longer
 
 enum {
     MAX_COUNTS = 32,
@@ -21,7 +21,7 @@ typedef struct plan {
     const char *chart;
     bool json, desktop_gl;
 
-    bool has_method[METHOD_COUNT], has_stage[STAGE_KINDS];
+    bool has_method[METHOD_COUNT], has_scenario[SCENARIO_KINDS];
     int counts[MAX_COUNTS], count_count;
 } plan;
 
@@ -87,16 +87,16 @@ static void read_plan(plan *p, int argc, char **argv) {
         p->assets.items[p->assets.count++] = ASSETS "/wisp";
     }
     add_default(&p->methods, "all");
-    add_default(&p->scenes, stage_names[STAGE_STILL]);
+    add_default(&p->scenes, scenario_names[SCENARIO_STILL]);
     const char *names[METHOD_COUNT];
     for (int i = 0; i < METHOD_COUNT; i++)
         names[i] = methods[i]->name;
     choose(&p->methods, names, METHOD_COUNT, p->has_method, "--methods");
-    choose(&p->scenes, stage_names, STAGE_KINDS, p->has_stage, "--scenes");
+    choose(&p->scenes, scenario_names, SCENARIO_KINDS, p->has_scenario, "--scenes");
     read_counts(p);
 }
 
-static bool load_cast(const plan *p, const host *h, bool singly, cast *c) {
+static bool load_models(const plan *p, const host *h, bool singly, model_set *c) {
     c->vat = vat_create(
         &(vat_desc){.get_proc_address = h->get_proc_address, .no_instancing = singly}, NULL);
     return c->vat && scene_load(&c->scene, c->vat, &p->assets, &p->clips);
@@ -105,7 +105,7 @@ static bool load_cast(const plan *p, const host *h, bool singly, cast *c) {
 static bool would_crawl(const plan *p, const report *r, const result *row) {
     for (int i = r->count - 1; i >= 0 && p->instances.count == 0; i--) {
         const result *before = &r->results[i];
-        if (before->method == row->method && before->stage == row->stage)
+        if (before->method == row->method && before->scenario == row->scenario)
             return !before->frames ||
                    (before->frame_ms.median > 20 &&
                     before->frame_ms.median * row->instances / before->instances >
@@ -114,7 +114,7 @@ static bool would_crawl(const plan *p, const report *r, const result *row) {
     return false;
 }
 
-static bool run_stage(const plan *p, stage *s, report *r) {
+static bool run_scenario(const plan *p, scenario *s, report *r) {
     result running[METHOD_COUNT], skipped[METHOD_COUNT];
     int run_count = 0, skip_count = 0;
     for (int i = 0; i < METHOD_COUNT; i++) {
@@ -126,9 +126,9 @@ static bool run_stage(const plan *p, stage *s, report *r) {
         else
             running[run_count++] = row;
     }
-    open_stage(s);
+    open_scenario(s);
     bool measured = measure(s, running, run_count, p->frames);
-    free(s->actors);
+    free(s->characters);
     for (int i = 0; measured && i < run_count + skip_count; i++) {
         r->results[r->count] = i < run_count ? running[i] : skipped[i - run_count];
         if (!p->json)
@@ -138,19 +138,19 @@ static bool run_stage(const plan *p, stage *s, report *r) {
     return measured;
 }
 
-static bool run_plan(const plan *p, const stage *loaded) {
-    static result results[STAGE_KINDS * MAX_COUNTS * METHOD_COUNT];
-    static stage s;
+static bool run_plan(const plan *p, const scenario *loaded) {
+    static result results[SCENARIO_KINDS * MAX_COUNTS * METHOD_COUNT];
+    static scenario s;
     const host *h = loaded->host;
     report r = {(const char *)glGetString(GL_RENDERER), h->width, h->height, results};
     if (!p->json)
         print_heading(&r);
-    for (stage_kind kind = 0; kind < STAGE_KINDS; kind++)
-        for (int i = 0; p->has_stage[kind] && i < p->count_count; i++) {
+    for (scenario_kind kind = 0; kind < SCENARIO_KINDS; kind++)
+        for (int i = 0; p->has_scenario[kind] && i < p->count_count; i++) {
             s = *loaded;
             s.kind = kind;
             s.count = p->counts[i];
-            if (!run_stage(p, &s, &r))
+            if (!run_scenario(p, &s, &r))
                 return false;
         }
     if (r.count == 0)
@@ -166,7 +166,7 @@ static bool run_plan(const plan *p, const stage *loaded) {
 
 int main(int argc, char **argv) {
     static plan p;
-    static stage loaded;
+    static scenario loaded;
     static host h;
     read_plan(&p, argc, argv);
     if (!host_open(&h, &(host_desc){.width = (int)p.size[0],
@@ -175,8 +175,8 @@ int main(int argc, char **argv) {
                                     .desktop_gl = p.desktop_gl}))
         return EXIT_FAILURE;
     loaded.host = &h;
-    bool done = load_cast(&p, &h, false, &loaded.instanced) &&
-                load_cast(&p, &h, true, &loaded.singly) && run_plan(&p, &loaded);
+    bool done = load_models(&p, &h, false, &loaded.instanced) &&
+                load_models(&p, &h, true, &loaded.singly) && run_plan(&p, &loaded);
     vat_destroy(loaded.instanced.vat);
     vat_destroy(loaded.singly.vat);
     host_close(&h);

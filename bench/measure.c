@@ -22,8 +22,8 @@ typedef struct trial {
 static const float clear[4] = {0};
 
 // From the method's first call to its last, and to the end of glFinish().
-static bool time_frame(stage *s, result *row, void *state, double *cpu_ms, double *frame_ms) {
-    advance_stage(s);
+static bool time_frame(scenario *s, result *row, void *state, double *cpu_ms, double *frame_ms) {
+    advance_scenario(s);
     host_clear(s->host, clear);
     glFinish();
     row->used = (usage){0};
@@ -36,7 +36,7 @@ static bool time_frame(stage *s, result *row, void *state, double *cpu_ms, doubl
 }
 
 // A turn's first frame warms the caches, and is not counted.
-static bool take_turn(stage *s, result *row, trial *t, int round, int frames) {
+static bool take_turn(scenario *s, result *row, trial *t, int round, int frames) {
     double cpu_ms, frame_ms;
     for (int warming = round ? 1 : 2; warming > 0; warming--)
         if (!time_frame(s, row, t->state, &cpu_ms, &frame_ms))
@@ -52,7 +52,7 @@ static bool take_turn(stage *s, result *row, trial *t, int round, int frames) {
     return true;
 }
 
-static bool has_ink_near(const stage *s, const uint8_t *pixels, const float at[2]) {
+static bool has_ink_near(const scenario *s, const uint8_t *pixels, const float at[2]) {
     const host *h = s->host;
     int x = (int)((1 + at[0]) / 2 * (float)h->width), y = (int)((1 - at[1]) / 2 * (float)h->height);
     const scene *grid = &s->instanced.scene;
@@ -65,7 +65,7 @@ static bool has_ink_near(const stage *s, const uint8_t *pixels, const float at[2
     return false;
 }
 
-static bool check_picture(const stage *s, result *row) {
+static bool check_picture(const scenario *s, result *row) {
     uint8_t *pixels = host_read_pixels(s->host);
     if (!pixels)
         return !report_failure("out of memory");
@@ -75,7 +75,7 @@ static bool check_picture(const stage *s, result *row) {
     int sought = 0, found = 0;
     for (int i = 0; i < PROBES; i++) {
         float at[2];
-        if (!find_on_screen(s, &s->actors[(int)((double)scene_random(i, 0) * s->count)], at) ||
+        if (!find_on_screen(s, &s->characters[(int)((double)scene_random(i, 0) * s->count)], at) ||
             fabsf(at[0]) > 1 || fabsf(at[1]) > 1)
             continue;
         sought++;
@@ -107,7 +107,7 @@ static spread spread_of(const series *values) {
                     series_quantile(values, 0.75)};
 }
 
-bool measure(stage *s, result *results, int count, int frames) {
+bool measure(scenario *s, result *results, int count, int frames) {
     trial *trials = bench_allocate((size_t)count, sizeof *trials);
     bool sound = true;
     for (int i = 0; i < count; i++)

@@ -26,14 +26,14 @@ static const char fragment_shader[] =
     "out mediump vec4 o_color;\n"
     "void main() { o_color = texture(u_sheet, v_uv) * v_color; }\n";
 
-static int row_of_page(const painter *p, const scene *grid, int model, int page) {
+static int row_of_page(const mesh_renderer *p, const scene *grid, int model, int page) {
     int row = p->first_rows[model];
     while (page-- > 0)
         row += vat_get_page_info(vat_get_asset(grid->models[model].model), page)->height;
     return row;
 }
 
-static void upload_pages(painter *p, const scene *grid) {
+static void upload_pages(mesh_renderer *p, const scene *grid) {
     uint32_t *pixels = bench_allocate((size_t)p->width * (size_t)p->height, sizeof *pixels);
     glGenTextures(1, &p->texture);
     glBindTexture(GL_TEXTURE_2D, p->texture);
@@ -54,9 +54,9 @@ static void upload_pages(painter *p, const scene *grid) {
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-bool create_painter(painter *p, const scene *grid, bool instanced) {
+bool create_mesh_renderer(mesh_renderer *p, const scene *grid, bool instanced) {
     const vat_page_info *page;
-    *p = (painter){.is_3d = grid->is_3d};
+    *p = (mesh_renderer){.is_3d = grid->is_3d};
     for (int m = 0; m < grid->model_count; m++) {
         p->first_rows[m] = p->height;
         for (int i = 0; (page = vat_get_page_info(vat_get_asset(grid->models[m].model), i)); i++) {
@@ -77,12 +77,12 @@ bool create_painter(painter *p, const scene *grid, bool instanced) {
     return true;
 }
 
-void destroy_painter(painter *p) {
+void destroy_mesh_renderer(mesh_renderer *p) {
     glDeleteProgram(p->program);
     glDeleteTextures(1, &p->texture);
 }
 
-void begin_painting(const painter *p, const stage *s) {
+void begin_drawing(const mesh_renderer *p, const scenario *s) {
     glUseProgram(p->program);
     glUniformMatrix4fv(p->view_projection, 1, false, s->view_projection);
     glBindTexture(GL_TEXTURE_2D, p->texture);
@@ -95,7 +95,7 @@ void begin_painting(const painter *p, const stage *s) {
 }
 
 // So that no method finds its state set by the one before.
-void end_painting(void) {
+void end_drawing(void) {
     glDisable(GL_BLEND);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
@@ -117,7 +117,7 @@ static uint16_t to_sheet(float along_page, int first, int length, int whole) {
                       0.5f);
 }
 
-static void append_part(posed_mesh *mesh, const painter *p, const vat_part_info *part,
+static void append_part(posed_mesh *mesh, const mesh_renderer *p, const vat_part_info *part,
                         const vat_page_info *page, int row) {
     for (int i = 0; i < part->index_count; i++)
         mesh->indices[mesh->index_count++] = mesh->vertex_count + part->indices[i];
@@ -134,8 +134,8 @@ static void append_part(posed_mesh *mesh, const painter *p, const vat_part_info 
     }
 }
 
-posed_mesh create_posed_mesh(const painter *p, const scene *grid, int model, int clip, int skin,
-                             double time) {
+posed_mesh create_posed_mesh(const mesh_renderer *p, const scene *grid, int model, int clip,
+                             int skin, double time) {
     const vat_asset *asset = vat_get_asset(grid->models[model].model);
     vat_pose *pose = vat_sample_pose(asset, grid->models[model].clips[clip], skin, time, NULL);
     if (!pose)

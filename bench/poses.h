@@ -1,4 +1,4 @@
-// What the methods that do without libvat's renderer share: posed meshes, one texture, one look.
+// What the methods that do without libvat's renderer share: posed meshes, one texture, one shader.
 #ifndef BENCH_POSES_H
 #define BENCH_POSES_H
 
@@ -18,25 +18,25 @@ typedef struct posed_mesh {
 } posed_mesh;
 
 // Every page of every model is stacked in one texture, so that nothing splits a draw.
-typedef struct painter {
+typedef struct mesh_renderer {
     GLuint program, texture;
     GLint view_projection;
     int width, height, first_rows[SCENE_MAX_MODELS];
     bool is_3d;
-} painter;
+} mesh_renderer;
 
-// An instanced painter also reads a position and scale at location 2, and a tint at 3.
-bool create_painter(painter *p, const scene *grid, bool instanced);
-void destroy_painter(painter *p);
-void begin_painting(const painter *p, const stage *s);
-void end_painting(void);
+// An instanced renderer also reads a position and scale at location 2, and a tint at 3.
+bool create_mesh_renderer(mesh_renderer *p, const scene *grid, bool instanced);
+void destroy_mesh_renderer(mesh_renderer *p);
+void begin_drawing(const mesh_renderer *p, const scenario *s);
+void end_drawing(void);
 
 // Points locations 0 and 1 at the pose_vertex array in the bound buffer.
 void point_at_vertices(void);
 
 // `model` and `clip` are as numbered in the scene.
-posed_mesh create_posed_mesh(const painter *p, const scene *grid, int model, int clip, int skin,
-                             double time);
+posed_mesh create_posed_mesh(const mesh_renderer *p, const scene *grid, int model, int clip,
+                             int skin, double time);
 void destroy_posed_mesh(posed_mesh *mesh);
 
 #endif

@@ -16,7 +16,7 @@ static void print_spread(spread ms) {
 
 void print_row(const result *row) {
     char uploaded[16];
-    printf("%-10s %9d %-13s", stage_names[row->stage], row->instances, row->method->name);
+    printf("%-10s %9d %-13s", scenario_names[row->scenario], row->instances, row->method->name);
     if (row->frames == 0) {
         printf(" skipped: too slow or too large\n");
         return;
@@ -45,7 +45,7 @@ static void print_json_rows(const report *r, const char *key, bool skipped) {
         if ((row->frames == 0) != skipped)
             continue;
         printf("%s\n  {\"scene\": \"%s\", \"method\": \"%s\", \"instances\": %d", comma,
-               stage_names[row->stage], row->method->name, row->instances);
+               scenario_names[row->scenario], row->method->name, row->instances);
         if (!skipped)
             printf(", \"draw_calls\": %d, \"upload_bytes\": %zu, \"cpu_ms\": %.6f, \"frame_ms\": "
                    "%.6f, "

@@ -17,17 +17,17 @@ typedef struct statue {
 } statue;
 
 typedef struct statues {
-    painter painter;
+    mesh_renderer mesh_renderer;
     statue each[SCENE_MAX_MODELS];
     placement *placements;
 } statues;
 
-static size_t upload_placements(statues *all, const stage *s, int model) {
+static size_t upload_placements(statues *all, const scenario *s, int model) {
     statue *one = &all->each[model];
     one->count = 0;
-    for (const actor *a = s->actors; a < s->actors + s->count; a++) {
+    for (const character *a = s->characters; a < s->characters + s->count; a++) {
         if (a->model != model ||
-            (s->kind == STAGE_OFFSCREEN && !find_on_screen(s, a, (float[2]){0})))
+            (s->kind == SCENARIO_OFFSCREEN && !find_on_screen(s, a, (float[2]){0})))
             continue;
         placement *at = &all->placements[one->count++];
         *at = (placement){{a->position[0], a->position[1], a->position[2]}, a->scale};
@@ -62,15 +62,15 @@ static void destroy(void *state) {
         glDeleteBuffers(3, one->buffers);
         glDeleteVertexArrays(1, &one->array);
     }
-    destroy_painter(&all->painter);
+    destroy_mesh_renderer(&all->mesh_renderer);
     free(all->placements);
     free(all);
 }
 
-static void *create(const stage *s) {
+static void *create(const scenario *s) {
     const scene *grid = &s->instanced.scene;
     statues *all = bench_allocate(1, sizeof *all);
-    if (!create_painter(&all->painter, grid, true)) {
+    if (!create_mesh_renderer(&all->mesh_renderer, grid, true)) {
         destroy(all);
         return NULL;
     }
@@ -80,7 +80,7 @@ static void *create(const stage *s) {
         glGenVertexArrays(1, &one->array);
         glGenBuffers(3, one->buffers);
         glBindVertexArray(one->array);
-        posed_mesh mesh = create_posed_mesh(&all->painter, grid, model, 0, 0, 0);
+        posed_mesh mesh = create_posed_mesh(&all->mesh_renderer, grid, model, 0, 0, 0);
         upload_mesh(one, &mesh);
         destroy_posed_mesh(&mesh);
         upload_placements(all, s, model);
@@ -96,19 +96,19 @@ static void *create(const stage *s) {
     return all;
 }
 
-static bool draw(void *state, const stage *s, usage *used) {
+static bool draw(void *state, const scenario *s, usage *used) {
     statues *all = state;
-    begin_painting(&all->painter, s);
+    begin_drawing(&all->mesh_renderer, s);
     for (int model = 0; model < s->instanced.scene.model_count; model++) {
         const statue *one = &all->each[model];
-        if (s->kind == STAGE_MOVING)
+        if (s->kind == SCENARIO_MOVING)
             used->upload_bytes += upload_placements(all, s, model);
         glBindVertexArray(one->array);
         glDrawElementsInstanced(GL_TRIANGLES, one->index_count, one->index_type, NULL, one->count);
         used->draw_calls++;
         used->gpu_bytes += (size_t)one->count * sizeof(placement);
     }
-    end_painting();
+    end_drawing();
     used->cpu_bytes = (size_t)s->count * sizeof(placement);
     return true;
 }

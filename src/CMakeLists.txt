@@ -43,9 +43,9 @@ vat_use_cjson(vat)
 
 if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
   vat_add_library(vat_bake
-    baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/cells.c baker/channels.c
+    baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/regions.c baker/channels.c
     baker/clip.c baker/commit.c baker/data.c baker/keys.c baker/manifest_file.c baker/mesh_file.c
-    baker/motion.c baker/pages.c baker/places.c baker/quads.c baker/recorder.c baker/runs.c
+    baker/motion.c baker/pages.c baker/submeshes.c baker/quads.c baker/recorder.c baker/runs.c
     baker/text.c baker/transforms.c)
   target_link_libraries(vat_bake PUBLIC vat)
   if(BUILD_SHARED_LIBS)

@@ -1,4 +1,4 @@
-// web.c, as an object.
+// Wraps the functions that web.c exports in an object.
 
 /**
  * @typedef {object} Module what Emscripten builds

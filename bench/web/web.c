@@ -1,4 +1,4 @@
-// The stress sample as the page sees it: libvat.mjs calls these, and owns the frame loop.
+// The C side of the page: the stress scene, behind functions that libvat.mjs calls.
 #include "scene.h"
 
 #include <GLES3/gl3.h>
@@ -41,7 +41,7 @@ EMSCRIPTEN_KEEPALIVE bool web_start(const char *canvas) {
     return vat != NULL;
 }
 
-// Takes `data` over, for the next web_load().
+// Takes ownership of `data`, and keeps it for the next web_load().
 EMSCRIPTEN_KEEPALIVE void web_add_file(const char *name, void *data, size_t size) {
     size_t length = strlen(name) + 1;
     char *copy = file_count < MAX_FILES ? malloc(length) : NULL;
@@ -51,7 +51,7 @@ EMSCRIPTEN_KEEPALIVE void web_add_file(const char *name, void *data, size_t size
         free(data);
 }
 
-// On failure the model before stays.
+// On failure the earlier model stays.
 EMSCRIPTEN_KEEPALIVE bool web_load(void) {
     vat_asset *asset =
         vat_load_asset(&(vat_asset_desc){.files = files, .file_count = file_count}, &error);

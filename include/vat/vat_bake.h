@@ -49,10 +49,14 @@ typedef struct vat_recorder_desc {
     void *log_user;
 } vat_recorder_desc;
 
+// Makes an empty recorder, or returns NULL with `error` set. It belongs to one thread at a time.
 VAT_API vat_recorder *vat_create_recorder(const vat_recorder_desc *desc, vat_error *error);
+
+// Frees the recorder, even in mid-clip, and with it every result that it gave. It writes nothing.
 VAT_API void vat_destroy_recorder(vat_recorder *recorder);
 
-// The first failure, or VAT_OK. It lasts as long as the recorder.
+// The first failure, whose code is VAT_OK if there has been none. It is never NULL, even for a NULL
+// recorder, and lasts as long as the recorder.
 VAT_API const vat_error *vat_get_recorder_error(const vat_recorder *recorder);
 
 // ---- What can be drawn --------------------------------------------------------------------------
@@ -77,6 +81,8 @@ typedef struct vat_page_desc {
     vat_wrap wrap[2];
 } vat_page_desc;
 
+// Adds an image for parts to sample, from either `pixels` or `image`, 1 to 16,384 pixels a side.
+// The result goes into vat_part_desc.page. A damaged file fails with VAT_ERROR_FORMAT.
 VAT_API int vat_add_page(vat_recorder *recorder, const vat_page_desc *desc);
 
 // Triangles that show, vanish and are coloured together: an attachment, or a glTF primitive.
@@ -101,6 +107,8 @@ typedef struct vat_part_desc {
     const float *weights;             // 4 per vertex; they are scaled to sum to 1
 } vat_part_desc;
 
+// Adds a part of at least one triangle, whose page must have been added. The result goes into
+// vat_part_pose.part. Parts, masks and sockets are numbered together, so keep the numbers.
 VAT_API int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc);
 
 // A moving polygon, concave or not, that clips 2D parts. Up to 127 may show in an asset.
@@ -110,9 +118,10 @@ typedef struct vat_mask_desc {
     bool inverse;     // parts show outside it
 } vat_mask_desc;
 
+// Adds a mask, in 2D only. The result goes to vat_record_mask() and into vat_part_pose.mask.
 VAT_API int vat_add_mask(vat_recorder *recorder, const vat_mask_desc *desc);
 
-// A transform that games can ask for. Add sockets before the first clip.
+// A transform that games can ask for by name.
 typedef struct vat_socket_desc {
     const char *name;
     // Along these axes the socket's travel since each clip's start is taken out of all that is
@@ -120,6 +129,8 @@ typedef struct vat_socket_desc {
     bool root_axes[3];
 } vat_socket_desc;
 
+// Adds a socket, before the first clip begins. The result goes to vat_record_socket(). An asset has
+// up to 4,096, numbered from 0 in the order of adding. VAT_ENCODING_SPLIT holds none.
 VAT_API int vat_add_socket(vat_recorder *recorder, const vat_socket_desc *desc);
 
 // ---- Clips --------------------------------------------------------------------------------------
@@ -139,6 +150,8 @@ typedef struct vat_clip_desc {
     int event_count;
 } vat_clip_desc;
 
+// Opens a clip, once the one before has ended. Its name must be new, and its events may come in any
+// order. A clip has up to 65,536 frames: 546 s unless vat_recorder_desc.fps is below 120.
 VAT_API vat_result vat_begin_clip(vat_recorder *recorder, const vat_clip_desc *desc);
 
 typedef struct vat_sample {
@@ -163,19 +176,25 @@ typedef struct vat_part_pose {
     int mask;               // one that this sample records too; default none
 } vat_part_pose;
 
-// Record each part that shows in the sample, once, back to front. Record a clear part too: it
-// then fades in from where it is.
+// Records a part in the current sample. Record each that shows once, back to front; the others are
+// absent. Record a part of alpha 0 too, so that it fades in from where it is. Coordinates must be
+// finite and within 1e9, and colours are clamped to 0 to 1.
 VAT_API vat_result vat_record_part(vat_recorder *recorder, const vat_part_pose *pose);
 
-// `positions` has x, y per vertex.
+// Records a mask in the current sample, once, before or after the parts that it clips. `positions`
+// has x, y per vertex, in order around the polygon.
 VAT_API vat_result vat_record_mask(vat_recorder *recorder, int mask, const float *positions);
 
-// Every socket and bone is recorded in every sample. A socket's matrix leads from its own space
-// to the model's. `matrices` has 16 floats per bone, each leading from the parts' `positions`.
+// Records a socket. Each must be recorded once in every sample. `matrix` is affine, and transforms
+// from the socket's own space to the model's.
 VAT_API vat_result vat_record_socket(vat_recorder *recorder, int socket, const float *matrix);
+
+// Records all the bones, once in every sample of VAT_MODE_BONE_3D. `matrices` has an affine matrix
+// of 16 floats for each: its skinning matrix, from the parts' `positions` to the model's space.
 VAT_API vat_result vat_record_bones(vat_recorder *recorder, const float *matrices);
 
-// Chooses the clip's rate, and keeps only its frames.
+// Ends the open clip, once vat_next_sample() has returned NULL. It chooses the clip's rate, keeps
+// the frames at that rate and frees the samples.
 VAT_API vat_result vat_end_clip(vat_recorder *recorder);
 
 typedef struct vat_clip_report {
@@ -190,8 +209,8 @@ typedef struct vat_clip_report {
     size_t data_bytes;
 } vat_clip_report;
 
-// The report on a clip that has ended, counted from 0; NULL past the last. It lasts until the
-// next vat_begin_clip().
+// The report on a clip that has ended, counted from 0; NULL past the last. It lasts until the next
+// vat_begin_clip(). vat_bake() revises its `data_bytes`, as clips then share their equal tracks.
 VAT_API const vat_clip_report *vat_get_clip_report(const vat_recorder *recorder, int clip);
 
 // Writes the asset, making `folder` if need be. On failure an earlier asset there stays whole.

@@ -54,7 +54,7 @@ typedef struct game {
     tower towers[TOWERS];
     double time;
     int rolls;
-    int hits, deaths, blows; // the last are on the wall
+    int hits, deaths, blows; // `blows` counts the attacks on the wall
 } game;
 
 bool game_start(game *g, vat_context *vat);

@@ -1,31 +1,33 @@
 // In a crossfade, a part that only one clip shows has no second pose to move towards. It follows
-// its anchor instead: the vertex that it keeps closest company with, of a part that always shows.
-#include "bakery.h"
+// its anchor instead. That is a vertex of a part which nearly always shows, chosen for lying near
+// the first part and keeping a steady offset from it.
+#include "builder.h"
 
 enum {
-    PROBES = 8,           // frames at which the company is judged
+    PROBES = 8,           // frames at which the candidates are compared
     MOST_CANDIDATES = 64, // vertices of one part
 };
 
-// How much keeping the same offset counts, against being near.
+// The weight of a change in the offset, relative to that of the offset's length.
 #define STEADINESS 16.0f
 
+// Where the centre of the part to be anchored lies in one frame.
 typedef struct probe {
     int frame;
     float centre[3];
 } probe;
 
-static void position_at(const vat_bakery *bakery, const vat_baked_clip *clip,
+static void position_at(const vat_asset_builder *builder, const vat_baked_clip *clip,
                         const vat_baked_track *track, int frame, size_t vertex, float out[3]) {
-    vat_mode mode = bakery->recorder->desc.mode;
+    vat_mesh_kind kind = builder->recorder->kind;
     size_t key = track->flags & VAT_TRACK_VALUES_VARY ? track->states[frame].key : 0;
-    vat_decode_position(track->values + key * track->value_words +
-                            vertex * vat_vertex_words(vat_kind_of_mode(mode)),
-                        mode != VAT_MODE_2D, &clip->range, out);
+    vat_decode_position(track->values + key * track->value_words + vertex * vat_vertex_words(kind),
+                        kind.is_3d, &clip->range, out);
 }
 
-static const vat_channel *channel_of(const vat_bakery *bakery, const vat_baked_track *track) {
-    return &bakery->recorder->channels.items[track->channel];
+static const vat_channel *channel_of(const vat_asset_builder *builder,
+                                     const vat_baked_track *track) {
+    return &builder->recorder->channels.items[track->channel];
 }
 
 static int shown_frames(const vat_baked_clip *clip, const vat_baked_track *track) {
@@ -35,10 +37,10 @@ static int shown_frames(const vat_baked_clip *clip, const vat_baked_track *track
     return shown;
 }
 
-static int place_probes(const vat_bakery *bakery, const vat_baked_clip *clip,
-                        const vat_baked_track *track, probe probes[PROBES]) {
+static int choose_probes(const vat_asset_builder *builder, const vat_baked_clip *clip,
+                         const vat_baked_track *track, probe probes[PROBES]) {
     int gap = (shown_frames(clip, track) + PROBES - 1) / PROBES, count = 0;
-    size_t vertices = (size_t)channel_of(bakery, track)->part.vertex_count;
+    size_t vertices = (size_t)channel_of(builder, track)->part.vertex_count;
     for (int frame = 0, seen = 0; frame < clip->report.frame_count && gap > 0; frame++) {
         if (!track->states[frame].copy || seen++ % gap != 0)
             continue;
@@ -46,7 +48,7 @@ static int place_probes(const vat_bakery *bakery, const vat_baked_clip *clip,
         *at = (probe){.frame = frame};
         for (size_t v = 0; v < vertices; v++) {
             float position[3];
-            position_at(bakery, clip, track, frame, v, position);
+            position_at(builder, clip, track, frame, v, position);
             for (int i = 0; i < 3; i++)
                 at->centre[i] += position[i] / (float)vertices;
         }
@@ -54,15 +56,15 @@ static int place_probes(const vat_bakery *bakery, const vat_baked_clip *clip,
     return count;
 }
 
-static float company_cost(const vat_bakery *bakery, const vat_baked_clip *clip,
-                          const vat_baked_track *other, size_t vertex, const probe *probes,
-                          int count) {
+static float anchor_cost(const vat_asset_builder *builder, const vat_baked_clip *clip,
+                         const vat_baked_track *other, size_t vertex, const probe *probes,
+                         int count) {
     float cost = 0, first[3] = {0};
     for (int p = 0; p < count; p++) {
         if (!other->states[probes[p].frame].copy)
             return FLT_MAX;
         float position[3];
-        position_at(bakery, clip, other, probes[p].frame, vertex, position);
+        position_at(builder, clip, other, probes[p].frame, vertex, position);
         for (int i = 0; i < 3; i++) {
             float offset = position[i] - probes[p].centre[i];
             first[i] = p == 0 ? offset : first[i];
@@ -73,36 +75,37 @@ static float company_cost(const vat_bakery *bakery, const vat_baked_clip *clip,
 }
 
 // `presence` has, by channel, the share of each clip that shows it, summed over the clips.
-static void choose_anchor(const vat_bakery *bakery, const vat_baked_clip *clip,
-                          const vat_baked_take *take, const vat_baked_track *track,
+// `most` is the largest of those.
+static void choose_anchor(const vat_asset_builder *builder, const vat_baked_clip *clip,
+                          const vat_baked_clip_skin *clip_skin, const vat_baked_track *track,
                           const float *presence, float most, vat_track *out) {
     probe probes[PROBES];
-    int count = place_probes(bakery, clip, track, probes);
+    int count = choose_probes(builder, clip, track, probes);
     float best = FLT_MAX;
-    for (const vat_baked_track *other = take->tracks; other < take->tracks + take->track_count;
-         other++) {
+    for (const vat_baked_track *other = clip_skin->tracks;
+         other < clip_skin->tracks + clip_skin->track_count; other++) {
         if (other == track || presence[other->channel] < 0.9f * most)
             continue;
-        size_t vertices = (size_t)channel_of(bakery, other)->part.vertex_count;
+        size_t vertices = (size_t)channel_of(builder, other)->part.vertex_count;
         for (size_t v = 0; v < vertices; v += vertices / MOST_CANDIDATES + 1) {
-            float cost = company_cost(bakery, clip, other, v, probes, count);
+            float cost = anchor_cost(builder, clip, other, v, probes, count);
             if (cost < best) {
                 best = cost;
-                out->anchor_part = bakery->entry_of[other->channel] + 1;
+                out->anchor_part = builder->output_of[other->channel] + 1;
                 out->anchor_vertex = (uint32_t)v;
             }
         }
     }
 }
 
-static float measure_presence(const vat_bakery *bakery, int skin, float *presence) {
-    const vat_recorder *recorder = bakery->recorder;
+static float measure_presence(const vat_asset_builder *builder, int skin, float *presence) {
+    const vat_recorder *recorder = builder->recorder;
     float most = 0;
     for (size_t c = 0; c < recorder->clips.count; c++) {
         const vat_baked_clip *clip = &recorder->clips.items[c];
-        for (size_t i = 0; i < clip->takes[skin].track_count; i++) {
-            const vat_baked_track *track = &clip->takes[skin].tracks[i];
-            if (channel_of(bakery, track)->kind != VAT_CHANNEL_PART)
+        for (size_t i = 0; i < clip->skins[skin].track_count; i++) {
+            const vat_baked_track *track = &clip->skins[skin].tracks[i];
+            if (channel_of(builder, track)->kind != VAT_CHANNEL_PART)
                 continue;
             presence[track->channel] +=
                 (float)shown_frames(clip, track) / (float)clip->report.frame_count;
@@ -112,27 +115,27 @@ static float measure_presence(const vat_bakery *bakery, int skin, float *presenc
     return most;
 }
 
-bool vat_choose_anchors(vat_bakery *bakery) {
-    const vat_recorder *recorder = bakery->recorder;
-    if (recorder->desc.mode == VAT_MODE_BONE_3D || recorder->desc.encoding == VAT_ENCODING_SPLIT)
+bool vat_choose_anchors(vat_asset_builder *builder) {
+    const vat_recorder *recorder = builder->recorder;
+    if (recorder->kind.is_skinned || recorder->desc.encoding == VAT_ENCODING_SPLIT)
         return true;
     size_t channels = recorder->channels.count, skins = (size_t)recorder->desc.skin_count;
-    float *presences = vat_bakery_memory(bakery, skins * channels, sizeof *presences);
-    float *mosts = vat_bakery_memory(bakery, skins, sizeof *mosts);
+    float *presences = vat_builder_allocate(builder, skins * channels, sizeof *presences);
+    float *mosts = vat_builder_allocate(builder, skins, sizeof *mosts);
     if (!presences || !mosts)
         return false;
     for (size_t skin = 0; skin < skins; skin++)
-        mosts[skin] = measure_presence(bakery, (int)skin, presences + skin * channels);
-    vat_track *out = bakery->tracks;
+        mosts[skin] = measure_presence(builder, (int)skin, presences + skin * channels);
+    vat_track *out = builder->tracks;
     for (size_t index = 0; index < recorder->clips.count * skins; index++) {
         const vat_baked_clip *clip = &recorder->clips.items[index / skins];
-        const vat_baked_take *take = &clip->takes[index % skins];
+        const vat_baked_clip_skin *clip_skin = &clip->skins[index % skins];
         const float *presence = presences + index % skins * channels;
-        for (size_t i = 0; i < take->track_count; i++, out++)
-            if (channel_of(bakery, &take->tracks[i])->kind == VAT_CHANNEL_PART &&
-                presence[take->tracks[i].channel] < (float)recorder->clips.count)
-                choose_anchor(bakery, clip, take, &take->tracks[i], presence, mosts[index % skins],
-                              out);
+        for (size_t i = 0; i < clip_skin->track_count; i++, out++)
+            if (channel_of(builder, &clip_skin->tracks[i])->kind == VAT_CHANNEL_PART &&
+                presence[clip_skin->tracks[i].channel] < (float)recorder->clips.count)
+                choose_anchor(builder, clip, clip_skin, &clip_skin->tracks[i], presence,
+                              mosts[index % skins], out);
     }
     return true;
 }

@@ -9,29 +9,30 @@
 #define MAX_CAPTURE_BYTES 8e9
 #define MAX_COORDINATE 1e9f
 
-static bool keep_events(vat_recorder *recorder, const vat_clip_desc *desc, vat_baked_clip *clip) {
-    clip->events =
-        vat_get_memory(recorder, &recorder->arena, (size_t)desc->event_count, sizeof *clip->events);
+static bool copy_events(vat_recorder *recorder, const vat_clip_desc *desc, vat_baked_clip *clip) {
+    clip->events = vat_recorder_allocate(recorder, &recorder->arena, (size_t)desc->event_count,
+                                         sizeof *clip->events);
     for (int i = 0; clip->events && i < desc->event_count; i++) {
         const vat_event_desc *given = desc->events[i];
         if (!given || !given->name || !(given->time >= 0) ||
             !(given->time <= desc->duration + NUDGE_SECONDS) ||
             !vat_all_finite((float[]){given->number, given->volume, given->balance}, 3))
-            return vat_abort(recorder, VAT_ERROR_ARGUMENT,
-                             "clip \"%s\": event %d needs a name, a time within the clip and "
-                             "finite values",
-                             desc->name, i);
+            return vat_fail_recorder(
+                recorder, VAT_ERROR_ARGUMENT,
+                "clip \"%s\": event %d needs a name, a time within the clip and "
+                "finite values",
+                desc->name, i);
         vat_event_desc event = *given;
         event.time = fmin(event.time, desc->duration);
-        event.name = vat_keep_text(recorder, given->name);
-        event.text = vat_keep_text(recorder, given->text);
-        event.audio = vat_keep_text(recorder, given->audio);
+        event.name = vat_copy_text(recorder, given->name);
+        event.text = vat_copy_text(recorder, given->text);
+        event.audio = vat_copy_text(recorder, given->audio);
         int at = clip->event_count++;
         for (; at > 0 && clip->events[at - 1].time > event.time; at--)
             clip->events[at] = clip->events[at - 1];
         clip->events[at] = event;
     }
-    return vat_recording(recorder);
+    return vat_recorder_ok(recorder);
 }
 
 static bool plan_samples(vat_recorder *recorder, const vat_clip_desc *desc) {
@@ -39,14 +40,14 @@ static bool plan_samples(vat_recorder *recorder, const vat_clip_desc *desc) {
     open->rate = recorder->desc.fps > 0 ? recorder->desc.fps : HIGHEST_RATE;
     open->span_count = vat_frame_count(desc->duration, open->rate) - 1;
     if (open->span_count >= VAT_MAX_KEYS)
-        return vat_abort(
+        return vat_fail_recorder(
             recorder, VAT_ERROR_LIMIT,
             "clip \"%s\" lasts %g s, which at %g fps is over %d frames; fix a lower rate",
             desc->name, desc->duration, open->rate, VAT_MAX_KEYS);
     int steps = (int)fmin(fmax(ceil(STEPS_PER_SECOND / open->rate), 3), STEPS_PER_SECOND);
     open->span_samples = steps + 1;
     int count = open->span_count * open->span_samples + 1;
-    double *times = vat_get_memory(recorder, &open->arena, (size_t)count, sizeof *times);
+    double *times = vat_recorder_allocate(recorder, &open->arena, (size_t)count, sizeof *times);
     if (!times)
         return false;
     open->sample = (vat_sample){.times = times, .index = -1, .count = count};
@@ -62,26 +63,27 @@ static bool plan_samples(vat_recorder *recorder, const vat_clip_desc *desc) {
     *times = desc->duration;
 
     size_t skins = (size_t)recorder->desc.skin_count;
-    open->captures = vat_get_memory(recorder, &open->arena, skins, sizeof *open->captures);
-    for (size_t i = 0; i < skins && vat_recording(recorder); i++)
+    open->captures = vat_recorder_allocate(recorder, &open->arena, skins, sizeof *open->captures);
+    for (size_t i = 0; i < skins && vat_recorder_ok(recorder); i++)
         open->captures[i].drawn_start =
-            vat_get_memory(recorder, &open->arena, (size_t)count + 1, sizeof(size_t));
-    return vat_recording(recorder);
+            vat_recorder_allocate(recorder, &open->arena, (size_t)count + 1, sizeof(size_t));
+    return vat_recorder_ok(recorder);
 }
 
 vat_result vat_begin_clip(vat_recorder *recorder, const vat_clip_desc *desc) {
-    if (!vat_recording(recorder))
+    if (!vat_recorder_ok(recorder))
         return vat_recorder_result(recorder);
     if (recorder->open || !desc || !desc->name || !(desc->duration >= 0 && desc->duration < 1e9) ||
         desc->event_count < 0 || (desc->event_count > 0 && !desc->events)) {
-        vat_abort(
+        vat_fail_recorder(
             recorder, VAT_ERROR_ARGUMENT,
             "a clip needs a name, a duration of 0 or more, and the clip before to have ended");
         return recorder->error.code;
     }
     for (size_t i = 0; i < recorder->clips.count; i++)
         if (strcmp(recorder->clips.items[i].report.name, desc->name) == 0)
-            vat_abort(recorder, VAT_ERROR_ARGUMENT, "two clips are named \"%s\"", desc->name);
+            vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT, "two clips are named \"%s\"",
+                              desc->name);
     const vat_allocator *allocator = &recorder->arena.allocator;
     vat_baked_clip *clip = VAT_APPEND(allocator, &recorder->clips, 1);
     recorder->open = clip ? vat_allocate(allocator, 1, sizeof *recorder->open) : NULL;
@@ -90,9 +92,9 @@ vat_result vat_begin_clip(vat_recorder *recorder, const vat_clip_desc *desc) {
         return recorder->error.code;
     }
     recorder->open->arena.allocator = *allocator;
-    clip->report.name = vat_keep_text(recorder, desc->name);
+    clip->report.name = vat_copy_text(recorder, desc->name);
     clip->report.duration = desc->duration;
-    if (keep_events(recorder, desc, clip))
+    if (copy_events(recorder, desc, clip))
         plan_samples(recorder, desc);
     return recorder->error.code;
 }
@@ -129,26 +131,26 @@ static float *recorded(const vat_recorder *recorder, size_t channel) {
 static bool reject(vat_recorder *recorder, size_t channel, const char *fault) {
     static const char *const kinds[] = {"mask", "part", "bone", "socket", "root"};
     const vat_channel *at = &recorder->channels.items[channel];
-    return vat_abort(recorder, VAT_ERROR_ARGUMENT, "clip \"%s\" at %.4f s: %s \"%s\" %s",
-                     recorder->clips.items[recorder->clips.count - 1].report.name,
-                     recorder->open->sample.time, kinds[at->kind], at->part.name, fault);
+    return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT, "clip \"%s\" at %.4f s: %s \"%s\" %s",
+                             recorder->clips.items[recorder->clips.count - 1].report.name,
+                             recorder->open->sample.time, kinds[at->kind], at->part.name, fault);
 }
 
 static bool is_kind(vat_recorder *recorder, int number, vat_channel_kind kind) {
     if (number >= 1 && (size_t)number <= recorder->channels.count &&
         recorder->channels.items[number - 1].kind == kind)
         return true;
-    return vat_abort(recorder, VAT_ERROR_ARGUMENT,
-                     "%d is not the number of a part, mask, socket or bone, as the call needs",
-                     number);
+    return vat_fail_recorder(
+        recorder, VAT_ERROR_ARGUMENT,
+        "%d is not the number of a part, mask, socket or bone, as the call needs", number);
 }
 
 // Room for a channel's values in the current sample.
 static float *claim(vat_recorder *recorder, int number, vat_channel_kind kind) {
-    if (vat_recording(recorder) && !(recorder->open && recorder->open->sampling))
-        vat_abort(recorder, VAT_ERROR_ARGUMENT,
-                  "record only after vat_next_sample() gives a sample");
-    if (!vat_recording(recorder) || !is_kind(recorder, number, kind))
+    if (vat_recorder_ok(recorder) && !(recorder->open && recorder->open->sampling))
+        vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                          "record only after vat_next_sample() gives a sample");
+    if (!vat_recorder_ok(recorder) || !is_kind(recorder, number, kind))
         return NULL;
     vat_open_clip *open = recorder->open;
     vat_capture *capture = current_capture(recorder);
@@ -162,21 +164,23 @@ static float *claim(vat_recorder *recorder, int number, vat_channel_kind kind) {
     size_t bytes = vat_sample_floats(channel) * sizeof(float);
     open->bytes += (double)bytes;
     if (open->bytes > MAX_CAPTURE_BYTES)
-        vat_abort(recorder, VAT_ERROR_LIMIT,
-                  "clip \"%s\" needs over 8 GB to sample; bake fewer skins at once, or shorten it",
-                  recorder->clips.items[recorder->clips.count - 1].report.name);
-    if (!vat_recording(recorder))
+        vat_fail_recorder(
+            recorder, VAT_ERROR_LIMIT,
+            "clip \"%s\" needs over 8 GB to sample; bake fewer skins at once, or shorten it",
+            recorder->clips.items[recorder->clips.count - 1].report.name);
+    if (!vat_recorder_ok(recorder))
         return NULL;
     vat_series *series = &capture->series.items[index];
     if (!series->present) {
-        series->samples = vat_get_memory(recorder, &open->arena, count, bytes);
-        series->present = series->samples ? vat_get_memory(recorder, &open->arena, count, 1) : NULL;
+        series->samples = vat_recorder_allocate(recorder, &open->arena, count, bytes);
+        series->present =
+            series->samples ? vat_recorder_allocate(recorder, &open->arena, count, 1) : NULL;
         if (!series->present)
             return NULL;
     }
     series->present[open->sample.index] = true;
     float *sample = vat_series_sample(series, channel, open->sample.index);
-    *vat_look_of(channel, sample) = (vat_look){.color = {1, 1, 1, 1}};
+    *vat_appearance_of(channel, sample) = (vat_appearance){.color = {1, 1, 1, 1}};
     return sample;
 }
 
@@ -206,16 +210,16 @@ vat_result vat_record_part(vat_recorder *recorder, const vat_part_pose *pose) {
     if (!sample || !pose)
         return vat_recorder_result(recorder);
     const vat_channel *channel = &recorder->channels.items[pose->part - 1];
-    vat_look *look = vat_look_of(channel, sample);
-    copy_values(recorder, pose->part, sample, pose->positions, channel->width,
+    vat_appearance *appearance = vat_appearance_of(channel, sample);
+    copy_values(recorder, pose->part, sample, pose->positions, channel->motion_floats,
                 recorder->desc.scale);
-    copy_values(recorder, pose->part, sample + channel->width, pose->normals,
-                channel->look - channel->width, 1);
-    copy_color(recorder, pose->part, look->color, pose->color, 4);
-    if (recorder->desc.mode == VAT_MODE_2D)
-        copy_color(recorder, pose->part, look->dark, pose->dark, 3);
+    copy_values(recorder, pose->part, sample + channel->motion_floats, pose->normals,
+                channel->appearance_offset - channel->motion_floats, 1);
+    copy_color(recorder, pose->part, appearance->color, pose->color, 4);
+    if (!recorder->kind.is_3d)
+        copy_color(recorder, pose->part, appearance->dark, pose->dark, 3);
     if (pose->mask && is_kind(recorder, pose->mask, VAT_CHANNEL_MASK))
-        look->mask = (float)pose->mask;
+        appearance->mask = (float)pose->mask;
     uint32_t *drawn = VAT_APPEND(&recorder->arena.allocator, &current_capture(recorder)->drawn, 1);
     if (drawn)
         *drawn = (uint32_t)pose->part - 1;
@@ -227,8 +231,8 @@ vat_result vat_record_part(vat_recorder *recorder, const vat_part_pose *pose) {
 vat_result vat_record_mask(vat_recorder *recorder, int mask, const float *positions) {
     float *sample = claim(recorder, mask, VAT_CHANNEL_MASK);
     if (sample)
-        copy_values(recorder, mask, sample, positions, recorder->channels.items[mask - 1].width,
-                    recorder->desc.scale);
+        copy_values(recorder, mask, sample, positions,
+                    recorder->channels.items[mask - 1].motion_floats, recorder->desc.scale);
     return vat_recorder_result(recorder);
 }
 
@@ -246,14 +250,15 @@ vat_result vat_record_socket(vat_recorder *recorder, int socket, const float *ma
 }
 
 vat_result vat_record_bones(vat_recorder *recorder, const float *matrices) {
-    if (vat_recording(recorder) && (!matrices || recorder->desc.bone_count == 0))
-        vat_abort(recorder, VAT_ERROR_ARGUMENT, "vat_record_bones() needs matrices and bone mode");
-    for (int bone = 0; vat_recording(recorder) && bone < recorder->desc.bone_count; bone++)
+    if (vat_recorder_ok(recorder) && (!matrices || recorder->desc.bone_count == 0))
+        vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                          "vat_record_bones() needs matrices and bone mode");
+    for (int bone = 0; vat_recorder_ok(recorder) && bone < recorder->desc.bone_count; bone++)
         record_matrix(recorder, bone + 1, VAT_CHANNEL_BONE, matrices + 16 * (size_t)bone);
     return vat_recorder_result(recorder);
 }
 
-static void take_out_root(vat_recorder *recorder) {
+static void remove_root_motion(vat_recorder *recorder) {
     vat_open_clip *open = recorder->open;
     const float *socket = recorded(recorder, (size_t)recorder->root_socket - 1);
     if (open->sample.index == 0)
@@ -264,9 +269,9 @@ static void take_out_root(vat_recorder *recorder) {
     for (size_t index = 0; index < recorder->channels.count; index++) {
         const vat_channel *channel = &recorder->channels.items[index];
         float *sample = recorded(recorder, index);
-        bool is_affine = channel->kind >= VAT_CHANNEL_BONE;
-        size_t axes = is_affine || recorder->desc.mode != VAT_MODE_2D ? 3 : 2;
-        for (size_t i = is_affine ? 9 : 0; sample && i < channel->width; i++)
+        bool is_affine = vat_is_transform(channel);
+        size_t axes = is_affine || recorder->kind.is_3d ? 3 : 2;
+        for (size_t i = is_affine ? 9 : 0; sample && i < channel->motion_floats; i++)
             sample[i] -= travel[9 + i % axes];
     }
     float *root = claim(recorder, recorder->root, VAT_CHANNEL_ROOT);
@@ -283,25 +288,25 @@ static bool end_sample(vat_recorder *recorder) {
         const float *sample = recorded(recorder, i);
         if (!sample && (channel->kind == VAT_CHANNEL_BONE || channel->kind == VAT_CHANNEL_SOCKET))
             return reject(recorder, i, "was not recorded");
-        size_t mask = sample ? (size_t)vat_look_of(channel, sample)->mask : 0;
+        size_t mask = sample ? (size_t)vat_appearance_of(channel, sample)->mask : 0;
         if (mask && !recorded(recorder, mask - 1))
             return reject(recorder, mask - 1, "clips a part, but was not recorded");
     }
     if (recorder->root)
-        take_out_root(recorder);
-    for (size_t i = 0; recorder->desc.mode == VAT_MODE_BONE_3D && i < recorder->channels.count;
-         i++) {
-        float *sample = recorder->channels.items[i].is_bone ? recorded(recorder, i) : NULL;
+        remove_root_motion(recorder);
+    for (size_t i = 0; recorder->kind.is_skinned && i < recorder->channels.count; i++) {
+        float *sample = recorder->channels.items[i].stored_as_bone ? recorded(recorder, i) : NULL;
         if (sample)
             *(vat_bone *)(sample + VAT_MATRIX_WORDS) = vat_affine_to_bone(sample);
     }
-    return vat_recording(recorder);
+    return vat_recorder_ok(recorder);
 }
 
 const vat_sample *vat_next_sample(vat_recorder *recorder) {
-    if (vat_recording(recorder) && !recorder->open)
-        vat_abort(recorder, VAT_ERROR_ARGUMENT, "vat_next_sample() comes after vat_begin_clip()");
-    if (!vat_recording(recorder) || recorder->open->complete)
+    if (vat_recorder_ok(recorder) && !recorder->open)
+        vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                          "vat_next_sample() comes after vat_begin_clip()");
+    if (!vat_recorder_ok(recorder) || recorder->open->complete)
         return NULL;
     vat_open_clip *open = recorder->open;
     vat_sample *sample = &open->sample;

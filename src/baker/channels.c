@@ -8,23 +8,24 @@ vat_channel *vat_add_channel(vat_recorder *recorder, vat_channel_kind kind, cons
         vat_out_of_memory(recorder);
         return NULL;
     }
-    *channel = (vat_channel){.kind = kind, .reach = vat_empty_box()};
-    channel->part.name = vat_keep_text(recorder, name);
+    *channel = (vat_channel){.kind = kind, .local_bounds = vat_empty_box()};
+    channel->part.name = vat_copy_text(recorder, name);
     if (kind >= VAT_CHANNEL_BONE) {
-        channel->is_bone = recorder->desc.mode == VAT_MODE_BONE_3D && kind != VAT_CHANNEL_ROOT;
-        channel->width = VAT_MATRIX_WORDS;
-        channel->look = channel->width + (channel->is_bone ? VAT_WIDE_BONE_WORDS : 0);
+        channel->stored_as_bone = recorder->kind.is_skinned && kind != VAT_CHANNEL_ROOT;
+        channel->motion_floats = VAT_MATRIX_WORDS;
+        channel->appearance_offset =
+            channel->motion_floats + (channel->stored_as_bone ? VAT_WIDE_BONE_WORDS : 0);
     }
     return channel;
 }
 
 static int latest_channel(const vat_recorder *recorder) {
-    return vat_recording(recorder) ? (int)recorder->channels.count : 0;
+    return vat_recorder_ok(recorder) ? (int)recorder->channels.count : 0;
 }
 
-static bool is_sound(const float *values, size_t count, float reach) {
+static bool all_within(const float *values, size_t count, float limit) {
     for (size_t i = 0; values && i < count; i++)
-        if (!(fabsf(values[i]) <= reach))
+        if (!(fabsf(values[i]) <= limit))
             return false;
     return true;
 }
@@ -34,8 +35,8 @@ static const char *check_skinning(const vat_recorder *recorder, const vat_part_d
     size_t count = (size_t)desc->vertex_count;
     if (!desc->positions || !desc->normals || !desc->bones || !desc->weights)
         return "in bone mode it needs positions, normals, bones and weights";
-    if (!is_sound(desc->positions, 3 * count, 1e9f) || !is_sound(desc->normals, 3 * count, 1e9f) ||
-        !is_sound(desc->weights, 4 * count, 1e9f))
+    if (!all_within(desc->positions, 3 * count, 1e9f) ||
+        !all_within(desc->normals, 3 * count, 1e9f) || !all_within(desc->weights, 4 * count, 1e9f))
         return "a position, normal or weight is not a finite number";
     for (size_t v = 0; v < count; v++) {
         float sum = 0;
@@ -63,34 +64,34 @@ static const char *check_part(const vat_recorder *recorder, const vat_part_desc 
         return "its page is unknown";
     if (desc->page && !desc->uvs)
         return "it has a page but no uvs";
-    if (!is_sound(desc->uvs, 2 * count, 1e4f) || !is_sound(desc->colors, 4 * count, FLT_MAX) ||
-        !is_sound(&desc->cutoff, 1, FLT_MAX))
+    if (!all_within(desc->uvs, 2 * count, 1e4f) || !all_within(desc->colors, 4 * count, FLT_MAX) ||
+        !all_within(&desc->cutoff, 1, FLT_MAX))
         return "a uv, colour or cutoff is not finite, or a uv is past 10,000";
     if ((unsigned)desc->blend > VAT_BLEND_SCREEN)
         return "its blend mode is unknown";
-    if (recorder->desc.mode == VAT_MODE_2D ? desc->colors != NULL : desc->blend != VAT_BLEND_NORMAL)
+    if (!recorder->kind.is_3d ? desc->colors != NULL : desc->blend != VAT_BLEND_NORMAL)
         return "vertex colours are for 3D, and blend modes for 2D";
-    return recorder->desc.mode == VAT_MODE_BONE_3D ? check_skinning(recorder, desc) : NULL;
+    return recorder->kind.is_skinned ? check_skinning(recorder, desc) : NULL;
 }
 
 // A copy of `items`, or zeros without them.
-static void *keep(vat_recorder *recorder, const void *items, size_t count, size_t size) {
-    void *copy = vat_get_memory(recorder, &recorder->arena, count, size);
+static void *copy_array(vat_recorder *recorder, const void *items, size_t count, size_t size) {
+    void *copy = vat_recorder_allocate(recorder, &recorder->arena, count, size);
     return copy && items ? memcpy(copy, items, count * size) : copy;
 }
 
-static void keep_skinning(vat_recorder *recorder, const vat_part_desc *desc, vat_part_desc *part) {
+static void copy_skinning(vat_recorder *recorder, const vat_part_desc *desc, vat_part_desc *part) {
     size_t count = (size_t)desc->vertex_count;
-    float *positions = keep(recorder, desc->positions, 3 * count, sizeof *positions);
+    float *positions = copy_array(recorder, desc->positions, 3 * count, sizeof *positions);
     part->positions = positions;
-    part->normals = keep(recorder, desc->normals, 3 * count, sizeof *desc->normals);
-    part->bones = keep(recorder, desc->bones, 4 * count, sizeof *desc->bones);
-    part->weights = keep(recorder, desc->weights, 4 * count, sizeof *desc->weights);
+    part->normals = copy_array(recorder, desc->normals, 3 * count, sizeof *desc->normals);
+    part->bones = copy_array(recorder, desc->bones, 4 * count, sizeof *desc->bones);
+    part->weights = copy_array(recorder, desc->weights, 4 * count, sizeof *desc->weights);
     for (size_t i = 0; positions && i < 3 * count; i++)
         positions[i] *= recorder->desc.scale;
     for (size_t i = 0; positions && i < 4 * count; i++)
         if (desc->weights[i] > 0)
-            vat_box_add_point(&recorder->channels.items[desc->bones[i]].reach,
+            vat_box_add_point(&recorder->channels.items[desc->bones[i]].local_bounds,
                               positions + i / 4 * 3);
 }
 
@@ -103,12 +104,12 @@ static int white_page(vat_recorder *recorder) {
 }
 
 int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc) {
-    if (!vat_recording(recorder))
+    if (!vat_recorder_ok(recorder))
         return 0;
     const char *fault = desc ? check_part(recorder, desc) : "it has no description";
     if (!desc || fault)
-        return vat_abort(recorder, VAT_ERROR_ARGUMENT, "part \"%s\": %s",
-                         desc && desc->name ? desc->name : "", fault);
+        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT, "part \"%s\": %s",
+                                 desc && desc->name ? desc->name : "", fault);
     vat_channel *channel = vat_add_channel(recorder, VAT_CHANNEL_PART, desc->name);
     if (!channel)
         return 0;
@@ -118,53 +119,55 @@ int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc) {
     *part = *desc;
     part->name = name;
     part->page = desc->page ? desc->page : white_page(recorder);
-    part->indices = keep(recorder, desc->indices, (size_t)desc->index_count, sizeof *desc->indices);
-    part->uvs = keep(recorder, desc->page ? desc->uvs : NULL, 2 * count, sizeof *desc->uvs);
-    part->colors = desc->colors ? keep(recorder, desc->colors, 4 * count, sizeof(float)) : NULL;
-    if (recorder->desc.mode == VAT_MODE_BONE_3D) {
-        keep_skinning(recorder, desc, part);
+    part->indices =
+        copy_array(recorder, desc->indices, (size_t)desc->index_count, sizeof *desc->indices);
+    part->uvs = copy_array(recorder, desc->page ? desc->uvs : NULL, 2 * count, sizeof *desc->uvs);
+    part->colors =
+        desc->colors ? copy_array(recorder, desc->colors, 4 * count, sizeof(float)) : NULL;
+    if (recorder->kind.is_skinned) {
+        copy_skinning(recorder, desc, part);
     } else {
-        bool is_2d = recorder->desc.mode == VAT_MODE_2D;
-        channel->width = (is_2d ? 2 : 3) * count;
-        channel->look = (is_2d ? 2 : 6) * count;
+        bool is_2d = !recorder->kind.is_3d;
+        channel->motion_floats = (is_2d ? 2 : 3) * count;
+        channel->appearance_offset = (is_2d ? 2 : 6) * count;
     }
     return latest_channel(recorder);
 }
 
 int vat_add_mask(vat_recorder *recorder, const vat_mask_desc *desc) {
-    if (!vat_recording(recorder))
+    if (!vat_recorder_ok(recorder))
         return 0;
-    if (!desc || recorder->desc.mode != VAT_MODE_2D || desc->vertex_count < 3 ||
+    if (!desc || recorder->kind.is_3d || desc->vertex_count < 3 ||
         desc->vertex_count > VAT_MAX_MASK_VERTICES)
-        return vat_abort(recorder, VAT_ERROR_ARGUMENT,
-                         "mask \"%s\": a mask is 2D, and has 3 to %d vertices",
-                         desc && desc->name ? desc->name : "", VAT_MAX_MASK_VERTICES);
+        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                                 "mask \"%s\": a mask is 2D, and has 3 to %d vertices",
+                                 desc && desc->name ? desc->name : "", VAT_MAX_MASK_VERTICES);
     vat_channel *channel = vat_add_channel(recorder, VAT_CHANNEL_MASK, desc->name);
     if (!channel)
         return 0;
     channel->part.vertex_count = desc->vertex_count;
     channel->inverse = desc->inverse;
-    channel->width = channel->look = 2 * (size_t)desc->vertex_count;
+    channel->motion_floats = channel->appearance_offset = 2 * (size_t)desc->vertex_count;
     return latest_channel(recorder);
 }
 
 int vat_add_socket(vat_recorder *recorder, const vat_socket_desc *desc) {
-    if (!vat_recording(recorder))
+    if (!vat_recorder_ok(recorder))
         return 0;
     if (!desc || !desc->name || recorder->clips.count > 0)
-        return vat_abort(recorder, VAT_ERROR_ARGUMENT,
-                         "a socket needs a name, and must be added before the first clip");
+        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                                 "a socket needs a name, and must be added before the first clip");
     if (recorder->desc.encoding == VAT_ENCODING_SPLIT)
-        return vat_abort(recorder, VAT_ERROR_UNSUPPORTED,
-                         "split-xy-rg cannot hold the socket \"%s\"; use packed-xy-rgba",
-                         desc->name);
+        return vat_fail_recorder(recorder, VAT_ERROR_UNSUPPORTED,
+                                 "split-xy-rg cannot hold the socket \"%s\"; use packed-xy-rgba",
+                                 desc->name);
     vat_add_channel(recorder, VAT_CHANNEL_SOCKET, desc->name);
     int socket = latest_channel(recorder);
     if (!desc->root_axes[0] && !desc->root_axes[1] && !desc->root_axes[2])
         return socket;
     if (recorder->root)
-        return vat_abort(recorder, VAT_ERROR_ARGUMENT, "socket \"%s\" is a second root",
-                         desc->name);
+        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT, "socket \"%s\" is a second root",
+                                 desc->name);
     vat_add_channel(recorder, VAT_CHANNEL_ROOT, desc->name);
     recorder->root_socket = socket;
     recorder->root = latest_channel(recorder);

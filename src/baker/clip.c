@@ -1,9 +1,9 @@
-// Ends a clip: measures it, chooses its rate, and keeps its frames.
+// Ends a clip: measures it, chooses its rate, and turns its samples into keys.
 #include "keys.h"
 
 #include <stdlib.h>
 
-// Of the tolerance, what bones may lose to their narrow form.
+// The share of the tolerance that is set aside for rounding bones to their narrow, 16-byte form.
 #define NARROW_SHARE 0.2f
 // A socket's turning is measured this far from it, as a share of the character's size.
 #define SOCKET_LEVER 0.1f
@@ -12,29 +12,29 @@ static vat_box sample_box(const vat_recorder *recorder, const vat_series *series
     const vat_channel *channel = series->channel;
     const float *sample = vat_series_sample(series, channel, index);
     vat_box box = vat_empty_box();
-    if (channel->kind == VAT_CHANNEL_BONE && !vat_box_is_empty(&channel->reach))
-        return vat_transform_box(sample, &channel->reach);
-    size_t axes = recorder->desc.mode == VAT_MODE_2D ? 2 : 3;
-    for (size_t i = 0; channel->kind <= VAT_CHANNEL_PART && i < channel->width; i += axes)
+    if (channel->kind == VAT_CHANNEL_BONE && !vat_box_is_empty(&channel->local_bounds))
+        return vat_transform_box(sample, &channel->local_bounds);
+    size_t axes = recorder->kind.is_3d ? 3 : 2;
+    for (size_t i = 0; !vat_is_transform(channel) && i < channel->motion_floats; i += axes)
         vat_box_add_point(&box, (float[]){sample[i], sample[i + 1], axes == 3 ? sample[i + 2] : 0});
     return box;
 }
 
 static void measure_series(const vat_recorder *recorder, const vat_series *series, vat_box *poses,
                            vat_box *range) {
-    vat_box reach = vat_empty_box();
+    vat_box extent = vat_empty_box();
     bool ever_shows = false;
     for (int i = 0; i < recorder->open->sample.count; i++) {
         if (!series->present[i])
             continue;
         vat_box box = sample_box(recorder, series, i);
-        vat_box_add_box(&reach, &box);
+        vat_box_add_box(&extent, &box);
         ever_shows |= vat_sample_shows(series, i);
         if (series->channel->kind != VAT_CHANNEL_MASK && vat_sample_shows(series, i))
             vat_box_add_box(&poses[i], &box);
     }
     if (ever_shows)
-        vat_box_add_box(range, &reach);
+        vat_box_add_box(range, &extent);
 }
 
 static int compare_boxes(const void *a, const void *b) {
@@ -46,7 +46,7 @@ static int compare_boxes(const void *a, const void *b) {
 static float measure_clip(vat_recorder *recorder, vat_baked_clip *clip) {
     vat_open_clip *open = recorder->open;
     size_t count = (size_t)open->sample.count, empty = 0;
-    vat_box *poses = vat_get_memory(recorder, &open->arena, count, sizeof *poses);
+    vat_box *poses = vat_recorder_allocate(recorder, &open->arena, count, sizeof *poses);
     if (!poses)
         return 1;
     clip->bounds = clip->range = vat_empty_box();
@@ -74,6 +74,7 @@ static float measure_clip(vat_recorder *recorder, vat_baked_clip *clip) {
     return vat_longest_side(&poses[(empty + count) / 2]);
 }
 
+// Sizes the scratch memory, and gives each socket the points at which its error is measured.
 static bool prepare_channels(vat_recorder *recorder, float size) {
     vat_open_clip *open = recorder->open;
     for (size_t i = 0; i < recorder->channels.count; i++) {
@@ -86,21 +87,23 @@ static bool prepare_channels(vat_recorder *recorder, float size) {
         const float *axis = open->captures[0].series.items[i].samples;
         float lever = size * SOCKET_LEVER /
                       vat_max(sqrtf(axis[0] * axis[0] + axis[1] * axis[1] + axis[2] * axis[2]), 1);
-        channel->reach = (vat_box){{-lever, -lever, -lever}, {lever, lever, lever}};
+        channel->local_bounds = (vat_box){{-lever, -lever, -lever}, {lever, lever, lever}};
     }
-    open->scratch = vat_get_memory(recorder, &open->arena, 2 * open->scratch_floats, sizeof(float));
-    return vat_recording(recorder);
+    open->scratch =
+        vat_recorder_allocate(recorder, &open->arena, 2 * open->scratch_floats, sizeof(float));
+    return vat_recorder_ok(recorder);
 }
 
 // The most that rounding to 16 bits moves a vertex.
 static float rounding_error(const vat_recorder *recorder, const vat_box *range) {
     float square = 0;
-    for (int i = 0; i < 3 && recorder->desc.mode != VAT_MODE_BONE_3D; i++)
+    for (int i = 0; i < 3 && !recorder->kind.is_skinned; i++)
         square += (range->max[i] - range->min[i]) * (range->max[i] - range->min[i]);
     return sqrtf(square) / (2 * 65535);
 }
 
-// The rates that divide 120 share their frames with it, and keep 24, 30 and 60 Hz keys on frames.
+// Returns the most spans per frame that stay within the tolerance. Only rates that divide 120 are
+// tried: their frames lie on the borders of spans, as do keys made at 24, 30 and 60 Hz.
 static int choose_stride(vat_recorder *recorder, double duration, float tolerance, vat_fit *fit) {
     const vat_open_clip *open = recorder->open;
     int widest = recorder->desc.fps > 0 ? 1 : (int)open->rate;
@@ -114,14 +117,15 @@ static int choose_stride(vat_recorder *recorder, double duration, float toleranc
     return 1;
 }
 
-static void keep_orders(vat_recorder *recorder, const vat_capture *capture,
-                        const vat_key_request *request, vat_baked_take *take) {
+static void bake_draw_orders(vat_recorder *recorder, const vat_capture *capture,
+                             const vat_key_request *request, vat_baked_clip_skin *clip_skin) {
     vat_open_clip *open = recorder->open;
     vat_baked_clip *clip = request->clip;
-    uint32_t *parts = vat_get_memory(recorder, &open->arena, capture->series.count, sizeof *parts);
-    take->orders = vat_get_memory(recorder, &recorder->arena, (size_t)clip->report.frame_count,
-                                  sizeof(uint32_t));
-    for (int frame = 0; frame < clip->report.frame_count && parts && take->orders; frame++) {
+    uint32_t *parts =
+        vat_recorder_allocate(recorder, &open->arena, capture->series.count, sizeof *parts);
+    clip_skin->orders = vat_recorder_allocate(recorder, &recorder->arena,
+                                              (size_t)clip->report.frame_count, sizeof(uint32_t));
+    for (int frame = 0; frame < clip->report.frame_count && parts && clip_skin->orders; frame++) {
         int span =
             frame * request->stride < open->span_count ? frame * request->stride : open->span_count;
         int sample = span * open->span_samples;
@@ -137,36 +141,36 @@ static void keep_orders(vat_recorder *recorder, const vat_capture *capture,
         int64_t order = vat_add_run(&recorder->orders, &recorder->arena.allocator, parts, count, 1);
         if (order < 0)
             vat_out_of_memory(recorder);
-        take->orders[frame] = (uint32_t)order;
+        clip_skin->orders[frame] = (uint32_t)order;
     }
 }
 
-static void keep_take(vat_recorder *recorder, const vat_capture *capture, vat_key_request *request,
-                      vat_baked_take *take) {
+static void bake_clip_skin(vat_recorder *recorder, const vat_capture *capture,
+                           vat_key_request *request, vat_baked_clip_skin *clip_skin) {
     vat_clip_report *report = &request->clip->report;
-    take->tracks =
-        vat_get_memory(recorder, &recorder->arena, capture->series.count, sizeof *take->tracks);
-    for (size_t i = 0; i < capture->series.count && vat_recording(recorder); i++) {
-        vat_baked_track *track = &take->tracks[take->track_count];
+    clip_skin->tracks = vat_recorder_allocate(recorder, &recorder->arena, capture->series.count,
+                                              sizeof *clip_skin->tracks);
+    for (size_t i = 0; i < capture->series.count && vat_recorder_ok(recorder); i++) {
+        vat_baked_track *track = &clip_skin->tracks[clip_skin->track_count];
         if (!capture->series.items[i].present ||
             !vat_bake_track(recorder, &capture->series.items[i], request, track))
             continue;
-        take->track_count++;
+        clip_skin->track_count++;
         recorder->channels.items[i].shown = true;
         size_t states = vat_states_vary(track, track->states, report->frame_count)
                             ? (size_t)report->frame_count
                             : 1;
         report->data_bytes += 4 * (states + track->value_count + track->color_count);
     }
-    keep_orders(recorder, capture, request, take);
+    bake_draw_orders(recorder, capture, request, clip_skin);
 }
 
-static void keep_frames(vat_recorder *recorder, vat_baked_clip *clip, float size) {
+static void bake_frames(vat_recorder *recorder, vat_baked_clip *clip, float size) {
     vat_clip_report *report = &clip->report;
     float tolerance = (float)recorder->desc.tolerance * size;
     float rounding = rounding_error(recorder, &clip->range);
     vat_key_request request = {.clip = clip};
-    if (recorder->desc.mode == VAT_MODE_BONE_3D)
+    if (recorder->kind.is_skinned)
         request.narrow_tolerance = NARROW_SHARE * tolerance;
     vat_fit fit;
     request.stride = choose_stride(recorder, report->duration,
@@ -175,10 +179,10 @@ static void keep_frames(vat_recorder *recorder, vat_baked_clip *clip, float size
     report->frame_count = vat_frame_count(report->duration, report->fps);
 
     size_t skins = (size_t)recorder->desc.skin_count;
-    clip->held = vat_get_memory(recorder, &recorder->arena, (size_t)report->frame_count, 1);
-    clip->takes = vat_get_memory(recorder, &recorder->arena, skins, sizeof *clip->takes);
-    for (size_t skin = 0; skin < skins && vat_recording(recorder); skin++)
-        keep_take(recorder, &recorder->open->captures[skin], &request, &clip->takes[skin]);
+    clip->held = vat_recorder_allocate(recorder, &recorder->arena, (size_t)report->frame_count, 1);
+    clip->skins = vat_recorder_allocate(recorder, &recorder->arena, skins, sizeof *clip->skins);
+    for (size_t skin = 0; skin < skins && vat_recorder_ok(recorder); skin++)
+        bake_clip_skin(recorder, &recorder->open->captures[skin], &request, &clip->skins[skin]);
 
     report->error = fit.error + rounding + request.narrow_error;
     report->error_share = report->error / size;
@@ -188,29 +192,30 @@ static void keep_frames(vat_recorder *recorder, vat_baked_clip *clip, float size
     for (int frame = 0; clip->held && frame < report->frame_count; frame++)
         report->held_count += clip->held[frame];
     // Straight mixes stay inside the samples' bounds, but a bone's screw motion may swing out.
-    float margin = recorder->desc.mode == VAT_MODE_BONE_3D ? report->error : rounding;
-    for (int i = 0; i < (recorder->desc.mode == VAT_MODE_2D ? 2 : 3); i++) {
+    float margin = recorder->kind.is_skinned ? report->error : rounding;
+    for (int i = 0; i < (recorder->kind.is_3d ? 3 : 2); i++) {
         clip->bounds.min[i] -= margin;
         clip->bounds.max[i] += margin;
     }
 }
 
 vat_result vat_end_clip(vat_recorder *recorder) {
-    if (vat_recording(recorder) && !(recorder->open && recorder->open->complete))
-        vat_abort(recorder, VAT_ERROR_ARGUMENT,
-                  "vat_end_clip() comes after vat_next_sample() has returned NULL");
-    if (!vat_recording(recorder))
+    if (vat_recorder_ok(recorder) && !(recorder->open && recorder->open->complete))
+        vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                          "vat_end_clip() comes after vat_next_sample() has returned NULL");
+    if (!vat_recorder_ok(recorder))
         return vat_recorder_result(recorder);
     vat_baked_clip *clip = &recorder->clips.items[recorder->clips.count - 1];
     float size = measure_clip(recorder, clip);
     if (prepare_channels(recorder, size) &&
         vat_find_jumps(recorder, (float)recorder->desc.tolerance * size))
-        keep_frames(recorder, clip, size);
+        bake_frames(recorder, clip, size);
     recorder->data_bytes += clip->report.data_bytes;
     if (recorder->desc.max_data_bytes && recorder->data_bytes > recorder->desc.max_data_bytes)
-        vat_abort(recorder, VAT_ERROR_LIMIT, "the animation data passes %.0f bytes at clip \"%s\"",
-                  (double)recorder->desc.max_data_bytes, clip->report.name);
-    if (vat_recording(recorder))
+        vat_fail_recorder(recorder, VAT_ERROR_LIMIT,
+                          "the animation data passes %.0f bytes at clip \"%s\"",
+                          (double)recorder->desc.max_data_bytes, clip->report.name);
+    if (vat_recorder_ok(recorder))
         vat_close_clip(recorder);
     return recorder->error.code;
 }

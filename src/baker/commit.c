@@ -2,8 +2,8 @@
 // place, so a full disk or an interruption leaves the earlier asset whole.
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
 
-#include "bakery.h"
 #include "base/path.h"
+#include "builder.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -73,15 +73,15 @@ static bool reach_disk(FILE *stream) {
 #define process_id getpid
 #endif
 
-static bool cannot(vat_bakery *bakery, const char *verb, const char *path) {
-    return vat_abort(bakery->recorder, VAT_ERROR_FILE, "cannot %s %.300s: %s", verb, path,
-                     strerror(errno));
+static bool cannot(vat_asset_builder *builder, const char *verb, const char *path) {
+    return vat_fail_recorder(builder->recorder, VAT_ERROR_FILE, "cannot %s %.300s: %s", verb, path,
+                             strerror(errno));
 }
 
-static bool make_folders(vat_bakery *bakery, const char *folder) {
+static bool make_folders(vat_asset_builder *builder, const char *folder) {
     char path[VAT_PATH_MAX];
     if (!vat_join_path(path, folder, ""))
-        return cannot(bakery, "make the folder", folder);
+        return cannot(builder, "make the folder", folder);
     for (char *end = path + 1; *end; end++) {
         if (*end != '/' && *end != '\\')
             continue;
@@ -89,7 +89,7 @@ static bool make_folders(vat_bakery *bakery, const char *folder) {
         *end = '\0';
         bool made = is_folder(path) || make_folder(path) || is_folder(path);
         if (!made && !end[1])
-            return cannot(bakery, "make the folder", path);
+            return cannot(builder, "make the folder", path);
         *end = separator;
     }
     return true;
@@ -101,23 +101,23 @@ static bool draft_path(char path[VAT_PATH_MAX], const char *folder, const char *
     return vat_join_path(path, folder, draft);
 }
 
-static bool write_draft(vat_bakery *bakery, const char *folder, const vat_bytes *file) {
+static bool write_draft(vat_asset_builder *builder, const char *folder, const vat_file *file) {
     char path[VAT_PATH_MAX], draft[VAT_PATH_MAX];
     if (!vat_join_path(path, folder, file->name) || !draft_path(draft, folder, file->name))
-        return cannot(bakery, "write in", folder);
+        return cannot(builder, "write in", folder);
     if (is_folder(path)) {
         errno = EISDIR;
-        return cannot(bakery, "write", path);
+        return cannot(builder, "write", path);
     }
     FILE *stream = vat_open_file(draft, true);
     if (!stream)
-        return cannot(bakery, "write", path);
+        return cannot(builder, "write", path);
     if (fwrite(file->data, 1, file->size, stream) != file->size || fflush(stream) != 0 ||
         !reach_disk(stream))
-        cannot(bakery, "write", path);
+        cannot(builder, "write", path);
     if (fclose(stream) != 0)
-        cannot(bakery, "write", path);
-    return vat_recording(bakery->recorder);
+        cannot(builder, "write", path);
+    return vat_recorder_ok(builder->recorder);
 }
 
 // How many pages an earlier bake wrote there. It lists them near the start of its manifest.
@@ -138,21 +138,21 @@ static int count_earlier_pages(const char *folder) {
     return count;
 }
 
-static bool replace_files(vat_bakery *bakery, const char *folder) {
+static bool replace_files(vat_asset_builder *builder, const char *folder) {
     char path[VAT_PATH_MAX], draft[VAT_PATH_MAX], name[32];
     int earlier_pages = count_earlier_pages(folder), drafts = 0;
     bool sound = true;
-    while (sound && drafts < bakery->file_count)
-        sound = write_draft(bakery, folder, &bakery->files[drafts++]);
+    while (sound && drafts < builder->file_count)
+        sound = write_draft(builder, folder, &builder->files[drafts++]);
     for (int i = 0; i < drafts; i++) {
-        if (!draft_path(draft, folder, bakery->files[i].name))
+        if (!draft_path(draft, folder, builder->files[i].name))
             continue;
-        vat_join_path(path, folder, bakery->files[i].name);
-        sound = sound && (replace_file(draft, path) || cannot(bakery, "replace", path));
+        vat_join_path(path, folder, builder->files[i].name);
+        sound = sound && (replace_file(draft, path) || cannot(builder, "replace", path));
         if (!sound)
             remove_file(draft);
     }
-    for (int page = bakery->sheet_count; sound && page < earlier_pages; page++) {
+    for (int page = builder->sheet_count; sound && page < earlier_pages; page++) {
         snprintf(name, sizeof name, VAT_PAGE_FILE, page);
         if (vat_join_path(path, folder, name))
             remove_file(path);
@@ -160,7 +160,7 @@ static bool replace_files(vat_bakery *bakery, const char *folder) {
     return sound;
 }
 
-bool vat_commit(vat_bakery *bakery, const char *folder) {
+bool vat_commit(vat_asset_builder *builder, const char *folder) {
 #ifndef _WIN32
     // A request to stop waits until the folder is whole again.
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
@@ -170,7 +170,7 @@ bool vat_commit(vat_bakery *bakery, const char *folder) {
         sigaddset(&held, stops[i]);
     sigprocmask(SIG_BLOCK, &held, &before);
 #endif
-    bool committed = make_folders(bakery, folder) && replace_files(bakery, folder);
+    bool committed = make_folders(builder, folder) && replace_files(builder, folder);
 #ifndef _WIN32
     sigprocmask(SIG_SETMASK, &before, NULL);
 #endif

@@ -32,13 +32,13 @@ static uint32_t encode_normal(const float n[3]) {
 static void encode_vertices(const key_list *list, const float *pose, uint32_t *words) {
     const vat_channel *channel = list->series->channel;
     const vat_box *range = &list->request->clip->range;
-    size_t axes = list->recorder->desc.mode == VAT_MODE_2D ? 2 : 3;
-    for (const float *p = pose; p < pose + channel->width; p += axes) {
+    size_t axes = list->recorder->kind.is_3d ? 3 : 2;
+    for (const float *p = pose; p < pose + channel->motion_floats; p += axes) {
         *words++ = quantise(p[0], range->min[0], range->max[0]) |
                    quantise(p[1], range->min[1], range->max[1]) << 16;
         if (axes == 3)
             *words++ = quantise(p[2], range->min[2], range->max[2]) |
-                       encode_normal(p + channel->width) << 16;
+                       encode_normal(p + channel->motion_floats) << 16;
     }
 }
 
@@ -52,19 +52,20 @@ static void encode_narrow(key_list *list, const float *pose, uint32_t *words) {
 }
 
 // Writes a pose past the list's end, and says whether it differs from the last key.
-static bool draft_key(key_list *list, const float *pose) {
+static bool encode_next_key(key_list *list, const float *pose) {
     const vat_channel *channel = list->series->channel;
     size_t values = list->track->value_words;
     uint32_t *words = list->words + list->count * list->key_words;
-    if (channel->kind <= VAT_CHANNEL_PART)
+    if (!vat_is_transform(channel))
         encode_vertices(list, pose, words);
     else if (values == VAT_NARROW_BONE_WORDS)
         encode_narrow(list, pose, words);
     else
-        memcpy(words, channel->is_bone ? pose + VAT_MATRIX_WORDS : pose, values * sizeof *words);
-    const vat_look *look = vat_look_of(channel, pose);
-    words[values] = vat_encode_color(look->color, 4);
-    words[values + 1] = vat_encode_color(look->dark, 3);
+        memcpy(words, channel->stored_as_bone ? pose + VAT_MATRIX_WORDS : pose,
+               values * sizeof *words);
+    const vat_appearance *appearance = vat_appearance_of(channel, pose);
+    words[values] = vat_encode_color(appearance->color, 4);
+    words[values + 1] = vat_encode_color(appearance->dark, 3);
     return list->count == 0 ||
            memcmp(words, words - list->key_words, list->key_words * sizeof *words) != 0;
 }
@@ -74,11 +75,11 @@ static void collect_keys(key_list *list, bool skip_stills) {
     const vat_open_clip *open = list->recorder->open;
     vat_baked_clip *clip = list->request->clip;
     const vat_channel *channel = list->series->channel;
-    size_t vertex_words = (size_t)channel->part.vertex_count *
-                          vat_vertex_words(vat_kind_of_mode(list->recorder->desc.mode));
-    list->track->value_words = channel->kind <= VAT_CHANNEL_PART ? vertex_words
-                               : channel->is_bone ? vat_bone_words(list->track->flags)
-                                                  : VAT_MATRIX_WORDS;
+    size_t vertex_words =
+        (size_t)channel->part.vertex_count * vat_vertex_words(list->recorder->kind);
+    list->track->value_words = !vat_is_transform(channel) ? vertex_words
+                               : channel->stored_as_bone  ? vat_bone_words(list->track->flags)
+                                                          : VAT_MATRIX_WORDS;
     list->key_words = list->track->value_words + 2;
     list->count = list->still_frames = 0;
     list->narrow_error = 0;
@@ -87,46 +88,46 @@ static void collect_keys(key_list *list, bool skip_stills) {
         clip->held[frame] |= plan.exempt;
         if (!plan.shows)
             continue;
-        const float *entry = vat_entry_pose(open, list->series, plan, open->scratch);
-        list->count += draft_key(list, entry);
+        const float *from = vat_start_pose(open, list->series, plan, open->scratch);
+        list->count += encode_next_key(list, from);
         vat_state *state = &list->track->states[frame];
         *state = (vat_state){(uint32_t)list->count - 1, 1,
-                             (uint32_t)vat_look_of(channel, entry)->mask, plan.holds};
+                             (uint32_t)vat_appearance_of(channel, from)->mask, plan.holds};
         if (plan.holds || plan.first == plan.end)
             continue;
-        bool moves = draft_key(list, vat_exit_pose(open, list->series, plan, open->scratch));
+        bool moves = encode_next_key(list, vat_end_pose(open, list->series, plan, open->scratch));
         list->still_frames += !moves;
         state->hold = !moves && skip_stills;
         list->count += !state->hold;
     }
 }
 
-// Keeps `size` words of each key from `offset`, or of the first key alone if all are alike.
-static uint32_t *keep_column(vat_recorder *recorder, const key_list *list, size_t offset,
-                             size_t size, size_t *count, bool *varies) {
+// Copies `size` words from `offset` in each key, or in the first key alone if all have the same.
+static uint32_t *store_column(vat_recorder *recorder, const key_list *list, size_t offset,
+                              size_t size, size_t *count, bool *varies) {
     const uint32_t *first = list->words + offset;
     *varies = false;
     for (size_t key = 1; key < list->count && !*varies; key++)
         *varies = memcmp(first, first + key * list->key_words, size * sizeof *first) != 0;
     size_t keys = *varies ? list->count : 1;
     *count = keys * size;
-    uint32_t *kept = vat_get_memory(recorder, &recorder->arena, *count, sizeof *kept);
+    uint32_t *kept = vat_recorder_allocate(recorder, &recorder->arena, *count, sizeof *kept);
     for (size_t key = 0; kept && key < keys; key++)
         memcpy(kept + key * size, first + key * list->key_words, size * sizeof *kept);
     return kept;
 }
 
-static void keep_keys(vat_recorder *recorder, const key_list *list) {
+static void store_keys(vat_recorder *recorder, const key_list *list) {
     vat_baked_track *track = list->track;
     for (size_t key = 0; key < list->count; key++)
         if (list->words[(key + 1) * list->key_words - 1])
             track->flags |= VAT_TRACK_DARK;
     bool varies;
     track->values =
-        keep_column(recorder, list, 0, track->value_words, &track->value_count, &varies);
+        store_column(recorder, list, 0, track->value_words, &track->value_count, &varies);
     track->flags |= varies ? VAT_TRACK_VALUES_VARY : 0;
-    track->colors = keep_column(recorder, list, track->value_words, vat_color_words(track->flags),
-                                &track->color_count, &varies);
+    track->colors = store_column(recorder, list, track->value_words, vat_color_words(track->flags),
+                                 &track->color_count, &varies);
     track->flags |= varies ? VAT_TRACK_COLOR_VARIES : 0;
 }
 
@@ -136,7 +137,8 @@ bool vat_bake_track(vat_recorder *recorder, const vat_series *series, vat_key_re
     size_t frames = (size_t)request->clip->report.frame_count;
     *track = (vat_baked_track){.channel = (uint32_t)(channel - recorder->channels.items)};
     key_list list = {.recorder = recorder, .series = series, .request = request, .track = track};
-    track->states = vat_get_memory(recorder, &recorder->arena, frames, sizeof *track->states);
+    track->states =
+        vat_recorder_allocate(recorder, &recorder->arena, frames, sizeof *track->states);
     // No key is larger than the sample that it comes from.
     list.words = vat_allocate(&recorder->arena.allocator, 2 * frames + 1,
                               vat_sample_floats(channel) * sizeof *list.words);
@@ -149,17 +151,19 @@ bool vat_bake_track(vat_recorder *recorder, const vat_series *series, vat_key_re
         track->flags |= VAT_TRACK_WIDE;
         collect_keys(&list, true);
     }
-    // Skipping still frames costs a state per frame, which a few do not repay.
+    // Skipping still frames needs a state for every frame. With few of them, that costs more than
+    // the keys that it saves.
     if (list.count > 1 && list.still_frames > 0 && list.still_frames * track->value_words < frames)
         collect_keys(&list, false);
     request->narrow_error = vat_max(request->narrow_error, list.narrow_error);
     if (list.count > VAT_MAX_KEYS)
-        vat_abort(recorder, VAT_ERROR_LIMIT, "clip \"%s\" needs over %d poses; fix a lower rate",
-                  request->clip->report.name, VAT_MAX_KEYS);
+        vat_fail_recorder(recorder, VAT_ERROR_LIMIT,
+                          "clip \"%s\" needs over %d poses; fix a lower rate",
+                          request->clip->report.name, VAT_MAX_KEYS);
     if (list.count > 0)
-        keep_keys(recorder, &list);
+        store_keys(recorder, &list);
     vat_release(&recorder->arena.allocator, list.words);
-    return list.count > 0 && vat_recording(recorder);
+    return list.count > 0 && vat_recorder_ok(recorder);
 }
 
 bool vat_states_vary(const vat_baked_track *track, const vat_state *states, int frame_count) {

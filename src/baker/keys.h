@@ -7,8 +7,8 @@
 typedef struct vat_key_request {
     vat_baked_clip *clip; // its frame count and range are set; its held frames are marked
     int stride;
-    float narrow_tolerance; // what a bone may lose to its narrow form
-    float narrow_error;     // the most that one did
+    float narrow_tolerance; // the error that rounding a bone to its narrow form may add
+    float narrow_error;     // the largest that it has added
 } vat_key_request;
 
 // False if no frame shows the series, or on failure.

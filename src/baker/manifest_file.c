@@ -4,46 +4,46 @@
 typedef struct writer {
     vat_text text;
     const char **event_names; // ends with NULL
-    const vat_track *track;   // the next of the bakery's
+    const vat_track *track;   // the next of the builder's
     int frame_start;
 } writer;
 
 static void put_pages(vat_text *text) {
-    const vat_bakery *bakery = text->bakery;
+    const vat_asset_builder *builder = text->builder;
     vat_put(text, "  \"alphaMode\": %q,\n  \"pages\": [",
-            vat_alpha_names[bakery->sheets[0].page.straight]);
-    for (int i = 0; i < bakery->sheet_count; i++) {
-        const vat_page *page = &bakery->sheets[i].page;
+            vat_alpha_names[builder->sheets[0].page.straight]);
+    for (int i = 0; i < builder->sheet_count; i++) {
+        const vat_page *page = &builder->sheets[i].page;
         vat_put_next(text, "\n    ");
         vat_put(text,
                 "{\"file\": \"" VAT_PAGE_FILE "\", \"width\": %d, \"height\": %d, \"filter\": %q, "
                 "\"wrapU\": %q, \"wrapV\": %q, \"mipLevels\": %d}",
                 i, page->width, page->height, vat_filter_names[page->nearest],
                 vat_wrap_names[page->wrap[0]], vat_wrap_names[page->wrap[1]],
-                bakery->sheets[i].mip_levels);
+                builder->sheets[i].mip_levels);
     }
     vat_put(text, "\n  ],\n");
 }
 
 static void put_layout(vat_text *text) {
-    const vat_bakery *bakery = text->bakery;
-    vat_encoding encoding = bakery->recorder->desc.encoding;
+    const vat_asset_builder *builder = text->builder;
+    vat_encoding encoding = builder->recorder->desc.encoding;
     vat_put(text,
             "  \"layout\": {\n    \"encoding\": %q,\n    \"columns\": %d,\n    \"rows\": %d,\n"
             "    \"vertexCount\": %u,\n    \"vertexRows\": %d,\n",
-            vat_encoding_names[encoding], bakery->columns, bakery->rows, bakery->id_count,
-            bakery->vertex_rows);
+            vat_encoding_names[encoding], builder->columns, builder->rows, builder->id_count,
+            builder->vertex_rows);
     if (encoding == VAT_ENCODING_SPLIT)
         vat_put(text,
                 "    \"rowsPerFrame\": %d,\n    \"positionXRowStart\": 0,\n"
                 "    \"positionYRowStart\": %d,\n    \"colorRowStart\": %d,\n",
-                VAT_SPLIT_ROWS, bakery->vertex_rows, 2 * bakery->vertex_rows);
-    vat_put(text, "    \"checksum\": %u\n  },\n", bakery->checksum);
+                VAT_SPLIT_ROWS, builder->vertex_rows, 2 * builder->vertex_rows);
+    vat_put(text, "    \"checksum\": %u\n  },\n", builder->checksum);
 }
 
 static bool put_names(writer *w) {
     vat_text *text = &w->text;
-    const vat_recorder *recorder = text->bakery->recorder;
+    const vat_recorder *recorder = text->builder->recorder;
     vat_put(text, "  \"skins\": [");
     for (int i = 0; i < recorder->desc.skin_count; i++)
         vat_put(text, i ? ", %q" : "%q", recorder->desc.skin_names[i]);
@@ -58,7 +58,7 @@ static bool put_names(writer *w) {
     size_t events = 0, names = 0;
     for (size_t c = 0; c < recorder->clips.count; c++)
         events += (size_t)recorder->clips.items[c].event_count;
-    w->event_names = vat_bakery_memory(text->bakery, events + 1, sizeof *w->event_names);
+    w->event_names = vat_builder_allocate(text->builder, events + 1, sizeof *w->event_names);
     for (size_t c = 0; w->event_names && c < recorder->clips.count; c++)
         for (int i = 0; i < recorder->clips.items[c].event_count; i++) {
             const char *name = recorder->clips.items[c].events[i].name;
@@ -74,7 +74,7 @@ static bool put_names(writer *w) {
 static void put_box(vat_text *text, const char *key, const vat_box *box) {
     const float *min = box->min, *max = box->max;
     vat_put(text, ",\n      %q: ", key);
-    if (text->bakery->recorder->desc.mode == VAT_MODE_2D)
+    if (!text->builder->recorder->kind.is_3d)
         vat_put(text, "{\"min\": [%f, %f], \"max\": [%f, %f]}", min[0], min[1], max[0], max[1]);
     else
         vat_put(text, "{\"min\": [%f, %f, %f], \"max\": [%f, %f, %f]}", min[0], min[1], min[2],
@@ -96,15 +96,16 @@ static void put_events(writer *w, const vat_baked_clip *clip) {
 
 static void put_tracks(writer *w, const vat_baked_clip *clip) {
     vat_text *text = &w->text;
-    const vat_bakery *bakery = text->bakery;
+    const vat_asset_builder *builder = text->builder;
     vat_put(text, ",\n      \"tracks\": [");
-    for (int skin = 0; skin < bakery->recorder->desc.skin_count; skin++) {
+    for (int skin = 0; skin < builder->recorder->desc.skin_count; skin++) {
         vat_put(text, skin ? ", [" : "[");
-        for (size_t i = 0; i < clip->takes[skin].track_count; i++) {
+        for (size_t i = 0; i < clip->skins[skin].track_count; i++) {
             const vat_track *track = w->track++;
             vat_put_next(text, i % 4 ? " " : "\n        ");
-            vat_put(text, "[%u,%u,%u,%u,%u", bakery->entry_of[clip->takes[skin].tracks[i].channel],
-                    track->flags, track->state, track->values, track->color);
+            vat_put(text, "[%u,%u,%u,%u,%u",
+                    builder->output_of[clip->skins[skin].tracks[i].channel], track->flags,
+                    track->state, track->values, track->color);
             vat_put(text, track->anchor_part ? ",%u,%u]" : "]", track->anchor_part,
                     track->anchor_vertex);
         }
@@ -133,15 +134,15 @@ static void put_clip(writer *w, const vat_baked_clip *clip) {
     vat_put(text, "]");
     if (clip->event_count > 0)
         put_events(w, clip);
-    if (text->bakery->recorder->desc.encoding == VAT_ENCODING_PACKED)
+    if (text->builder->recorder->desc.encoding == VAT_ENCODING_PACKED)
         put_tracks(w, clip);
     vat_put(text, "\n    }");
 }
 
-bool vat_write_manifest(vat_bakery *bakery) {
+bool vat_write_manifest(vat_asset_builder *builder) {
     static const char *const features[] = {"", "\"3d\"", "\"3d\", \"bones\""};
-    const vat_recorder *recorder = bakery->recorder;
-    writer w = {.text = {.bakery = bakery}, .track = bakery->tracks};
+    const vat_recorder *recorder = builder->recorder;
+    writer w = {.text = {.builder = builder}, .track = builder->tracks};
     vat_put(&w.text,
             "{\n  \"format\": %q,\n  \"version\": %d,\n  \"requires\": [%s],\n  \"mode\": %q,\n",
             VAT_FORMAT_NAME, VAT_FORMAT_VERSION, features[recorder->desc.mode],

@@ -5,13 +5,13 @@
 // A step is a jump when it is this many times the steps around it.
 #define JUMP_RATIO 4
 
-static float affine_distance(const vat_box *reach, const float *a, const float *b) {
+static float affine_distance(const vat_box *bounds, const float *a, const float *b) {
     float delta[VAT_MATRIX_WORDS], furthest = 0;
     for (int i = 0; i < VAT_MATRIX_WORDS; i++)
         delta[i] = a[i] - b[i];
-    for (int corner = 0; corner < 8 && !vat_box_is_empty(reach); corner++) {
+    for (int corner = 0; corner < 8 && !vat_box_is_empty(bounds); corner++) {
         float point[3], d[3];
-        vat_box_corner(reach, corner, point);
+        vat_box_corner(bounds, corner, point);
         vat_transform_point(delta, point, d);
         furthest = vat_max(furthest, d[0] * d[0] + d[1] * d[1] + d[2] * d[2]);
     }
@@ -21,15 +21,15 @@ static float affine_distance(const vat_box *reach, const float *a, const float *
 // The distance from `truth` to the straight mix of `a` and `b`.
 static float distance_to_mix(const vat_channel *channel, const float *truth, const float *a,
                              const float *b, float t) {
-    if (channel->kind >= VAT_CHANNEL_BONE) {
+    if (vat_is_transform(channel)) {
         float mixed[VAT_MATRIX_WORDS];
         for (int i = 0; i < VAT_MATRIX_WORDS; i++)
             mixed[i] = vat_mix(a[i], b[i], t);
-        return affine_distance(&channel->reach, truth, mixed);
+        return affine_distance(&channel->local_bounds, truth, mixed);
     }
-    size_t axes = channel->width / (size_t)channel->part.vertex_count;
+    size_t axes = channel->motion_floats / (size_t)channel->part.vertex_count;
     float furthest = 0;
-    for (size_t i = 0; i < channel->width; i += axes) {
+    for (size_t i = 0; i < channel->motion_floats; i += axes) {
         float x = vat_mix(a[i], b[i], t) - truth[i];
         float y = vat_mix(a[i + 1], b[i + 1], t) - truth[i + 1];
         float z = axes == 3 ? vat_mix(a[i + 2], b[i + 2], t) - truth[i + 2] : 0;
@@ -42,7 +42,8 @@ float vat_distance(const vat_channel *channel, const float *a, const float *b) {
     return distance_to_mix(channel, a, b, b, 0);
 }
 
-static float color_distance(const vat_look *truth, const vat_look *a, const vat_look *b, float t) {
+static float color_distance(const vat_appearance *truth, const vat_appearance *a,
+                            const vat_appearance *b, float t) {
     float alpha = vat_mix(a->color[3], b->color[3], t), true_alpha = truth->color[3];
     float furthest = fabsf(alpha - true_alpha);
     for (int i = 0; i < 3; i++) {
@@ -58,13 +59,14 @@ static const float *sample_of(const vat_series *series, int index) {
     return vat_series_sample(series, series->channel, index);
 }
 
-static const vat_look *look_of(const vat_series *series, int index) {
-    return vat_look_of(series->channel, sample_of(series, index));
+static const vat_appearance *appearance_of(const vat_series *series, int index) {
+    return vat_appearance_of(series->channel, sample_of(series, index));
 }
 
 static bool same_state(const vat_series *series, int a, int b) {
     return series->present[a] == series->present[b] &&
-           (!series->present[a] || look_of(series, a)->mask == look_of(series, b)->mask);
+           (!series->present[a] ||
+            appearance_of(series, a)->mask == appearance_of(series, b)->mask);
 }
 
 // The change from one sample to the next, in tolerances.
@@ -72,7 +74,8 @@ typedef struct step {
     float motion, color;
 } step;
 
-// Whether a change stands out from the pace of the nearest steps inside a span on either side.
+// Whether step `at` is far larger than the speed of its neighbours explains, by at least `least`
+// tolerances. A step across the border of two spans is too short to tell a speed, and is skipped.
 static bool is_jump(const vat_open_clip *open, const step *steps, int at, float least) {
     const double *times = open->sample.times;
     step pace = {0};
@@ -91,51 +94,54 @@ static bool is_jump(const vat_open_clip *open, const step *steps, int at, float 
            steps[at].color > least + JUMP_RATIO * pace.color;
 }
 
-static void study_span(const vat_open_clip *open, const vat_series *series, const step *steps,
-                       int index) {
+static void analyze_span(const vat_open_clip *open, const vat_series *series, const step *steps,
+                         int index) {
     const double *times = open->sample.times;
     vat_span *span = &series->spans[index];
     int first = index * open->span_samples;
     int last = index < open->span_count ? first + open->span_samples - 1 : first;
-    span->joined = index > 0 && series->present[first - 1] && series->present[first] &&
-                   !is_jump(open, steps, first - 1, 0.25f);
+    span->is_continuous = index > 0 && series->present[first - 1] && series->present[first] &&
+                          !is_jump(open, steps, first - 1, 0.25f);
     for (int i = first; i <= last; i++) {
         span->shows |= vat_sample_shows(series, i);
         if (i < last)
-            span->broken |= !same_state(series, i, i + 1) || is_jump(open, steps, i, 1);
+            span->has_jump |= !same_state(series, i, i + 1) || is_jump(open, steps, i, 1);
     }
     for (int i = first + 1; i < last && span->shows; i++) {
         if (!series->present[i - 1] || !series->present[i] || !series->present[i + 1])
             continue;
         float t = (float)((times[i] - times[i - 1]) / (times[i + 1] - times[i - 1]));
-        span->bend = vat_max(span->bend, distance_to_mix(series->channel, sample_of(series, i),
-                                                         sample_of(series, i - 1),
-                                                         sample_of(series, i + 1), t));
+        span->chord_error =
+            vat_max(span->chord_error,
+                    distance_to_mix(series->channel, sample_of(series, i), sample_of(series, i - 1),
+                                    sample_of(series, i + 1), t));
     }
 }
 
-static bool study_series(vat_recorder *recorder, vat_series *series, step *steps, float tolerance) {
+static bool analyze_series(vat_recorder *recorder, vat_series *series, step *steps,
+                           float tolerance) {
     vat_open_clip *open = recorder->open;
-    series->spans =
-        vat_get_memory(recorder, &open->arena, (size_t)open->span_count + 1, sizeof(vat_span));
+    series->spans = vat_recorder_allocate(recorder, &open->arena, (size_t)open->span_count + 1,
+                                          sizeof(vat_span));
     if (!series->spans)
         return false;
     for (int i = 0; i + 1 < open->sample.count; i++) {
         steps[i] = (step){0};
         if (!series->present[i] || !series->present[i + 1])
             continue;
-        const vat_look *next = look_of(series, i + 1);
+        const vat_appearance *next = appearance_of(series, i + 1);
         steps[i].motion =
             vat_distance(series->channel, sample_of(series, i), sample_of(series, i + 1)) /
             tolerance;
-        steps[i].color = color_distance(look_of(series, i), next, next, 0) / VAT_COLOR_TOLERANCE;
+        steps[i].color =
+            color_distance(appearance_of(series, i), next, next, 0) / VAT_COLOR_TOLERANCE;
     }
     for (int span = 0; span <= open->span_count; span++)
-        study_span(open, series, steps, span);
+        analyze_span(open, series, steps, span);
     return true;
 }
 
-// `ranks` is scratch, by channel.
+// `ranks` is scratch memory, for each part's position in the latest draw order that had it.
 static void find_reorders(const vat_open_clip *open, vat_capture *capture, size_t *ranks) {
     for (int sample = 0; sample < open->sample.count; sample++) {
         size_t latest = 0;
@@ -153,17 +159,18 @@ static void find_reorders(const vat_open_clip *open, vat_capture *capture, size_
 bool vat_find_jumps(vat_recorder *recorder, float tolerance) {
     vat_open_clip *open = recorder->open;
     size_t count = (size_t)open->sample.count;
-    step *steps = vat_get_memory(recorder, &open->arena, count, sizeof *steps);
-    size_t *ranks = vat_get_memory(recorder, &open->arena, recorder->channels.count, sizeof *ranks);
+    step *steps = vat_recorder_allocate(recorder, &open->arena, count, sizeof *steps);
+    size_t *ranks =
+        vat_recorder_allocate(recorder, &open->arena, recorder->channels.count, sizeof *ranks);
     for (int skin = 0; skin < recorder->desc.skin_count; skin++) {
         vat_capture *capture = &open->captures[skin];
-        capture->reorders = vat_get_memory(recorder, &open->arena, count, sizeof(bool));
+        capture->reorders = vat_recorder_allocate(recorder, &open->arena, count, sizeof(bool));
         if (!steps || !ranks || !capture->reorders)
             return false;
         find_reorders(open, capture, ranks);
         for (size_t i = 0; i < capture->series.count; i++)
             if (capture->series.items[i].present &&
-                !study_series(recorder, &capture->series.items[i], steps, tolerance))
+                !analyze_series(recorder, &capture->series.items[i], steps, tolerance))
                 return false;
     }
     return true;
@@ -181,10 +188,10 @@ vat_frame vat_plan_frame(const vat_recorder *recorder, const vat_series *series,
     if (plan.first == last || !plan.shows)
         return plan;
     // The split encoding has no room for the pose just before a jump.
-    bool lacks_exit =
-        recorder->desc.encoding == VAT_ENCODING_SPLIT && !series->spans[plan.end].joined;
-    plan.exempt = stride == 1 && (series->spans[plan.first].broken || lacks_exit);
-    plan.holds = plan.exempt || lacks_exit;
+    bool lacks_end_pose =
+        recorder->desc.encoding == VAT_ENCODING_SPLIT && !series->spans[plan.end].is_continuous;
+    plan.exempt = stride == 1 && (series->spans[plan.first].has_jump || lacks_end_pose);
+    plan.holds = plan.exempt || lacks_end_pose;
     plan.shows = series->present[plan.first * open->span_samples] || stride > 1;
     return plan;
 }
@@ -194,40 +201,40 @@ static const float *pose_at(const vat_open_clip *open, const vat_series *series,
                             float *room) {
     const vat_channel *channel = series->channel;
     const float *after = sample_of(series, span * open->span_samples);
-    if (!series->spans[span].joined || span == open->span_count)
+    if (!series->spans[span].is_continuous || span == open->span_count)
         return after;
     const float *before = after - vat_sample_floats(channel);
     for (size_t i = 0; i < vat_sample_floats(channel); i++)
         room[i] = vat_mix(before[i], after[i], 0.5f);
-    vat_look_of(channel, room)->mask = vat_look_of(channel, after)->mask;
-    if (channel->is_bone)
+    vat_appearance_of(channel, room)->mask = vat_appearance_of(channel, after)->mask;
+    if (channel->stored_as_bone)
         *(vat_bone *)(room + VAT_MATRIX_WORDS) = vat_affine_to_bone(room);
     return room;
 }
 
-const float *vat_entry_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
+const float *vat_start_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
                             float *room) {
     return pose_at(open, series, frame.first, room);
 }
 
-const float *vat_exit_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
-                           float *room) {
+const float *vat_end_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
+                          float *room) {
     if (frame.holds || frame.first == frame.end)
         return pose_at(open, series, frame.first, room);
-    if (series->spans[frame.end].joined)
+    if (series->spans[frame.end].is_continuous)
         return pose_at(open, series, frame.end, room);
     return sample_of(series, frame.end * open->span_samples - 1);
 }
 
-static float played_distance(const vat_channel *channel, const float *truth, const float *entry,
-                             const float *exit, float t) {
-    if (!channel->is_bone)
-        return distance_to_mix(channel, truth, entry, exit, t);
+static float played_distance(const vat_channel *channel, const float *truth, const float *from,
+                             const float *to, float t) {
+    if (!channel->stored_as_bone)
+        return distance_to_mix(channel, truth, from, to, t);
     float played[VAT_MATRIX_WORDS];
-    vat_bone mixed = vat_mix_bones((const vat_bone *)(entry + VAT_MATRIX_WORDS),
-                                   (const vat_bone *)(exit + VAT_MATRIX_WORDS), t);
+    vat_bone mixed = vat_mix_bones((const vat_bone *)(from + VAT_MATRIX_WORDS),
+                                   (const vat_bone *)(to + VAT_MATRIX_WORDS), t);
     vat_bone_to_affine(&mixed, played);
-    return affine_distance(&channel->reach, truth, played);
+    return affine_distance(&channel->local_bounds, truth, played);
 }
 
 // False if the part comes, goes or changes its mask within the frame.
@@ -239,21 +246,22 @@ static bool measure_frame(const vat_open_clip *open, const vat_series *series, v
     for (int i = first; i < end; i++)
         if (!same_state(series, first, i))
             return false;
-    const float *entry = vat_entry_pose(open, series, frame, open->scratch);
-    const float *exit = vat_exit_pose(open, series, frame, open->scratch + open->scratch_floats);
+    const float *from = vat_start_pose(open, series, frame, open->scratch);
+    const float *to = vat_end_pose(open, series, frame, open->scratch + open->scratch_floats);
     double start = frame.first / open->rate;
     double length =
         fmin((frame.end == open->span_count ? times[end] : frame.end / open->rate) - start,
              (frame.end - frame.first) / open->rate);
     for (int i = first; i < end; i++) {
         float t = (float)fmin((times[i] - start) / length, 1);
-        fit->color_error = vat_max(fit->color_error,
-                                   color_distance(look_of(series, i), vat_look_of(channel, entry),
-                                                  vat_look_of(channel, exit), t));
+        fit->color_error =
+            vat_max(fit->color_error,
+                    color_distance(appearance_of(series, i), vat_appearance_of(channel, from),
+                                   vat_appearance_of(channel, to), t));
         if (vat_sample_shows(series, i))
             fit->error =
-                vat_max(fit->error, played_distance(channel, sample_of(series, i), entry, exit, t) +
-                                        series->spans[i / open->span_samples].bend);
+                vat_max(fit->error, played_distance(channel, sample_of(series, i), from, to, t) +
+                                        series->spans[i / open->span_samples].chord_error);
     }
     return true;
 }

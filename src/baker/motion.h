@@ -1,4 +1,4 @@
-// What the samples of the open clip say: where things jump, and how well a rate follows them.
+// Analyses the samples of the open clip: where a channel jumps, and how closely a rate follows it.
 #ifndef VAT_MOTION_H
 #define VAT_MOTION_H
 
@@ -7,22 +7,24 @@
 // How far a premultiplied colour may stray, from 0 to 1.
 #define VAT_COLOR_TOLERANCE (6.0f / 255)
 
-// One more than the clip has spans: the last stands for the sample at the duration.
+// What one series does in one span. A series has one more of these than the clip has spans: the
+// last stands for the sample at the duration.
 typedef struct vat_span {
-    bool shows;  // in some sample
-    bool broken; // something jumps inside it
-    bool joined; // nothing jumps at its start
-    float bend;  // how far the truth may lie from a line between two of its samples
+    bool shows;         // in some sample
+    bool has_jump;      // between two of its samples
+    bool is_continuous; // with the span before: nothing jumps at its start
+    float chord_error;  // how far the true path may lie from the line between two of its samples
 } vat_span;
 
-// A frame is `stride` spans, from span `first` to just before `end`. The last frame has none.
+// A frame covers `stride` spans, from span `first` to just before `end`. The last frame has none.
 typedef struct vat_frame {
     int first, end;
     bool shows;
-    bool holds;  // keeps its first pose
+    bool holds;  // its first pose, instead of mixing towards the next
     bool exempt; // from the tolerance, since a jump forces it to hold
 } vat_frame;
 
+// The largest errors in playing the clip at some rate.
 typedef struct vat_fit {
     float error, color_error;
 } vat_fit;
@@ -30,7 +32,8 @@ typedef struct vat_fit {
 static inline bool vat_sample_shows(const vat_series *series, int index) {
     const vat_channel *channel = series->channel;
     return series->present[index] &&
-           vat_look_of(channel, vat_series_sample(series, channel, index))->color[3] >= 0.5f / 255;
+           vat_appearance_of(channel, vat_series_sample(series, channel, index))->color[3] >=
+               0.5f / 255;
 }
 
 // The furthest that a point lies from where another sample of the channel has it.
@@ -39,14 +42,15 @@ float vat_distance(const vat_channel *channel, const float *a, const float *b);
 // Fills the spans of every series, and the reorders of every capture.
 bool vat_find_jumps(vat_recorder *recorder, float tolerance);
 
+// What a series does in a frame, at one frame per `stride` spans.
 vat_frame vat_plan_frame(const vat_recorder *recorder, const vat_series *series, int frame,
                          int stride);
 
 // The poses that a frame starts from and leads to. Each is a sample, or is written to `room`.
-const float *vat_entry_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
+const float *vat_start_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
                             float *room);
-const float *vat_exit_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
-                           float *room);
+const float *vat_end_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
+                          float *room);
 
 // Measures the clip at one frame per `stride` spans. Above a stride of 1 it gives up, returning
 // false, as soon as that proves too coarse.

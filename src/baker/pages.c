@@ -32,11 +32,12 @@ static bool check_size(vat_recorder *recorder, const vat_page *page) {
     if (page->width >= 1 && page->height >= 1 && page->width <= MAX_PAGE_SIDE &&
         page->height <= MAX_PAGE_SIDE)
         return true;
-    return vat_abort(recorder, VAT_ERROR_LIMIT, "page \"%s\" is %dx%d; each side must be 1 to %d",
-                     page->name, page->width, page->height, MAX_PAGE_SIDE);
+    return vat_fail_recorder(recorder, VAT_ERROR_LIMIT,
+                             "page \"%s\" is %dx%d; each side must be 1 to %d", page->name,
+                             page->width, page->height, MAX_PAGE_SIDE);
 }
 
-static bool keep_pixels(vat_recorder *recorder, vat_page *page, const uint8_t *pixels) {
+static bool copy_pixels(vat_recorder *recorder, vat_page *page, const uint8_t *pixels) {
     page->pixels =
         vat_arena_copy(&recorder->arena, pixels, (size_t)page->width * (size_t)page->height, 4);
     return page->pixels || vat_out_of_memory(recorder);
@@ -50,29 +51,29 @@ static bool decode(vat_recorder *recorder, const vat_page_desc *desc, vat_page *
         check_size(recorder, page))
         pixels = stbi_load_from_memory(desc->image, size, &page->width, &page->height, NULL, 4);
     if (!pixels)
-        return vat_abort(recorder, VAT_ERROR_FORMAT,
-                         "page \"%s\" is not a whole PNG or JPEG image; export it again",
-                         page->name);
-    bool kept = keep_pixels(recorder, page, pixels);
+        return vat_fail_recorder(recorder, VAT_ERROR_FORMAT,
+                                 "page \"%s\" is not a whole PNG or JPEG image; export it again",
+                                 page->name);
+    bool kept = copy_pixels(recorder, page, pixels);
     free(pixels);
     return kept;
 }
 
 int vat_add_page(vat_recorder *recorder, const vat_page_desc *desc) {
-    if (!vat_recording(recorder))
+    if (!vat_recorder_ok(recorder))
         return 0;
     if (!desc || !desc->pixels == !desc->image || (unsigned)desc->wrap[0] > VAT_WRAP_MIRROR ||
         (unsigned)desc->wrap[1] > VAT_WRAP_MIRROR)
-        return vat_abort(recorder, VAT_ERROR_ARGUMENT,
-                         "a page needs either pixels or an image, and known wraps");
-    vat_page page = {.name = vat_keep_text(recorder, desc->name),
+        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                                 "a page needs either pixels or an image, and known wraps");
+    vat_page page = {.name = vat_copy_text(recorder, desc->name),
                      .width = desc->width,
                      .height = desc->height,
                      .nearest = desc->nearest,
                      .wrap = {desc->wrap[0], desc->wrap[1]}};
     bool loaded = desc->image
                       ? decode(recorder, desc, &page)
-                      : check_size(recorder, &page) && keep_pixels(recorder, &page, desc->pixels);
+                      : check_size(recorder, &page) && copy_pixels(recorder, &page, desc->pixels);
     if (!loaded || !page.pixels)
         return 0;
     size_t count = (size_t)page.width * (size_t)page.height;

@@ -1,8 +1,8 @@
-// A recorder's life, and its failures.
+// Creating and destroying a recorder, and recording its failures.
 #include "recorder.h"
 
-bool vat_abort(vat_recorder *recorder, vat_result code, const char *format, ...) {
-    if (!vat_recording(recorder))
+bool vat_fail_recorder(vat_recorder *recorder, vat_result code, const char *format, ...) {
+    if (!vat_recorder_ok(recorder))
         return false;
     va_list arguments;
     va_start(arguments, format);
@@ -12,17 +12,17 @@ bool vat_abort(vat_recorder *recorder, vat_result code, const char *format, ...)
 }
 
 bool vat_out_of_memory(vat_recorder *recorder) {
-    return vat_abort(recorder, VAT_ERROR_MEMORY, "out of memory");
+    return vat_fail_recorder(recorder, VAT_ERROR_MEMORY, "out of memory");
 }
 
-void *vat_get_memory(vat_recorder *recorder, vat_arena *arena, size_t count, size_t size) {
+void *vat_recorder_allocate(vat_recorder *recorder, vat_arena *arena, size_t count, size_t size) {
     void *block = vat_arena_allocate(arena, count, size);
     if (!block)
         vat_out_of_memory(recorder);
     return block;
 }
 
-const char *vat_keep_text(vat_recorder *recorder, const char *text) {
+const char *vat_copy_text(vat_recorder *recorder, const char *text) {
     const char *copy = text && *text ? vat_arena_text(&recorder->arena, text) : "";
     if (!copy)
         vat_out_of_memory(recorder);
@@ -57,17 +57,18 @@ static const char *check_desc(const vat_recorder_desc *desc) {
     return NULL;
 }
 
-static void keep_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
+static void copy_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
     vat_recorder_desc *desc = &recorder->desc;
     *desc = *given;
+    recorder->kind = vat_kind_of_mode(given->mode);
     desc->tolerance = given->tolerance > 0 ? given->tolerance : 0.0025;
     desc->scale = given->scale > 0 ? given->scale : 1;
     desc->size *= desc->scale;
     desc->skin_count = given->skin_count ? given->skin_count : 1;
     const char **names =
-        vat_get_memory(recorder, &recorder->arena, (size_t)desc->skin_count, sizeof *names);
+        vat_recorder_allocate(recorder, &recorder->arena, (size_t)desc->skin_count, sizeof *names);
     for (int i = 0; names && i < desc->skin_count; i++)
-        names[i] = vat_keep_text(recorder, given->skin_count ? given->skin_names[i] : "default");
+        names[i] = vat_copy_text(recorder, given->skin_count ? given->skin_names[i] : "default");
     desc->skin_names = names;
 }
 
@@ -82,11 +83,11 @@ vat_recorder *vat_create_recorder(const vat_recorder_desc *desc, vat_error *erro
     vat_recorder *recorder = vat_allocate(&desc->allocator, 1, sizeof *recorder);
     if (recorder) {
         recorder->arena.allocator = desc->allocator;
-        keep_desc(recorder, desc);
+        copy_desc(recorder, desc);
     }
-    for (int i = 0; i < desc->bone_count && vat_recording(recorder); i++)
+    for (int i = 0; i < desc->bone_count && vat_recorder_ok(recorder); i++)
         vat_add_channel(recorder, VAT_CHANNEL_BONE, NULL);
-    if (vat_recording(recorder))
+    if (vat_recorder_ok(recorder))
         return recorder;
     vat_destroy_recorder(recorder);
     vat_fail(error, VAT_ERROR_MEMORY, "out of memory");

@@ -1,5 +1,6 @@
-// A hash set of runs of words.
-#include "recorder.h"
+#include "runs.h"
+
+#include <string.h>
 
 static uint32_t hash_words(const uint32_t *words, size_t count) {
     uint64_t hash = count;

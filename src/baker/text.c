@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 static void put_bytes(vat_text *text, const char *bytes, size_t count) {
-    char *room = VAT_APPEND(&text->bakery->arena.allocator, &text->bytes, count);
+    char *room = VAT_APPEND(&text->builder->arena.allocator, &text->bytes, count);
     if (room)
         memcpy(room, bytes, count);
     else
-        vat_out_of_memory(text->bakery->recorder);
+        vat_out_of_memory(text->builder->recorder);
 }
 
 static void put_number(vat_text *text, double value, bool is_float) {
@@ -76,9 +76,9 @@ void vat_put_next(vat_text *text, const char *space) {
 }
 
 bool vat_finish_text(vat_text *text, const char *name) {
-    vat_bakery *bakery = text->bakery;
-    bool added = vat_recording(bakery->recorder) &&
-                 vat_add_file(bakery, name, text->bytes.items, text->bytes.count);
-    vat_release(&bakery->arena.allocator, text->bytes.items);
+    vat_asset_builder *builder = text->builder;
+    bool added = vat_recorder_ok(builder->recorder) &&
+                 vat_add_file(builder, name, text->bytes.items, text->bytes.count);
+    vat_release(&builder->arena.allocator, text->bytes.items);
     return added;
 }

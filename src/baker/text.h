@@ -2,10 +2,10 @@
 #ifndef VAT_TEXT_H
 #define VAT_TEXT_H
 
-#include "bakery.h"
+#include "builder.h"
 
 typedef struct vat_text {
-    vat_bakery *bakery;
+    vat_asset_builder *builder;
     VAT_LIST(char) bytes;
 } vat_text;
 
@@ -16,7 +16,7 @@ void vat_put(vat_text *text, const char *format, ...);
 // Puts a comma, unless an array or object has just opened, and then `space`.
 void vat_put_next(vat_text *text, const char *space);
 
-// Hands the text to the bakery as a file, and releases it.
+// Hands the text to the builder as a file, and releases it.
 bool vat_finish_text(vat_text *text, const char *name);
 
 #endif

@@ -35,7 +35,7 @@ static void save_screenshot(run *r) {
 bool run_next_frame(run *r, const float background[4]) {
     host *h = &r->host;
     bool ended = h->frame + 1 == r->frames && r->frames > 0;
-    // A frame can be read only before it is shown, so the one that sees the end is drawn too.
+    // A screenshot must be read before its frame is shown, so one more is drawn after closing.
     ended |= r->closing;
     if (ended && r->screenshot && !r->failed)
         save_screenshot(r);

@@ -8,57 +8,58 @@
 
 #define MARGIN 1.1
 
-typedef struct render_job {
+typedef struct render_options {
     const char *folder, *output, *clip, *skin, *background;
     double time, size[2], view[4];
     bool loop, desktop_gl;
     float color[4];
-} render_job;
+} render_options;
 
-static void read_background(render_job *job) {
-    const char *text = job->background + (*job->background == '#');
+static void read_background(render_options *options) {
+    const char *text = options->background + (*options->background == '#');
     if (strlen(text) != 6 || text[strspn(text, "0123456789abcdefABCDEF")])
         usage_error("--background takes six hexadecimal digits, RRGGBB, not \"%s\"",
-                    job->background);
+                    options->background);
     unsigned long rgb = strtoul(text, NULL, 16);
     for (int i = 0; i < 3; i++)
-        job->color[i] = (float)(rgb >> (16 - 8 * i) & 0xFF) / 255;
-    job->color[3] = 1;
+        options->color[i] = (float)(rgb >> (16 - 8 * i) & 0xFF) / 255;
+    options->color[3] = 1;
 }
 
-static void read_job(int argc, char **argv, render_job *job) {
+static void read_options(int argc, char **argv, render_options *options) {
     // clang-format off
-    const option options[] = {
-        {.value = "DIR", .help = "a baked asset", .text = &job->folder},
-        {"--output", "-o", "OUT.png", "the picture to write", .required = true, .text = &job->output},
-        {"--clip", .value = "NAME", .help = "the clip (the first)", .text = &job->clip},
-        {"--skin", .value = "NAME", .help = "the skin (the first)", .text = &job->skin},
-        {"--time", .value = "SECONDS", .help = "into the clip (0)", .number = &job->time, .min = -1e9, .max = 1e9},
-        {"--loop", .help = "past its end, loop rather than hold the last pose", .flag = &job->loop},
-        {"--size", .value = "WxH", .help = "in pixels (512x512)", .numbers = job->size, .count = 2, .min = 1, .max = 16384},
-        {"--view", .value = "X,Y,W,H", .help = "the lower left corner and the size, in the source's units (the clip's bounds)", .numbers = job->view, .count = 4, .min = -1e12, .max = 1e12},
-        {"--background", .value = "RRGGBB", .help = "a colour (none: transparent)", .text = &job->background},
-        {"--desktop-gl", .help = "use GL 3.3 core in place of ES 3.0", .flag = &job->desktop_gl},
+    const option table[] = {
+        {.value = "DIR", .help = "a baked asset", .text = &options->folder},
+        {"--output", "-o", "OUT.png", "the picture to write", .required = true, .text = &options->output},
+        {"--clip", .value = "NAME", .help = "the clip (the first)", .text = &options->clip},
+        {"--skin", .value = "NAME", .help = "the skin (the first)", .text = &options->skin},
+        {"--time", .value = "SECONDS", .help = "into the clip (0)", .number = &options->time, .min = -1e9, .max = 1e9},
+        {"--loop", .help = "past its end, loop rather than hold the last pose", .flag = &options->loop},
+        {"--size", .value = "WxH", .help = "in pixels (512x512)", .numbers = options->size, .count = 2, .min = 1, .max = 16384},
+        {"--view", .value = "X,Y,W,H", .help = "the lower left corner and the size, in the source's units (the clip's bounds)", .numbers = options->view, .count = 4, .min = -1e12, .max = 1e12},
+        {"--background", .value = "RRGGBB", .help = "a colour (none: transparent)", .text = &options->background},
+        {"--desktop-gl", .help = "use GL 3.3 core in place of ES 3.0", .flag = &options->desktop_gl},
     };
     // clang-format on
-    parse_options(&(command){"vat render", "Draws one pose to a PNG. It needs no display.", options,
-                             sizeof options / sizeof *options},
+    parse_options(&(command){"vat render", "Draws one pose to a PNG. It needs no display.", table,
+                             sizeof table / sizeof *table},
                   argc, argv);
-    if (job->view[2] <= 0 || job->view[3] <= 0)
+    if (options->view[2] <= 0 || options->view[3] <= 0)
         usage_error("--view needs a width and a height above 0");
-    if (job->background)
-        read_background(job);
+    if (options->background)
+        read_background(options);
 }
 
-static void aim(const render_job *job, const vat_box *box, mat4 view_projection) {
+static void fit_projection(const render_options *options, const vat_box *box,
+                           mat4 view_projection) {
     double view[4];
-    memcpy(view, job->view, sizeof view);
+    memcpy(view, options->view, sizeof view);
     if (isnan(view[2])) {
-        double per_pixel = MARGIN * fmax(fmax((box->max[0] - box->min[0]) / job->size[0],
-                                              (box->max[1] - box->min[1]) / job->size[1]),
+        double per_pixel = MARGIN * fmax(fmax((box->max[0] - box->min[0]) / options->size[0],
+                                              (box->max[1] - box->min[1]) / options->size[1]),
                                          1e-9);
         for (int i = 0; i < 2; i++) {
-            view[2 + i] = per_pixel * job->size[i];
+            view[2 + i] = per_pixel * options->size[i];
             view[i] = (box->min[i] + box->max[i] - view[2 + i]) / 2;
         }
     }
@@ -68,30 +69,31 @@ static void aim(const render_job *job, const vat_box *box, mat4 view_projection)
               view_projection);
 }
 
-static bool draw(const render_job *job, const host *h, vat_context *vat) {
-    vat_spawn_desc desc = {.model = vat_load_model(vat, job->folder, NULL),
-                           .play = {.once = !job->loop, .time = job->time}};
-    if (!desc.model || !find_clip_and_skin(job->folder, job->clip, job->skin, &desc))
+static bool draw(const render_options *options, const host *h, vat_context *vat) {
+    vat_spawn_desc desc = {.model = vat_load_model(vat, options->folder, NULL),
+                           .play = {.once = !options->loop, .time = options->time}};
+    if (!desc.model || !find_clip_and_skin(options->folder, options->clip, options->skin, &desc))
         return false;
     mat4 view_projection;
-    aim(job, &vat_get_clip_info(vat_get_asset(desc.model), desc.play.clip)->bounds,
-        view_projection);
+    fit_projection(options, &vat_get_clip_info(vat_get_asset(desc.model), desc.play.clip)->bounds,
+                   view_projection);
     vat_crowd *crowd = vat_create_crowd(vat, NULL);
-    host_clear(h, job->color);
+    host_clear(h, options->color);
     return vat_spawn(crowd, &desc).id && vat_draw(crowd, view_projection[0]) == VAT_OK;
 }
 
 int run_render(int argc, char **argv) {
-    render_job job = {.size = {512, 512}, .view = {0, 0, NAN, NAN}};
-    read_job(argc, argv, &job);
+    render_options options = {.size = {512, 512}, .view = {0, 0, NAN, NAN}};
+    read_options(argc, argv, &options);
     host h;
-    if (!host_open(&h, &(host_desc){.width = (int)job.size[0],
-                                    .height = (int)job.size[1],
+    if (!host_open(&h, &(host_desc){.width = (int)options.size[0],
+                                    .height = (int)options.size[1],
                                     .headless = true,
-                                    .desktop_gl = job.desktop_gl}))
+                                    .desktop_gl = options.desktop_gl}))
         return EXIT_FAILURE;
     vat_context *vat = vat_create(&(vat_desc){.get_proc_address = h.get_proc_address}, NULL);
-    bool saved = vat && draw(&job, &h, vat) && host_save_picture(&h, job.output, !job.background);
+    bool saved = vat && draw(&options, &h, vat) &&
+                 host_save_picture(&h, options.output, !options.background);
     vat_destroy(vat);
     host_close(&h);
     return saved ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -80,7 +80,7 @@ static void step(viewer *v, int by) {
     vat_seek(v->crowd, v->instance, last > 0 ? (target + last) % last / clip->fps : 0);
 }
 
-static void obey_keys(viewer *v) {
+static void handle_keys(viewer *v) {
     const bool *pressed = v->run.host.input.pressed;
     const vat_asset_info *info = vat_get_asset_info(vat_get_asset(v->model));
     int turn = pressed[GLFW_KEY_DOWN] - pressed[GLFW_KEY_UP];
@@ -99,7 +99,7 @@ static void obey_keys(viewer *v) {
     v->show_bounds ^= pressed[GLFW_KEY_B];
 }
 
-static void obey_mouse(viewer *v) {
+static void handle_mouse(viewer *v) {
     host *h = &v->run.host;
     host_input *input = &h->input;
     if (input->clicked || !input->left_held)
@@ -199,8 +199,8 @@ static void show_frame(viewer *v, vat_context *vat) {
     vat_set_time(v->crowd, v->run.host.time);
     if (was_baked_again(v) || v->run.host.input.pressed[GLFW_KEY_R])
         reload(v, vat);
-    obey_keys(v);
-    obey_mouse(v);
+    handle_keys(v);
+    handle_mouse(v);
     if (state_of(v)->paused != v->paused)
         vat_set_paused(v->crowd, v->instance, v->paused);
     v->run.failed = vat_draw(v->crowd, v->view_projection[0]) != VAT_OK;

@@ -1,27 +1,27 @@
-#include "cells.h"
+#include "regions.h"
 
 #include "base/pixels.h"
 
-static vat_cell cell_of_part(const vat_recorder *recorder, const vat_part_desc *part) {
-    vat_cell cell = {.page = &recorder->pages.items[part->page - 1]};
+static vat_region region_of_part(const vat_recorder *recorder, const vat_part_desc *part) {
+    vat_region region = {.page = &recorder->pages.items[part->page - 1]};
     for (int axis = 0; axis < 2; axis++) {
-        double size = axis ? cell.page->height : cell.page->width;
+        double size = axis ? region.page->height : region.page->width;
         float min = FLT_MAX, max = -FLT_MAX; // fmin() and fmax() here crash GCC 12 for 64-bit Arm
         for (int v = 0; v < part->vertex_count; v++) {
             min = vat_min(min, part->uvs[2 * v + axis]);
             max = vat_max(max, part->uvs[2 * v + axis]);
         }
-        cell.min[axis] = (int)floor(min * size + 0.01);
-        cell.max[axis] = (int)fmax(ceil(max * size - 0.01), cell.min[axis] + 1);
+        region.min[axis] = (int)floor(min * size + 0.01);
+        region.max[axis] = (int)fmax(ceil(max * size - 0.01), region.min[axis] + 1);
     }
-    return cell;
+    return region;
 }
 
-static double area(const vat_cell *cell) {
-    return (double)(cell->max[0] - cell->min[0]) * (cell->max[1] - cell->min[1]);
+static double area(const vat_region *region) {
+    return (double)(region->max[0] - region->min[0]) * (region->max[1] - region->min[1]);
 }
 
-static vat_cell around(vat_cell a, const vat_cell *b) {
+static vat_region bounding_region(vat_region a, const vat_region *b) {
     for (int axis = 0; axis < 2; axis++) {
         a.min[axis] = a.min[axis] < b->min[axis] ? a.min[axis] : b->min[axis];
         a.max[axis] = a.max[axis] > b->max[axis] ? a.max[axis] : b->max[axis];
@@ -29,30 +29,33 @@ static vat_cell around(vat_cell a, const vat_cell *b) {
     return a;
 }
 
-bool vat_find_cells(vat_bakery *bakery, bool tight, vat_cells *cells) {
-    cells->items = vat_bakery_memory(bakery, bakery->part_count, sizeof *cells->items);
-    cells->of_entry = vat_bakery_memory(bakery, bakery->part_count, sizeof *cells->of_entry);
-    if (!cells->items || !cells->of_entry)
+bool vat_find_regions(vat_asset_builder *builder, bool tight, vat_regions *regions) {
+    regions->items = vat_builder_allocate(builder, builder->part_count, sizeof *regions->items);
+    regions->of_output =
+        vat_builder_allocate(builder, builder->part_count, sizeof *regions->of_output);
+    if (!regions->items || !regions->of_output)
         return false;
-    for (uint32_t entry = bakery->mask_count; entry < bakery->part_count; entry++) {
-        vat_cell cell = cell_of_part(bakery->recorder, &bakery->entries[entry].channel->part);
+    for (uint32_t output = builder->mask_count; output < builder->part_count; output++) {
+        vat_region region =
+            region_of_part(builder->recorder, &builder->outputs[output].channel->part);
         size_t index = 0;
-        for (; index < cells->count; index++) {
-            const vat_cell *other = &cells->items[index];
-            vat_cell both = around(cell, other);
-            if (other->page == cell.page &&
-                (!tight || area(&both) <= 0.6 * (area(&cell) + area(other)))) {
-                cell = both;
+        for (; index < regions->count; index++) {
+            const vat_region *other = &regions->items[index];
+            vat_region both = bounding_region(region, other);
+            if (other->page == region.page &&
+                (!tight || area(&both) <= 0.6 * (area(&region) + area(other)))) {
+                region = both;
                 break;
             }
         }
-        cells->count += index == cells->count;
-        cells->items[index] = cell;
-        cells->of_entry[entry] = index;
+        regions->count += index == regions->count;
+        regions->items[index] = region;
+        regions->of_output[output] = index;
     }
     return true;
 }
 
+// How a part uses a texel.
 enum {
     UNUSED,
     FILTERED, // bilinear filtering reaches it from a triangle's edge
@@ -63,11 +66,11 @@ typedef struct canvas {
     int width, height;
     int origin[2]; // the page's texel at its corner
     uint8_t *use;
-    uint32_t *source; // per texel: which one's colour spreads to it, + 1
+    uint32_t *source; // per texel: the texel whose colour it gets, + 1
     uint32_t *queue;
 } canvas;
 
-static void mark_triangle(canvas *c, double x[3], double y[3]) {
+static void rasterize_triangle(canvas *c, double x[3], double y[3]) {
     double side = (x[1] - x[0]) * (y[2] - y[0]) < (x[2] - x[0]) * (y[1] - y[0]) ? -1 : 1;
     double left = fmin(x[0], fmin(x[1], x[2])), right = fmax(x[0], fmax(x[1], x[2]));
     double top = fmin(y[0], fmin(y[1], y[2])), bottom = fmax(y[0], fmax(y[1], y[2]));
@@ -86,7 +89,7 @@ static void mark_triangle(canvas *c, double x[3], double y[3]) {
         }
 }
 
-static void mark_part(canvas *c, const vat_page *page, const vat_part_desc *part) {
+static void rasterize_part(canvas *c, const vat_page *page, const vat_part_desc *part) {
     for (int first = 0; first < part->index_count; first += 3) {
         double x[3], y[3];
         for (int i = 0; i < 3; i++) {
@@ -94,12 +97,12 @@ static void mark_part(canvas *c, const vat_page *page, const vat_part_desc *part
             x[i] = (double)uv[0] * page->width - c->origin[0];
             y[i] = (double)uv[1] * page->height - c->origin[1];
         }
-        mark_triangle(c, x, y);
+        rasterize_triangle(c, x, y);
     }
 }
 
 // Breadth first, so that each texel gets about the nearest covered one.
-static void spread(canvas *c) {
+static void dilate(canvas *c) {
     uint32_t width = (uint32_t)c->width, count = width * (uint32_t)c->height, queued = 0;
     for (uint8_t least = COVERED; least >= FILTERED && queued == 0; least--)
         for (uint32_t i = 0; i < count; i++)
@@ -120,11 +123,11 @@ static void spread(canvas *c) {
     }
 }
 
-static void copy_texels(const canvas *c, const vat_cell *cell, const vat_page *sheet) {
-    const vat_page *page = cell->page;
+static void copy_texels(const canvas *c, const vat_region *region, const vat_page *sheet) {
+    const vat_page *page = region->page;
     for (int row = 0, i = 0; row < c->height; row++) {
-        uint8_t *first = sheet->pixels + 4 * ((size_t)(cell->at[1] + row) * (size_t)sheet->width +
-                                              (size_t)cell->at[0]);
+        uint8_t *first = sheet->pixels + 4 * ((size_t)(region->at[1] + row) * (size_t)sheet->width +
+                                              (size_t)region->at[0]);
         for (int column = 0; column < c->width; column++, i++) {
             int from = c->use[i] || !c->source[i] ? i : (int)c->source[i] - 1;
             int x = vat_wrap_texel(c->origin[0] + from % c->width, page->width, page->wrap[0]);
@@ -137,22 +140,22 @@ static void copy_texels(const canvas *c, const vat_cell *cell, const vat_page *s
     }
 }
 
-bool vat_paint_cell(vat_bakery *bakery, const vat_cells *cells, size_t index) {
-    const vat_cell *cell = &cells->items[index];
-    canvas c = {.width = vat_cell_blocks(cell, 0) * VAT_BLOCK,
-                .height = vat_cell_blocks(cell, 1) * VAT_BLOCK,
-                .origin = {cell->min[0] - VAT_GUTTER, cell->min[1] - VAT_GUTTER}};
+bool vat_paint_region(vat_asset_builder *builder, const vat_regions *regions, size_t index) {
+    const vat_region *region = &regions->items[index];
+    canvas c = {.width = vat_region_blocks(region, 0) * VAT_BLOCK,
+                .height = vat_region_blocks(region, 1) * VAT_BLOCK,
+                .origin = {region->min[0] - VAT_GUTTER, region->min[1] - VAT_GUTTER}};
     size_t count = (size_t)c.width * (size_t)c.height;
-    c.source = vat_allocate(&bakery->arena.allocator, count, 2 * sizeof(uint32_t) + 1);
+    c.source = vat_allocate(&builder->arena.allocator, count, 2 * sizeof(uint32_t) + 1);
     if (!c.source)
-        return vat_out_of_memory(bakery->recorder);
+        return vat_out_of_memory(builder->recorder);
     c.queue = c.source + count;
     c.use = (uint8_t *)(c.queue + count);
-    for (uint32_t entry = bakery->mask_count; entry < bakery->part_count; entry++)
-        if (cells->of_entry[entry] == index)
-            mark_part(&c, cell->page, &bakery->entries[entry].channel->part);
-    spread(&c);
-    copy_texels(&c, cell, &bakery->sheets[cell->sheet].page);
-    vat_release(&bakery->arena.allocator, c.source);
+    for (uint32_t output = builder->mask_count; output < builder->part_count; output++)
+        if (regions->of_output[output] == index)
+            rasterize_part(&c, region->page, &builder->outputs[output].channel->part);
+    dilate(&c);
+    copy_texels(&c, region, &builder->sheets[region->sheet].page);
+    vat_release(&builder->arena.allocator, c.source);
     return true;
 }

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SHARE_IN_VIEW 0.1f // of STAGE_OFFSCREEN
+#define SHARE_IN_VIEW 0.1f // of SCENARIO_OFFSCREEN
 #define LARGE_SIZE 0.25f   // of the screen's height
 
-const char *const stage_names[STAGE_KINDS] = {"still", "moving", "offscreen", "mixed", "large"};
+const char *const scenario_names[SCENARIO_KINDS] = {"still", "moving", "offscreen", "mixed",
+                                                    "large"};
 
 void *bench_allocate(size_t count, size_t size) {
     void *block = calloc(count ? count : 1, size);
@@ -15,24 +16,24 @@ void *bench_allocate(size_t count, size_t size) {
     return block;
 }
 
-static float aspect_of(const stage *s) {
+static float aspect_of(const scenario *s) {
     return (float)s->host->width / (float)s->host->height;
 }
 
-static void lay_out(const stage *s, scene *grid) {
-    grid->model_count = s->kind == STAGE_MIXED ? grid->model_count : 1;
+static void lay_out(const scenario *s, scene *grid) {
+    grid->model_count = s->kind == SCENARIO_MIXED ? grid->model_count : 1;
     scene_lay_out(grid, s->count, aspect_of(s));
-    if (s->kind == STAGE_LARGE)
+    if (s->kind == SCENARIO_LARGE)
         grid->size = fmaxf(grid->size, LARGE_SIZE * (float)grid->rows);
 }
 
-static actor actor_at(const scene *grid, int index) {
+static character character_at(const scene *grid, int index) {
     vat_spawn_desc desc = scene_character(grid, index);
-    actor a = {.scale = desc.scale[0],
-               .phase = (float)desc.play.time,
-               .speed = desc.play.speed,
-               .model = (uint8_t)scene_model_of(grid, index),
-               .skin = (uint16_t)desc.skin};
+    character a = {.scale = desc.scale[0],
+                   .phase = (float)desc.play.time,
+                   .speed = desc.play.speed,
+                   .model = (uint8_t)scene_model_of(grid, index),
+                   .skin = (uint16_t)desc.skin};
     const scene_model *model = &grid->models[a.model];
     while (model->clips[a.clip] != desc.play.clip)
         a.clip++;
@@ -45,29 +46,29 @@ static actor actor_at(const scene *grid, int index) {
     return a;
 }
 
-void open_stage(stage *s) {
+void open_scenario(scenario *s) {
     lay_out(s, &s->instanced.scene);
     lay_out(s, &s->singly.scene);
-    s->actors = bench_allocate((size_t)s->count, sizeof *s->actors);
+    s->characters = bench_allocate((size_t)s->count, sizeof *s->characters);
     for (int i = 0; i < s->count; i++)
-        s->actors[i] = actor_at(&s->instanced.scene, i);
-    advance_stage(s);
+        s->characters[i] = character_at(&s->instanced.scene, i);
+    advance_scenario(s);
 }
 
-void advance_stage(stage *s) {
+void advance_scenario(scenario *s) {
     float sway = 0.2f * (float)(sin(s->time + 1.0 / 60) - sin(s->time));
     s->time += 1.0 / 60;
-    for (int i = 0; s->kind == STAGE_MOVING && i < s->count; i++)
-        s->actors[i].position[i % 2] += sway;
+    for (int i = 0; s->kind == SCENARIO_MOVING && i < s->count; i++)
+        s->characters[i].position[i % 2] += sway;
     camera view = scene_camera(&s->instanced.scene, aspect_of(s));
-    if (s->kind == STAGE_OFFSCREEN) { // it moves, so that every frame pays for culling
+    if (s->kind == SCENARIO_OFFSCREEN) { // it moves, so that every frame pays for culling
         view.height *= sqrtf(SHARE_IN_VIEW);
         view.target[0] = 0.1f * (float)sin(s->time);
     }
     camera_matrix(&view, aspect_of(s), s->view_projection);
 }
 
-bool find_on_screen(const stage *s, const actor *a, float at[2]) {
+bool find_on_screen(const scenario *s, const character *a, float at[2]) {
     const float *m = s->view_projection;
     float x = a->position[0] + a->centre[0], y = a->position[1] + a->centre[1],
           z = a->position[2] + a->centre[2];
