@@ -24,9 +24,6 @@ static inline vat_state vat_state_at(const vat_moment *moment, uint32_t channel)
 vat_bone vat_bone_at(const vat_moment *moment, uint32_t channel);
 void vat_affine_at(const vat_moment *moment, uint32_t channel, float affine[12]);
 
-// A pose that the caller releases with vat_free_pose(), or NULL when out of memory.
-vat_pose *vat_pose_at(const vat_moment *moment);
-
 // The moment's keys of a channel that is present, and the mix between them.
 typedef struct vat_keys {
     const uint32_t *values[2], *colors[2];

@@ -1,16 +1,17 @@
-// A whole character posed on the CPU.
+#include "pose.h"
+
 #include "base/error.h"
 #include "base/geometry.h"
-#include "moment.h"
 
-typedef struct owned_pose {
+// The arrays of a pose, which follow it in its block of memory.
+typedef struct pose_block {
     vat_pose pose;
-    vat_arena arena;
-    vat_part_info *parts;
+    vat_allocator allocator; // of the block, if vat_sample_pose() made it
+    vat_posed_part *parts;
     const vat_part_info **list;
     float *positions; // by vertex ID
     float *bones;     // an affine each
-} owned_pose;
+} pose_block;
 
 static void mix_vertices(const vat_moment *moment, uint32_t index, float *out) {
     vat_mesh_kind kind = moment->asset->kind;
@@ -29,6 +30,7 @@ static void skin_vertices(const vat_asset *asset, const vat_part *part, const fl
                           float *out) {
     const vat_vertex_3d *vertex =
         asset->vertices_3d + asset->submeshes[part->first_submesh].first_vertex;
+    memset(out, 0, 3 * (size_t)part->vertex_count * sizeof *out);
     for (uint32_t v = 0; v < part->vertex_count; v++, vertex++, out += 3)
         for (int influence = 0; influence < 4; influence++) {
             float moved[3];
@@ -39,17 +41,17 @@ static void skin_vertices(const vat_asset *asset, const vat_part *part, const fl
         }
 }
 
-static void pose_vertices(const vat_moment *moment, owned_pose *owned) {
+static void pose_vertices(const vat_moment *moment, pose_block *block) {
     const vat_asset *asset = moment->asset;
     for (uint32_t bone = 0; bone < asset->bone_count; bone++)
         vat_affine_at(moment, asset->part_count + bone,
-                      owned->bones + (size_t)bone * VAT_MATRIX_WORDS);
+                      block->bones + (size_t)bone * VAT_MATRIX_WORDS);
     for (uint32_t index = 0; index < asset->part_count; index++) {
-        float *out = owned->positions + 3 * (size_t)asset->parts[index].first_id;
+        float *out = block->positions + 3 * (size_t)asset->parts[index].first_id;
         if (!vat_state_at(moment, index).copy)
             continue;
         if (VAT_3D && asset->kind.is_skinned)
-            skin_vertices(asset, &asset->parts[index], owned->bones, out);
+            skin_vertices(asset, &asset->parts[index], block->bones, out);
         else
             mix_vertices(moment, index, out);
     }
@@ -88,32 +90,31 @@ static vat_part_info describe(const vat_moment *moment, const vat_submesh *subme
     return info;
 }
 
-vat_pose *vat_pose_at(const vat_moment *moment) {
+size_t vat_pose_bytes(const vat_asset *asset) {
+    return sizeof(pose_block) + asset->part_count * (sizeof(vat_posed_part) + sizeof(void *)) +
+           (3 * (size_t)asset->id_count + VAT_MATRIX_WORDS * (size_t)asset->bone_count) *
+               sizeof(float);
+}
+
+vat_pose *vat_pose_at(const vat_moment *moment, void *memory) {
     const vat_asset *asset = moment->asset;
-    owned_pose *owned = vat_allocate(&asset->arena.allocator, 1, sizeof *owned);
-    if (!owned)
-        return NULL;
-    vat_arena *arena = &owned->arena;
-    arena->allocator = asset->arena.allocator;
-    owned->parts = vat_arena_allocate(arena, asset->part_count, sizeof *owned->parts);
-    owned->list = vat_arena_allocate(arena, asset->part_count, sizeof(void *));
-    owned->positions = vat_arena_allocate(arena, asset->id_count, 3 * sizeof(float));
-    owned->bones = vat_arena_allocate(arena, asset->bone_count, VAT_MATRIX_WORDS * sizeof(float));
-    if (!owned->parts || !owned->list || !owned->positions || !owned->bones) {
-        vat_free_pose(&owned->pose);
-        return NULL;
-    }
-    pose_vertices(moment, owned);
+    pose_block *block = memory;
+    block->parts = (vat_posed_part *)(block + 1);
+    block->list = (const vat_part_info **)(block->parts + asset->part_count);
+    block->positions = (float *)(block->list + asset->part_count);
+    block->bones = block->positions + 3 * (size_t)asset->id_count;
+    pose_vertices(moment, block);
     int count = 0;
     for (const vat_submesh *submesh = asset->submeshes;
          submesh < asset->submeshes + asset->submesh_count; submesh++)
         if (vat_state_at(moment, submesh->part).copy == submesh->copy) {
-            owned->parts[count] = describe(moment, submesh, owned->positions);
-            owned->list[count] = &owned->parts[count];
+            block->parts[count] =
+                (vat_posed_part){describe(moment, submesh, block->positions), submesh};
+            block->list[count] = &block->parts[count].info;
             count++;
         }
-    owned->pose = (vat_pose){count, owned->list};
-    return &owned->pose;
+    block->pose = (vat_pose){count, block->list};
+    return &block->pose;
 }
 
 vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double time,
@@ -126,18 +127,19 @@ vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double tim
         vat_fail(error, VAT_ERROR_NOT_FOUND, "the asset has no clip %d, or no skin %d", clip, skin);
         return NULL;
     }
-    vat_moment moment = vat_find_moment(asset, clip, skin, time, 0);
-    vat_pose *pose = vat_pose_at(&moment);
-    if (!pose)
+    pose_block *block = vat_allocate(&asset->arena.allocator, 1, vat_pose_bytes(asset));
+    if (!block) {
         vat_fail(error, VAT_ERROR_MEMORY, "out of memory");
-    return pose;
+        return NULL;
+    }
+    block->allocator = asset->arena.allocator;
+    vat_moment moment = vat_find_moment(asset, clip, skin, time, 0);
+    return vat_pose_at(&moment, block);
 }
 
 void vat_free_pose(vat_pose *pose) {
     if (!pose)
         return;
-    owned_pose *owned = (owned_pose *)pose;
-    vat_allocator allocator = owned->arena.allocator;
-    vat_release_arena(&owned->arena);
-    vat_release(&allocator, owned);
+    vat_allocator allocator = ((pose_block *)pose)->allocator;
+    vat_release(&allocator, pose);
 }

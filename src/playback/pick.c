@@ -3,6 +3,7 @@
 
 #include "base/geometry.h"
 #include "base/pixels.h"
+#include "format/pose.h"
 
 #include <cglm/cglm.h>
 
@@ -111,17 +112,18 @@ static bool meets_instance(vat_crowd *crowd, uint32_t index, ray *world) {
     bool is_new = vat_fade_weight(crowd, index, crowd->now) >= 0.5f;
     vat_moment moment = vat_drawn_moment(
         crowd, index, is_new ? &crowd->lives[index].cursor : &crowd->fades[index].cursor);
-    vat_pose *pose = vat_pose_at(&moment);
-    if (!pose) {
+    void *memory = vat_allocate(vat_allocator_of(crowd->context), 1, vat_pose_bytes(moment.asset));
+    if (!memory) {
         vat_report_memory(crowd->context);
         return false;
     }
+    const vat_pose *pose = vat_pose_at(&moment, memory);
     bool met = false;
     for (int i = 0; i < pose->part_count; i++)
         for (int first = 0; first < pose->parts[i]->index_count; first += 3)
             met |= meets_triangle(moment.asset, pose->parts[i], pose->parts[i]->indices + first,
                                   &local);
-    vat_free_pose(pose);
+    vat_release(vat_allocator_of(crowd->context), memory);
     world->far_t = local.far_t;
     return met;
 }
