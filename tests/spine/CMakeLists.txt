@@ -3,11 +3,16 @@ vat_configure(vat-spine-probe)
 vat_use_cjson(vat-spine-probe)
 target_link_libraries(vat-spine-probe PRIVATE vat)
 
+set(image_folder ${PROJECT_SOURCE_DIR}/tools/image)
+vat_add_test(image_without_libraries image_without_libraries.c ${image_folder}/image.c)
+target_include_directories(test_image_without_libraries PRIVATE ${image_folder})
+
 if(VAT_NODE AND VAT_HOSTS)
-  foreach(name characters clipping clips colors corpus files physics rates sampler)
+  foreach(name characters clipping clips colors constraints corpus faults files images physics
+      rates sampler versions)
     vat_add_node_test(spine_${name} ${name}.test.mjs)
   endforeach()
-  set_tests_properties(spine_corpus PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(spine_corpus spine_faults PROPERTIES SKIP_RETURN_CODE 77)
   set_property(TEST spine_sampler APPEND PROPERTY ENVIRONMENT
     VAT_CMAKE=${CMAKE_COMMAND} VAT_BUILD=${PROJECT_BINARY_DIR})
 endif()

@@ -87,12 +87,13 @@ export function writeExport({
   skins = [],
   pages = [SWATCHES],
   premultiply = false,
-  statePma = premultiply && version !== '3.8',
+  statePma = premultiply && version >= '4.0',
   filter = 'Linear',
   ...rest
 } = {}) {
   const folder = newFolder();
   const held = slots.filter(({ holds }) => holds).map((slot) => [slot.name, slot.holds]);
+  const allSkins = [{ name: 'default', attachments: Object.fromEntries(held) }, ...skins];
   const json = {
     skeleton: { spine: `${version}.10` },
     bones: [{ name: 'root' }, ...bones.map((bone) => ({ parent: 'root', ...bone }))],
@@ -101,7 +102,8 @@ export function writeExport({
       attachment: Object.keys(holds)[0],
       ...slot,
     })),
-    skins: [{ name: 'default', attachments: Object.fromEntries(held) }, ...skins],
+    skins:
+      version < '3.8' ? Object.fromEntries(allSkins.map((s) => [s.name, s.attachments])) : allSkins,
     ...rest,
   };
   const atlas = pages.map((images, i) =>

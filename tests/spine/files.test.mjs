@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
+import { deflateRawSync } from 'node:zlib';
 import {
   GREEN,
   RED,
@@ -106,14 +107,15 @@ test('a list that is too long for one sentence is still given whole', () => {
   ]);
 });
 
-test('older, newer and missing versions get a sentence', () => {
-  assertRefused(
-    writeExport({ version: '3.7' }),
-    /hero.json: Spine 3.7.10 is too old; export it from Spine 3.8 to 4.3/,
-  );
-  assertRefused(writeExport({ version: '4.10' }), /hero.json: Spine 4.10.10 is too new/);
-  assertRefused(writeBinaryExport('5.0'), /hero.skel: Spine 5.0.10 is too new/);
-  assertRefused(writeExport({ skeleton: {} }), /hero.json: it does not say which Spine version/);
+test('a skeleton is known by its content, whatever its name', () => {
+  bake(rename(writeExport(), { 'hero.json': 'hero.skel' }));
+  bake(rename(writeExport(), { 'hero.json': 'hero.spine' }));
+  bake(rename(writeBinaryExport('3.8'), { 'hero.skel': 'hero.json' }));
+});
+
+test('too many skins get a sentence that names the flag', () => {
+  const skins = Array.from({ length: 1025 }, (_, i) => `s${i}=default`).join();
+  assertRefused(writeExport(), /--skin names 1025 skins.* at most 1024/, ['--skin', skins]);
 });
 
 for (const version of VERSIONS) {
@@ -132,6 +134,14 @@ for (const version of VERSIONS) {
 const SPOILERS = {
   'a missing source': [(source) => fs.rmSync(source), /hero.json: .*no such file/i],
   'an empty source': [(source) => fs.truncateSync(source), /hero.json: not a Spine skeleton/],
+  'JSON of another kind': [
+    (source) => edit(source, () => '{"armature": []}'),
+    /hero.json: not a Spine skeleton, for it has no list of "bones"/,
+  ],
+  'a Git LFS pointer': [
+    (source) => edit(source, () => 'version https://git-lfs.github.com/spec/v1\n'),
+    /hero.json: .*git lfs pull/,
+  ],
   'broken JSON': [
     (source) => fs.truncateSync(source, 60),
     /hero.json: broken JSON.*export it again/,
@@ -178,10 +188,9 @@ for (const [fault, [spoil, pattern]] of Object.entries(SPOILERS)) {
 }
 
 test('a project file, a skeleton without images and --mode bone get a sentence', () => {
-  assertRefused(
-    rename(writeExport(), { 'hero.json': 'hero.spine' }),
-    /hero.spine: .*project file; export JSON or binary/,
-  );
+  const project = beside(writeExport(), 'hero.spine');
+  fs.writeFileSync(project, deflateRawSync('a project is compressed'));
+  assertRefused(project, /hero.spine: .*project file; export JSON or binary/);
   assertRefused(writeExport({ slots: [] }), /hero.json: it has no images/);
   assertRefused(writeExport(), /--mode bone is for glTF/, ['--mode', 'bone']);
 });

@@ -1,5 +1,6 @@
 // Plays an export as a game would, through the runtime's AnimationState. It shares no posing code
-// with the sampler, so that it can judge it.
+// with the sampler, so that it can judge it. For 3.8 it has only the sampler's own port, whose faults
+// it shares; constraints.test.mjs judges those.
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';

@@ -43,7 +43,7 @@ export class Catalog {
    * @param {import('./source.mjs').Source} source
    * @param {import('./skins.mjs').Skin[]} skins
    */
-  constructor({ runtime, data, atlas }, skins) {
+  constructor({ runtime, data, images }, skins) {
     this.runtime = runtime;
     /** @type {Map<Spine, Item>[]} by slot, then by attachment */
     this.items = data.slots.map(() => new Map());
@@ -58,7 +58,7 @@ export class Catalog {
     }
     const used = new Set(this.parts.map(({ page }) => page));
     /** @type {Spine[]} */
-    this.pages = atlas.pages.filter((/** @type {Spine} */ page) => used.has(page));
+    this.pages = images.pages.filter((/** @type {Spine} */ page) => used.has(page));
   }
 
   /**

@@ -3,16 +3,29 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Code, Problem, listing, reasonOf } from './problem.mjs';
 
-const SKELETON_SUFFIX = /(\.(json|skel))?(\.(bytes|txt))?$/i;
+const SKELETON_SUFFIX = /(\.(json|skel|spinejson))?(\.(bytes|txt))?$/i;
 const ATLAS_SUFFIX = /\.atlas(\.(bytes|txt))?$/i;
+const IMAGE_SUFFIX = /\.(png|webp|jpe?g)$/i;
+const ATLAS_START = /^\s*[^\n]+\.(png|webp|jpe?g)\s*\n\s*size:/i;
 const PMA_SUFFIX = /[-_. ]pma$/;
 
 /** @type {Record<string, string>} */
 const REASONS = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
+  ENOTDIR: 'it is not a folder',
   EACCES: 'permission is denied',
 };
+
+/**
+ * @param {string} file
+ * @param {unknown} error
+ * @param {string} advice
+ */
+function unreadable(file, error, advice) {
+  const reason = REASONS[/** @type {{code: string}} */ (error).code] ?? reasonOf(error);
+  return new Problem(Code.file, `${file}: ${reason}; ${advice}`);
+}
 
 /**
  * @param {string} file
@@ -22,8 +35,7 @@ export function readFile(file, advice) {
   try {
     return fs.readFileSync(file);
   } catch (error) {
-    const reason = REASONS[/** @type {{code: string}} */ (error).code] ?? reasonOf(error);
-    throw new Problem(Code.file, `${file}: ${reason}; ${advice}`);
+    throw unreadable(file, error, advice);
   }
 }
 
@@ -57,6 +69,34 @@ function kinship(skeleton, atlas) {
   return related ? family.length : 0;
 }
 
+/** @param {string} file */
+function startsLikeAtlas(file) {
+  if (IMAGE_SUFFIX.test(file)) return false;
+  try {
+    if (!fs.statSync(file).isFile()) return false;
+    const start = Buffer.alloc(1024);
+    const descriptor = fs.openSync(file, 'r');
+    fs.readSync(descriptor, start);
+    fs.closeSync(descriptor);
+    return ATLAS_START.test(decodeText(start));
+  } catch {
+    return false; // what cannot be read is no candidate
+  }
+}
+
+/**
+ * @param {string} folder
+ * @returns {{name: string, stem: string}[]} those named as atlases, or else those that read as one
+ */
+function listAtlases(folder) {
+  const names = fs.readdirSync(folder).filter((name) => !name.startsWith('._'));
+  let found = names.filter((name) => ATLAS_SUFFIX.test(name));
+  if (found.length === 0) found = names.filter((name) => startsLikeAtlas(path.join(folder, name)));
+  return found
+    .sort()
+    .map((name) => ({ name, stem: fold(name.replace(/([-_.]atlas)?(\.\w+)?$/i, '')) }));
+}
+
 /**
  * @param {string} source the skeleton's file
  * @returns {string} the atlas beside it
@@ -64,16 +104,12 @@ function kinship(skeleton, atlas) {
 export function findAtlas(source) {
   const folder = path.dirname(source);
   const skeleton = fold(path.basename(source).replace(SKELETON_SUFFIX, ''));
-  const atlases = fs
-    .readdirSync(folder)
-    .filter((name) => ATLAS_SUFFIX.test(name) && !name.startsWith('._'))
-    .sort()
-    .map((name) => ({ name, stem: fold(name.replace(ATLAS_SUFFIX, '')) }));
+  const atlases = listAtlases(folder);
   if (atlases.length === 0)
     throw new Problem(
       Code.file,
-      `${source}: there is no .atlas file beside it; export with a packed texture atlas, or ` +
-        'name one with --atlas',
+      `${source}: there is no .atlas file beside it; export with a packed texture atlas, name ` +
+        'one with --atlas FILE, or name a folder of loose images with --images DIR',
     );
 
   const closest = Math.max(...atlases.map(({ stem }) => kinship(skeleton, stem)));
@@ -94,17 +130,78 @@ export function findAtlas(source) {
 }
 
 /**
+ * Games convert their pages to another format and leave the atlas as it was.
  * @param {string} atlas the atlas's file
  * @param {string} name a page of it
- * @returns {{file: string, image: Uint8Array}}
+ * @returns {string} the page's file, which may not exist
  */
-export function readPage(atlas, name) {
-  let file = path.join(path.dirname(atlas), name);
+export function findPage(atlas, name) {
+  const file = path.join(path.dirname(atlas), name);
   const folder = path.dirname(file);
-  if (!fs.existsSync(file) && fs.existsSync(folder)) {
-    const alike = fs.readdirSync(folder).find((other) => fold(other) === fold(path.basename(name)));
-    if (alike) file = path.join(folder, alike);
+  if (fs.existsSync(file) || !fs.existsSync(folder)) return file;
+  const wanted = fold(path.basename(name));
+  const others = fs.readdirSync(folder).sort();
+  const stem = wanted.replace(/\.\w+$/, '');
+  const alike =
+    others.find((other) => fold(other) === wanted) ??
+    others.find((other) => IMAGE_SUFFIX.test(other) && imageKey(other) === stem);
+  return alike ? path.join(folder, alike) : file;
+}
+
+/** @param {string} name of an image or its file */
+function imageKey(name) {
+  return fold(name).replace(IMAGE_SUFFIX, '').replaceAll('\\', '/').trim();
+}
+
+/**
+ * @param {string} folder
+ * @param {string} within a path inside it, ending in a slash unless it is empty
+ * @returns {string[]} the paths of the images there and below, from `folder`
+ */
+function listImages(folder, within) {
+  const entries = fs.readdirSync(path.join(folder, within), { withFileTypes: true });
+  return entries.flatMap((entry) => {
+    if (entry.name.startsWith('.')) return [];
+    if (entry.isDirectory()) return listImages(folder, `${within}${entry.name}/`);
+    return IMAGE_SUFFIX.test(entry.name) ? [within + entry.name] : [];
+  });
+}
+
+/**
+ * Spine names an image by its path in the images folder, and Defold by its file's name alone.
+ * @param {string} folder
+ * @returns {(name: string) => string} finds the file of the image that an attachment names
+ */
+export function indexImages(folder) {
+  /** @type {{file: string, key: string}[]} */
+  let images;
+  try {
+    images = listImages(folder, '').map((file) => ({ file, key: imageKey(file) }));
+  } catch (error) {
+    throw unreadable(folder, error, "give --images the folder of the skeleton's images");
   }
-  const advice = `it is a page of ${path.basename(atlas)}, so copy it there or export again`;
-  return { file, image: readFile(file, advice) };
+  return (name) => {
+    const wanted = imageKey(name);
+    /** @type {((image: (typeof images)[0]) => boolean)[]} from the surest to the loosest */
+    const tests = [
+      ({ file }) => file === `${name}.png`,
+      ({ key }) => key === wanted,
+      ({ key }) => key.endsWith(`/${wanted}`),
+      ({ key }) => wanted.endsWith(`/${key}`),
+    ];
+    const found = tests.map((test) => images.filter(test)).find(({ length }) => length > 0) ?? [];
+    if (found.length === 1) return path.join(folder, found[0].file);
+    if (found.length === 0)
+      throw new Problem(
+        Code.file,
+        `${folder}: it has no image "${name}" (.png, .jpg or .webp); put that there, or give ` +
+          "--images the folder of the skeleton's images",
+      );
+    const candidates = listing('candidates', found.map(({ file }) => file).sort());
+    throw new Problem(
+      Code.argument,
+      `${folder}: several files may be the image "${name}", so give --images a folder that has ` +
+        `one; ${candidates}`,
+    );
+  };
 }

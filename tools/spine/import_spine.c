@@ -20,7 +20,7 @@ extern char **environ;
 
 enum {
     LINK_DESCRIPTOR = 3, // not standard output, where whatever wraps Node may print
-    FIXED_ARGUMENTS = 8,
+    FIXED_ARGUMENTS = 9,
 };
 
 typedef struct argument_list {
@@ -91,6 +91,7 @@ static argument_list make_arguments(const char *node, const char *sampler,
     add_argument(&list, "", sampler);
     add_argument(&list, "--source=", request->source);
     add_argument(&list, "--atlas=", request->atlas);
+    add_argument(&list, "--images=", request->images);
     add_argument(&list, "--root=", request->root);
     add_argument(&list, "--no-physics", request->no_physics ? "" : NULL);
     add_arguments(&list, "--skin=", &request->skins);

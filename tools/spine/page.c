@@ -72,14 +72,15 @@ bool add_atlas_page(vat_recorder *recorder, const vat_page_desc *stated,
     decoded_image image;
     if (!image_decode(page.image, page.image_size, page.name, &image, error))
         return false;
-    bool fits = check_size(stated, image.width, image.height, request, error);
+    bool loose = stated->width == 0;
+    bool fits = loose || check_size(stated, image.width, image.height, request, error);
     if (fits) {
         page.pixels = image.pixels;
         page.width = image.width;
         page.height = image.height;
         page.image = NULL;
         page.image_size = 0;
-        if (request->alpha == VAT_ALPHA_DETECT)
+        if (request->alpha == VAT_ALPHA_DETECT && !loose)
             check_alpha(&page, request);
         *number = vat_add_page(recorder, &page);
     }

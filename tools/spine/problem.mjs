@@ -1,7 +1,7 @@
 // Failures that the user can mend.
 
 /** The values of vat_result that the sampler reports. */
-export const Code = { argument: 1, notFound: 3, file: 4, format: 5, unsupported: 6 };
+export const Code = { argument: 1, notFound: 3, file: 4, format: 5, unsupported: 6, limit: 7 };
 
 // A vat_error holds 508 bytes, and a list shares them with a path and a sentence.
 const LONGEST_LIST = 240;

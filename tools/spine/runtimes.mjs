@@ -1,9 +1,10 @@
-// One interface over the five Spine runtimes. Each adapter says only how its version differs.
+// One interface over the Spine runtimes. Each adapter says only how its version differs.
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import vm from 'node:vm';
+import { PathFollower, aimAsIfInheriting, allowNegativeMixes } from './constraints.mjs';
 import { findRuntimes } from './install.mjs';
 
 /**
@@ -40,6 +41,24 @@ export class Runtime {
    */
   readJson(json, loader) {
     return new this.spine.SkeletonJson(loader).readSkeletonData(json);
+  }
+
+  /**
+   * @param {Buffer} bytes
+   * @param {Spine} loader
+   * @returns {Spine}
+   */
+  readBinary(bytes, loader) {
+    // The reader takes an array's whole buffer, which a Buffer may share with others.
+    return new this.spine.SkeletonBinary(loader).readSkeletonData(new Uint8Array(bytes));
+  }
+
+  /**
+   * @param {Spine} data
+   * @returns {Spine}
+   */
+  createSkeleton(data) {
+    return new this.spine.Skeleton(data);
   }
 
   /**
@@ -151,17 +170,49 @@ class Runtime40 extends Runtime {
   }
 }
 
-/** Pixi's port leaves atlases to Pixi, so 4.0, which reads the old syntax too, stands in. */
+/**
+ * Pixi's port of 3.8, which poses 3.6 and 3.7 as well. It leaves atlases to Pixi, so 4.0, which
+ * reads the old syntax too, stands in.
+ */
 class Runtime38 extends Runtime40 {
   statesAlpha = false;
 
   /**
    * @param {Spine} spine
    * @param {Spine} spine40
+   * @param {string} release
    */
-  constructor(spine, spine40) {
+  constructor(spine, spine40, release) {
     super(spine);
     this.spine40 = spine40;
+    this.release = release;
+  }
+
+  /** @type {Runtime['readJson']} */
+  readJson(json, loader) {
+    // The port prints a complaint of 3.8.75 and of every label but 3.8's, and then reads on.
+    return super.readJson({ ...json, skeleton: { spine: '3.8' } }, loader);
+  }
+
+  /** @type {Runtime['readBinary']} */
+  readBinary(bytes, loader) {
+    const relabelled = Buffer.from(bytes);
+    const label = bytes.indexOf('\x073.8.75', bytes[0]);
+    if (label === Math.max(bytes[0], 1)) relabelled.write('3.8.99', label + 1);
+    return super.readBinary(relabelled, loader);
+  }
+
+  /** @type {Runtime['createSkeleton']} */
+  createSkeleton(data) {
+    const { spine, release } = this;
+    const skeleton = super.createSkeleton(data);
+    for (const constraint of skeleton.pathConstraints) {
+      const follower = new PathFollower(spine, constraint, release < '3.7');
+      constraint.update = () => follower.update();
+    }
+    if (release >= '3.7') skeleton.transformConstraints.forEach(allowNegativeMixes);
+    if (release < '3.8') for (const ik of skeleton.ikConstraints) aimAsIfInheriting(spine, ik);
+    return skeleton;
   }
 
   /** @type {Runtime['parseAtlas']} */
@@ -245,7 +296,7 @@ class Runtime43 extends Runtime {
   }
 }
 
-export const VERSIONS = ['3.8', '4.0', '4.1', '4.2', '4.3'];
+export const VERSIONS = ['3.6', '3.7', '3.8', '4.0', '4.1', '4.2', '4.3'];
 
 /**
  * Node cannot import 4.0's modules, whose paths have no extensions, but it can run their bundle.
@@ -265,11 +316,12 @@ function loadSpine40(modules) {
 export async function loadRuntime(version) {
   const modules = findRuntimes();
   if (version === '4.0') return new Runtime40(loadSpine40(modules));
-  if (version === '3.8') {
+  if (version < '4.0') {
     const require = createRequire(modules);
     const base = require('@pixi-spine/base');
     Object.assign(base.settings, { yDown: false, FAIL_ON_NON_EXISTING_SKIN: true });
-    return new Runtime38({ ...base, ...require('@pixi-spine/runtime-3.8') }, loadSpine40(modules));
+    const port = { ...base, ...require('@pixi-spine/runtime-3.8') };
+    return new Runtime38(port, loadSpine40(modules), version);
   }
   const entry = path.join(modules, `spine-${version}/dist/index.js`);
   const spine = await import(pathToFileURL(entry).href);

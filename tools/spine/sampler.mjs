@@ -4,7 +4,6 @@ import { parseArgs } from 'node:util';
 import { Catalog } from './catalog.mjs';
 import { Clip, selectClips } from './clips.mjs';
 import { draw, longerSide } from './draw.mjs';
-import { readPage } from './files.mjs';
 import { Simulation } from './physics.mjs';
 import { crossesItself } from './polygon.mjs';
 import { Code, Problem, reasonOf } from './problem.mjs';
@@ -29,6 +28,7 @@ const { values: options } = parseArgs({
   options: {
     source: { type: 'string' },
     atlas: { type: 'string' },
+    images: { type: 'string' },
     skin: { type: 'string', multiple: true },
     clip: { type: 'string', multiple: true },
     compose: { type: 'string', multiple: true },
@@ -50,7 +50,7 @@ function warn(message, subject = message) {
 }
 
 async function prepare() {
-  const source = await loadSource(options.source ?? '', options.atlas);
+  const source = await loadSource(options.source ?? '', options, warn);
   const clips = selectClips(source, options.clip ?? [], options.compose ?? []);
   const skins = selectSkins(source, options.skin ?? [], warn);
   const names = new Set([
@@ -89,10 +89,9 @@ function measure({ source, skins, catalog }) {
  * @param {Spine} page
  */
 function sendPage({ source }, page) {
-  const { file, image } = readPage(source.atlasFile, page.name);
-  const stated = page.pma ? Alpha.premultiplied : Alpha.straight;
-  out.begin(Tag.page).text(file).word(page.width).word(page.height);
-  out.word(source.runtime.statesAlpha ? stated : Alpha.detect).word(page.magFilter === GL.nearest);
+  const { file, image, size, alpha } = source.images.readPage(page);
+  out.begin(Tag.page).text(file).word(size[0]).word(size[1]);
+  out.word(Alpha[alpha]).word(page.magFilter === GL.nearest);
   for (const wrap of [page.uWrap, page.vWrap])
     out.word({ [GL.repeat]: Wrap.repeat, [GL.mirror]: Wrap.mirror }[wrap] ?? Wrap.clamp);
   out.blob(image).end();

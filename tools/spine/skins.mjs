@@ -8,6 +8,7 @@ import { Code, Problem, listing } from './problem.mjs';
 
 // The default skin is next to nothing when another dresses this many times as many slots.
 const BARE_RATIO = 3;
+const MOST_SKINS = 1024; // in an asset
 
 /**
  * @param {Source['runtime']} runtime
@@ -60,6 +61,12 @@ export function selectSkins(source, entries, warn) {
     checkDefaultSkin(source, warn);
     return [{ name: 'default', skin: null }];
   }
+  if (entries.length > MOST_SKINS)
+    throw new Problem(
+      Code.limit,
+      `--skin names ${entries.length} skins, and an asset holds at most ${MOST_SKINS}; bake the ` +
+        'rest into another asset',
+    );
   const skins = entries.map((entry) => {
     const { name, members } = splitEntry(entry, source.data.skins);
     const skin = new source.runtime.spine.Skin('combined');
@@ -77,7 +84,7 @@ export function selectSkins(source, entries, warn) {
  * @returns {Spine}
  */
 export function createSkeleton({ runtime, data }, { skin }) {
-  const skeleton = new runtime.spine.Skeleton(data);
+  const skeleton = runtime.createSkeleton(data);
   if (skin) skeleton.setSkin(skin);
   return skeleton;
 }

@@ -5,7 +5,7 @@
 // ends in a zero. The sampler sends records: a tag, the count of the bytes that follow, and
 //
 //   HEAD     version, float size, clip count, skin count, a text per skin
-//   PAGE     text file, width, height, vat_alpha, nearest, 2 vat_wrap, blob image
+//   PAGE     text file, width and height or zeros, vat_alpha, nearest, 2 vat_wrap, blob image
 //   PART     text name, page, vat_blend, layer, vertex count, 2 floats of UV per vertex,
 //            index count, indices
 //   MASK     text name, vertex count, inverse

@@ -61,6 +61,7 @@ static void read_job(int argc, char **argv, bake_job *job) {
         {"--layout", .value = "packed-xy-rgba|split-xy-rg", .help = "the data's encoding (packed)", .choice = &encoding},
         {"--max-texture", .value = "N", .help = "the largest page side, from 2048", .integer = &desc->max_texture_size, .min = 2048, .max = 16384},
         {"--atlas", .value = "FILE", .help = "Spine: the atlas, if it is not found beside the source", .text = &request->atlas},
+        {"--images", .value = "DIR", .help = "Spine: a folder of loose images, in place of an atlas", .text = &request->images},
         {"--skin", .value = "NAME", .help = "Spine: a skin, A+B combined, or NAME=A+B; repeat for several", .list = &request->skins, .commas = true},
         {"--compose", .value = "NAME=A+B", .help = "Spine: also bake these tracks as one clip; may be repeated", .list = &request->composed},
         {"--no-physics", .help = "Spine: leave physics constraints off", .flag = &request->no_physics},
@@ -75,6 +76,8 @@ static void read_job(int argc, char **argv, bake_job *job) {
                   argc, argv);
     if (desc->fps > 0 && desc->tolerance > 0)
         usage_error("give --fps or --tolerance, not both");
+    if (request->atlas && request->images)
+        usage_error("give --atlas or --images, not both");
     read_root_axes(axes, request);
     desc->scale = (float)scale;
     desc->encoding = (vat_encoding)encoding;

@@ -15,6 +15,7 @@ typedef enum import_mode {
 typedef struct import_request {
     const char *source;
     const char *atlas;    // NULL: look beside the source
+    const char *images;   // a folder of loose images, in place of an atlas
     string_list skins;    // each "a", "a+b" or "name=a+b"
     string_list clips;    // empty: all
     string_list composed; // each "name=a+b"; baked after the source's own clips
