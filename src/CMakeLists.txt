@@ -43,10 +43,11 @@ vat_use_cjson(vat)
 
 if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
   vat_add_library(vat_bake
-    baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/regions.c baker/channels.c
-    baker/clip.c baker/commit.c baker/data.c baker/keys.c baker/manifest_file.c baker/mesh_file.c
-    baker/motion.c baker/pages.c baker/submeshes.c baker/quads.c baker/recorder.c baker/runs.c
-    baker/text.c baker/transforms.c)
+    baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/channels.c baker/clip.c
+    baker/commit.c baker/data.c baker/filesystem.c baker/keys.c baker/manifest_file.c
+    baker/mesh_file.c baker/motion.c baker/pages.c baker/quads.c baker/record.c baker/recorder.c
+    baker/regions.c baker/runs.c baker/series.c baker/size_limits.c baker/submeshes.c baker/text.c
+    baker/transforms.c baker/verify.c)
   target_link_libraries(vat_bake PUBLIC vat)
   if(BUILD_SHARED_LIBS)
     target_sources(vat_bake PRIVATE ${shared_sources})

@@ -47,6 +47,11 @@ typedef struct vat_recorder_desc {
     vat_allocator allocator;
     vat_log_fn *log; // receives warnings; default: standard error
     void *log_user;
+
+    // Fail with VAT_ERROR_LIMIT, as early as it is known, if vat_load_asset() would refuse the
+    // asset under these limits, or if a GL of `max_texture_size` (else 16,384) could not hold it.
+    // `&(vat_limits){0}` stands for the loader's defaults. Default: only warn of passing those.
+    const vat_limits *limits;
 } vat_recorder_desc;
 
 // Makes an empty recorder, or returns NULL with `error` set. It belongs to one thread at a time.
@@ -213,9 +218,15 @@ typedef struct vat_clip_report {
 // vat_begin_clip(). vat_bake() revises its `data_bytes`, as clips then share their equal tracks.
 VAT_API const vat_clip_report *vat_get_clip_report(const vat_recorder *recorder, int clip);
 
-// Writes the asset, making `folder` if need be. On failure an earlier asset there stays whole.
+// Writes the clips that have ended as an asset, making `folder` if need be; no clip may be open.
+// It first loads the result from memory, and waits for any other bake that is writing there. On
+// failure an earlier asset there stays whole, and after VAT_ERROR_FILE the call may be tried again.
 // Other files there are left alone. The same recording always gives the same bytes.
 VAT_API vat_result vat_bake(vat_recorder *recorder, const char *folder);
+
+// The asset that the latest vat_bake() wrote, as it loaded; NULL if it wrote none, or if it is 3D
+// and the library is built without VAT_3D. It lasts until the next vat_bake(). Do not free it.
+VAT_API const vat_asset *vat_get_baked_asset(const vat_recorder *recorder);
 
 #ifdef __cplusplus
 }

@@ -20,7 +20,7 @@ typedef struct probe {
 static void position_at(const vat_asset_builder *builder, const vat_baked_clip *clip,
                         const vat_baked_track *track, int frame, size_t vertex, float out[3]) {
     vat_mesh_kind kind = builder->recorder->kind;
-    size_t key = track->flags & VAT_TRACK_VALUES_VARY ? track->states[frame].key : 0;
+    size_t key = track->flags & VAT_TRACK_VALUES_VARY ? vat_baked_state(clip, track, frame).key : 0;
     vat_decode_position(track->values + key * track->value_words + vertex * vat_vertex_words(kind),
                         kind.is_3d, &clip->range, out);
 }
@@ -31,9 +31,11 @@ static const vat_channel *channel_of(const vat_asset_builder *builder,
 }
 
 static int shown_frames(const vat_baked_clip *clip, const vat_baked_track *track) {
+    if (track->is_constant)
+        return clip->report.frame_count;
     int shown = 0;
     for (int frame = 0; frame < clip->report.frame_count; frame++)
-        shown += track->states[frame].copy != 0;
+        shown += vat_baked_state(clip, track, frame).copy != 0;
     return shown;
 }
 
@@ -42,7 +44,7 @@ static int choose_probes(const vat_asset_builder *builder, const vat_baked_clip 
     int gap = (shown_frames(clip, track) + PROBES - 1) / PROBES, count = 0;
     size_t vertices = (size_t)channel_of(builder, track)->part.vertex_count;
     for (int frame = 0, seen = 0; frame < clip->report.frame_count && gap > 0; frame++) {
-        if (!track->states[frame].copy || seen++ % gap != 0)
+        if (!vat_baked_state(clip, track, frame).copy || seen++ % gap != 0)
             continue;
         probe *at = &probes[count++];
         *at = (probe){.frame = frame};
@@ -61,7 +63,7 @@ static float anchor_cost(const vat_asset_builder *builder, const vat_baked_clip 
                          int count) {
     float cost = 0, first[3] = {0};
     for (int p = 0; p < count; p++) {
-        if (!other->states[probes[p].frame].copy)
+        if (!vat_baked_state(clip, other, probes[p].frame).copy)
             return FLT_MAX;
         float position[3];
         position_at(builder, clip, other, probes[p].frame, vertex, position);

@@ -169,7 +169,8 @@ static void shrink_sheet(const vat_asset_builder *builder, vat_sheet *sheet) {
     vat_page *page = &sheet->page;
     if (is_too_large(builder, page))
         vat_warn(desc->log, desc->log_user,
-                 "atlas page \"%s\" is %dx%d, and is scaled down to fit the texture limit of %d",
+                 "atlas page \"%s\" is %dx%d, and is scaled down to fit the texture limit of %d; "
+                 "raise vat_recorder_desc.max_texture_size to keep it",
                  page->name, page->width, page->height, desc->max_texture_size);
     while (is_too_large(builder, page)) {
         vat_halve_pixels(page->pixels, &page->width, &page->height, page->pixels);
@@ -182,7 +183,9 @@ bool vat_build_atlas(vat_asset_builder *builder) {
     bool tight = !builder->recorder->kind.is_3d && !desc->keep_atlas;
     bool repack = tight || count_used_pages(builder) > VAT_MAX_PAGES;
     if (repack && desc->keep_atlas)
-        vat_warn(desc->log, desc->log_user, "the atlas is repacked, as it has over %d pages",
+        vat_warn(desc->log, desc->log_user,
+                 "the atlas has over %d pages, so it is repacked in spite of "
+                 "vat_recorder_desc.keep_atlas",
                  VAT_MAX_PAGES);
     packing p = {.builder = builder};
     p.rects = vat_builder_allocate(builder, builder->part_count, sizeof *p.rects);
@@ -195,8 +198,8 @@ bool vat_build_atlas(vat_asset_builder *builder) {
         if (2 * limit > LARGEST_SHEET)
             return vat_fail_recorder(
                 builder->recorder, VAT_ERROR_LIMIT,
-                "the images do not fit on %d pages of %d pixels; scale them down", VAT_MAX_PAGES,
-                limit);
+                "the images do not fit on %d pages of %d pixels a side; export them smaller",
+                VAT_MAX_PAGES, limit);
     bool built = paint_sheets(&p);
     for (uint32_t output = builder->mask_count; built && output < builder->part_count; output++)
         built = move_uvs(&p, output);

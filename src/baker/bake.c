@@ -23,7 +23,7 @@ static int compare_outputs(const void *a, const void *b) {
 
 static bool list_outputs(vat_asset_builder *builder) {
     vat_recorder *recorder = builder->recorder;
-    size_t channels = recorder->channels.count, ids = 0, sockets = 0;
+    size_t channels = recorder->channels.count, ids = 0;
     builder->outputs = vat_builder_allocate(builder, channels, sizeof *builder->outputs);
     builder->output_of = vat_builder_allocate(builder, channels, sizeof *builder->output_of);
     if (!builder->outputs || !builder->output_of)
@@ -38,20 +38,12 @@ static bool list_outputs(vat_asset_builder *builder) {
         builder->outputs[i].first_id = (uint32_t)ids;
         builder->mask_count += channel->kind == VAT_CHANNEL_MASK;
         builder->part_count += !vat_is_transform(channel);
-        sockets += channel->kind == VAT_CHANNEL_SOCKET;
         ids += (size_t)channel->part.vertex_count;
     }
     builder->id_count = (uint32_t)ids;
     if (builder->part_count == builder->mask_count)
         return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
                                  "no clip shows anything, so there is nothing to bake");
-    if (builder->mask_count > VAT_MAX_MASKS || builder->part_count > VAT_MAX_PARTS ||
-        ids > VAT_MAX_VERTICES || sockets > VAT_MAX_SOCKETS)
-        return vat_fail_recorder(
-            recorder, VAT_ERROR_LIMIT,
-            "an asset holds up to %d masks, %d parts, %d vertices and %d sockets; bake "
-            "fewer clips or skins at once",
-            VAT_MAX_MASKS, VAT_MAX_PARTS, VAT_MAX_VERTICES, VAT_MAX_SOCKETS);
     return true;
 }
 
@@ -92,13 +84,22 @@ vat_result vat_bake(vat_recorder *recorder, const char *folder) {
                           "vat_bake() needs a folder, and every clip to have ended");
     if (!vat_recorder_ok(recorder))
         return vat_recorder_result(recorder);
+    vat_free_asset(recorder->baked);
+    recorder->baked = NULL;
     vat_asset_builder builder = {.recorder = recorder,
                                  .arena.allocator = recorder->arena.allocator};
     // The manifest goes last: a program that watches it then finds the other files ready.
     if (list_outputs(&builder) && vat_arrange_submeshes(&builder) && vat_lay_out_data(&builder) &&
         vat_choose_anchors(&builder) && vat_pair_triangles(&builder) && vat_build_atlas(&builder) &&
-        add_images(&builder) && vat_write_mesh(&builder) && vat_write_manifest(&builder))
-        vat_commit(&builder, folder);
+        add_images(&builder) && vat_write_mesh(&builder) && vat_write_manifest(&builder) &&
+        vat_verify_asset(&builder) && vat_commit(&builder, folder))
+        recorder->baked = builder.asset;
+    else
+        vat_free_asset(builder.asset);
     vat_release_arena(&builder.arena);
     return recorder->error.code;
+}
+
+const vat_asset *vat_get_baked_asset(const vat_recorder *recorder) {
+    return recorder ? recorder->baked : NULL;
 }

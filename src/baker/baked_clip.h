@@ -9,7 +9,8 @@
 // One channel through one clip in one skin.
 typedef struct vat_baked_track {
     uint32_t channel, flags;
-    // By frame. Until the mesh is arranged, `copy` is only 0 or 1, and `mask` is a channel + 1.
+    bool is_constant; // it has one key, and one state for all frames
+    // Read them with vat_baked_state(). Here `copy` is only 0 or 1, and `mask` is a channel + 1.
     vat_state *states;
     uint32_t *values, *colors;
     size_t value_words;              // of one key
@@ -21,6 +22,7 @@ typedef struct vat_baked_clip_skin {
     vat_baked_track *tracks; // of the channels that it shows
     size_t track_count;
     uint32_t *orders; // by frame: an index into the recorder's draw orders
+    bool order_varies;
 } vat_baked_clip_skin;
 
 typedef struct vat_baked_clip {
@@ -32,5 +34,14 @@ typedef struct vat_baked_clip {
     bool *held; // by frame: something jumps before the next frame
     vat_baked_clip_skin *skins;
 } vat_baked_clip;
+
+static inline vat_state vat_baked_state(const vat_baked_clip *clip, const vat_baked_track *track,
+                                        int frame) {
+    if (!track->is_constant)
+        return track->states[frame];
+    vat_state state = track->states[0];
+    state.hold = frame + 1 < clip->report.frame_count;
+    return state;
+}
 
 #endif

@@ -6,6 +6,10 @@
 
 #define VAT_PAGE_FILE "vat-atlas-%d.png"
 
+enum {
+    VAT_MAX_FILES = VAT_MAX_PAGES + 3, // with the data PNG, the mesh and the manifest
+};
+
 // A channel as the asset has it. The asset leaves out those that never show, and sorts the rest.
 typedef struct vat_output_channel {
     const vat_channel *channel;
@@ -43,8 +47,9 @@ typedef struct vat_asset_builder {
     int columns, rows, vertex_rows;
     uint32_t checksum;
 
-    vat_file files[VAT_MAX_PAGES + 3];
+    vat_file files[VAT_MAX_FILES];
     int file_count;
+    vat_asset *asset; // the files, loaded
 } vat_asset_builder;
 
 // Zeroed memory that lasts until the bake ends; NULL on failure.
@@ -60,6 +65,7 @@ bool vat_pair_triangles(vat_asset_builder *builder);             // quads.c
 bool vat_build_atlas(vat_asset_builder *builder);                // atlas.c
 bool vat_write_mesh(vat_asset_builder *builder);                 // mesh_file.c
 bool vat_write_manifest(vat_asset_builder *builder);             // manifest_file.c
+bool vat_verify_asset(vat_asset_builder *builder);               // verify.c
 bool vat_commit(vat_asset_builder *builder, const char *folder); // commit.c
 
 // Adds a copy of the data to the files to write.

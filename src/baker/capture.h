@@ -5,19 +5,27 @@
 #include "base/memory.h"
 #include "channel.h"
 
-// One channel's samples in one skin.
+// One channel's samples in one skin. A series is constant for as long as every sample has it with
+// the same values. It then stores one sample, and all later steps deal with that one alone, so
+// that what a clip does not move costs next to nothing.
 typedef struct vat_series {
     const vat_channel *channel; // set when the clip ends, as channels may move until then
-    float *samples;
-    bool *present;
-    struct vat_span *spans;
+    float *samples;             // NULL if the channel has not been recorded
+    bool *present;              // by sample; NULL while it is constant
+    int constant_count;         // how many samples the constant one stands for
+    struct vat_span *spans;     // set by vat_find_jumps(), unless it is constant
 } vat_series;
+
+// The parts of one sample, back to front, as a range of the capture's `drawn`.
+typedef struct vat_draw_order {
+    size_t start, count;
+} vat_draw_order;
 
 // All the samples of one skin.
 typedef struct vat_capture {
     VAT_LIST(vat_series) series; // by channel
-    VAT_LIST(uint32_t) drawn;    // the parts of each sample, back to front
-    size_t *drawn_start;         // by sample, and one more
+    VAT_LIST(uint32_t) drawn;    // channels
+    vat_draw_order *draw_orders; // by sample; one that repeats the order before shares its range
     bool *reorders;              // by sample: two parts swapped since the sample before
 } vat_capture;
 
@@ -31,18 +39,44 @@ typedef struct vat_open_clip {
     vat_sample sample; // the one being recorded
     bool sampling, complete;
     vat_capture *captures; // by skin
+    int transform_count;   // bones and sockets in the sample being recorded
+    bool has_masks;        // some part has been clipped
     double bytes;          // of the samples stored so far
-    float root_start[3];
-    float *scratch; // room for two samples of the largest channel
+    double expected_bytes; // that the 3D series known to move will take
+    float *scratch;        // room for two samples of the largest channel
     size_t scratch_floats;
 } vat_open_clip;
 
-static inline float *vat_series_sample(const vat_series *series, const vat_channel *channel,
-                                       int index) {
-    return series->samples + (size_t)index * vat_sample_floats(channel);
+static inline bool vat_is_constant(const vat_series *series) {
+    return series->samples && !series->present;
 }
 
-// Releases the open clip, if there is one.
+static inline bool vat_series_has(const vat_series *series, int index) {
+    return series->present ? series->present[index] : index < series->constant_count;
+}
+
+static inline float *vat_series_sample(const vat_series *series, const vat_channel *channel,
+                                       int index) {
+    return series->samples + (series->present ? (size_t)index * vat_sample_floats(channel) : 0);
+}
+
+// series.c. Each returns NULL or false once the recorder has failed.
+
+// A channel's series in a capture, which is added if need be. It lasts until the next is added.
+vat_series *vat_find_series(vat_recorder *recorder, vat_capture *capture, size_t channel);
+
+// Room for a sample that does not repeat the constant one. Its appearance is plain white.
+float *vat_add_sample(vat_recorder *recorder, vat_series *series, const vat_channel *channel,
+                      int index);
+
+// Once all is recorded: gives each series its channel, takes the root's travel out, and derives
+// the bones from their matrices. A series that is still constant is then so for the whole clip.
+bool vat_finish_series(vat_recorder *recorder);
+
+// record.c: checks that the current sample is whole, and stores its draw order.
+bool vat_end_sample(vat_recorder *recorder);
+
+// capture.c: releases the open clip, if there is one.
 void vat_close_clip(vat_recorder *recorder);
 
 #endif

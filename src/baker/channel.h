@@ -24,6 +24,7 @@ typedef struct vat_channel {
     bool stored_as_bone;  // a transform that is stored and mixed as a vat_bone, not as a matrix
     vat_box local_bounds; // of the points that a transform moves, at which its error is measured
     bool shown;           // some clip has a track for it, so the asset includes it
+    bool is_counted;      // some sample has shown it, so it counts against the asset's limits
     size_t motion_floats, appearance_offset;
 } vat_channel;
 
@@ -42,6 +43,11 @@ static inline size_t vat_sample_floats(const vat_channel *channel) {
 
 static inline vat_appearance *vat_appearance_of(const vat_channel *channel, const float *sample) {
     return (vat_appearance *)(sample + channel->appearance_offset);
+}
+
+// Whether its alpha would be above 0 in 8 bits.
+static inline bool vat_is_visible(const vat_appearance *appearance) {
+    return appearance->color[3] >= 0.5f / 255;
 }
 
 // Appends a channel to the recorder's. The result lasts until the next is added; NULL on failure.

@@ -1,6 +1,7 @@
 // Parts, masks and sockets, as the source declares them.
 #include "format/bone.h"
 #include "recorder.h"
+#include "size_limits.h"
 
 vat_channel *vat_add_channel(vat_recorder *recorder, vat_channel_kind kind, const char *name) {
     vat_channel *channel = VAT_APPEND(&recorder->arena.allocator, &recorder->channels, 1);
@@ -43,7 +44,7 @@ static const char *check_skinning(const vat_recorder *recorder, const vat_part_d
         for (size_t i = 4 * v; i < 4 * v + 4; i++) {
             if (desc->weights[i] < 0 ||
                 (desc->weights[i] > 0 && desc->bones[i] >= recorder->desc.bone_count))
-                return "a weight is negative, or is for a bone past bone_count";
+                return "a weight is negative, or is for a bone that does not exist";
             sum += desc->weights[i];
         }
         if (sum <= 0)
@@ -53,8 +54,8 @@ static const char *check_skinning(const vat_recorder *recorder, const vat_part_d
 }
 
 static const char *check_part(const vat_recorder *recorder, const vat_part_desc *desc) {
-    if (desc->vertex_count < 3 || desc->vertex_count > VAT_MAX_VERTICES || !desc->indices ||
-        desc->index_count < 3 || desc->index_count % 3 != 0)
+    if (desc->vertex_count < 3 || !desc->indices || desc->index_count < 3 ||
+        desc->index_count % 3 != 0)
         return "it needs vertices, and indices that make whole triangles";
     size_t count = (size_t)desc->vertex_count;
     for (int i = 0; i < desc->index_count; i++)
@@ -63,10 +64,10 @@ static const char *check_part(const vat_recorder *recorder, const vat_part_desc 
     if (desc->page < 0 || (size_t)desc->page > recorder->pages.count)
         return "its page is unknown";
     if (desc->page && !desc->uvs)
-        return "it has a page but no uvs";
+        return "it has a texture but no UVs";
     if (!all_within(desc->uvs, 2 * count, 1e4f) || !all_within(desc->colors, 4 * count, FLT_MAX) ||
         !all_within(&desc->cutoff, 1, FLT_MAX))
-        return "a uv, colour or cutoff is not finite, or a uv is past 10,000";
+        return "a UV, colour or alpha cutoff is not finite, or a UV is past 10,000";
     if ((unsigned)desc->blend > VAT_BLEND_SCREEN)
         return "its blend mode is unknown";
     if (!recorder->kind.is_3d ? desc->colors != NULL : desc->blend != VAT_BLEND_NORMAL)
@@ -106,6 +107,8 @@ static int white_page(vat_recorder *recorder) {
 int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc) {
     if (!vat_recorder_ok(recorder))
         return 0;
+    if (desc && !vat_check_part_size(recorder, desc))
+        return 0;
     const char *fault = desc ? check_part(recorder, desc) : "it has no description";
     if (!desc || fault)
         return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT, "part \"%s\": %s",
@@ -139,9 +142,11 @@ int vat_add_mask(vat_recorder *recorder, const vat_mask_desc *desc) {
         return 0;
     if (!desc || recorder->kind.is_3d || desc->vertex_count < 3 ||
         desc->vertex_count > VAT_MAX_MASK_VERTICES)
-        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
-                                 "mask \"%s\": a mask is 2D, and has 3 to %d vertices",
-                                 desc && desc->name ? desc->name : "", VAT_MAX_MASK_VERTICES);
+        return vat_fail_recorder(
+            recorder, VAT_ERROR_ARGUMENT,
+            "clipping mask \"%s\" has %d vertices; a mask must be 2D, with 3 to %d",
+            desc && desc->name ? desc->name : "", desc ? desc->vertex_count : 0,
+            VAT_MAX_MASK_VERTICES);
     vat_channel *channel = vat_add_channel(recorder, VAT_CHANNEL_MASK, desc->name);
     if (!channel)
         return 0;
@@ -158,15 +163,21 @@ int vat_add_socket(vat_recorder *recorder, const vat_socket_desc *desc) {
         return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
                                  "a socket needs a name, and must be added before the first clip");
     if (recorder->desc.encoding == VAT_ENCODING_SPLIT)
-        return vat_fail_recorder(recorder, VAT_ERROR_UNSUPPORTED,
-                                 "split-xy-rg cannot hold the socket \"%s\"; use packed-xy-rgba",
-                                 desc->name);
+        return vat_fail_recorder(
+            recorder, VAT_ERROR_UNSUPPORTED,
+            "split-xy-rg cannot hold the socket \"%s\"; use VAT_ENCODING_PACKED", desc->name);
+    if (++recorder->totals.sockets > VAT_MAX_SOCKETS)
+        return vat_fail_recorder(
+            recorder, VAT_ERROR_LIMIT,
+            "an asset may have %d sockets, and \"%.100s\" is one more; bake fewer sockets",
+            VAT_MAX_SOCKETS, desc->name);
     vat_add_channel(recorder, VAT_CHANNEL_SOCKET, desc->name);
     int socket = latest_channel(recorder);
     if (!desc->root_axes[0] && !desc->root_axes[1] && !desc->root_axes[2])
         return socket;
     if (recorder->root)
-        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT, "socket \"%s\" is a second root",
+        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                                 "socket \"%s\" has root_axes, and only one socket may",
                                  desc->name);
     vat_add_channel(recorder, VAT_CHANNEL_ROOT, desc->name);
     recorder->root_socket = socket;

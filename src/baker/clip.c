@@ -1,5 +1,6 @@
 // Ends a clip: measures it, chooses its rate, and turns its samples into keys.
 #include "keys.h"
+#include "size_limits.h"
 
 #include <stdlib.h>
 
@@ -20,12 +21,13 @@ static vat_box sample_box(const vat_recorder *recorder, const vat_series *series
     return box;
 }
 
+// Adds what a series shows to the box of each sample in `poses`, and all its positions to `range`.
 static void measure_series(const vat_recorder *recorder, const vat_series *series, vat_box *poses,
                            vat_box *range) {
     vat_box extent = vat_empty_box();
     bool ever_shows = false;
-    for (int i = 0; i < recorder->open->sample.count; i++) {
-        if (!series->present[i])
+    for (int i = 0; i < (vat_is_constant(series) ? 1 : recorder->open->sample.count); i++) {
+        if (!vat_series_has(series, i))
             continue;
         vat_box box = sample_box(recorder, series, i);
         vat_box_add_box(&extent, &box);
@@ -52,15 +54,18 @@ static float measure_clip(vat_recorder *recorder, vat_baked_clip *clip) {
     clip->bounds = clip->range = vat_empty_box();
     for (size_t i = 0; i < count; i++)
         poses[i] = vat_empty_box();
+    vat_box constant_pose = vat_empty_box();
     for (int skin = 0; skin < recorder->desc.skin_count; skin++) {
         const vat_capture *capture = &open->captures[skin];
         for (size_t i = 0; i < capture->series.count; i++) {
-            capture->series.items[i].channel = &recorder->channels.items[i];
-            if (capture->series.items[i].present)
-                measure_series(recorder, &capture->series.items[i], poses, &clip->range);
+            const vat_series *series = &capture->series.items[i];
+            if (series->samples)
+                measure_series(recorder, series, vat_is_constant(series) ? &constant_pose : poses,
+                               &clip->range);
         }
     }
     for (size_t i = 0; i < count; i++) {
+        vat_box_add_box(&poses[i], &constant_pose);
         vat_box_add_box(&clip->bounds, &poses[i]);
         empty += vat_longest_side(&poses[i]) == 0;
     }
@@ -130,7 +135,8 @@ static void bake_draw_orders(vat_recorder *recorder, const vat_capture *capture,
             frame * request->stride < open->span_count ? frame * request->stride : open->span_count;
         int sample = span * open->span_samples;
         size_t count = 0;
-        for (size_t i = capture->drawn_start[sample]; i < capture->drawn_start[sample + 1]; i++) {
+        vat_draw_order drawn = capture->draw_orders[sample];
+        for (size_t i = drawn.start; i < drawn.start + drawn.count; i++) {
             uint32_t part = capture->drawn.items[i];
             if (vat_plan_frame(recorder, &capture->series.items[part], frame, request->stride)
                     .shows)
@@ -142,6 +148,7 @@ static void bake_draw_orders(vat_recorder *recorder, const vat_capture *capture,
         if (order < 0)
             vat_out_of_memory(recorder);
         clip_skin->orders[frame] = (uint32_t)order;
+        clip_skin->order_varies |= clip_skin->orders[frame] != clip_skin->orders[0];
     }
 }
 
@@ -152,14 +159,15 @@ static void bake_clip_skin(vat_recorder *recorder, const vat_capture *capture,
                                               sizeof *clip_skin->tracks);
     for (size_t i = 0; i < capture->series.count && vat_recorder_ok(recorder); i++) {
         vat_baked_track *track = &clip_skin->tracks[clip_skin->track_count];
-        if (!capture->series.items[i].present ||
+        if (!capture->series.items[i].samples ||
             !vat_bake_track(recorder, &capture->series.items[i], request, track))
             continue;
         clip_skin->track_count++;
         recorder->channels.items[i].shown = true;
-        size_t states = vat_states_vary(track, track->states, report->frame_count)
-                            ? (size_t)report->frame_count
-                            : 1;
+        size_t states =
+            !track->is_constant && vat_states_vary(track, track->states, report->frame_count)
+                ? (size_t)report->frame_count
+                : 1;
         report->data_bytes += 4 * (states + track->value_count + track->color_count);
     }
     bake_draw_orders(recorder, capture, request, clip_skin);
@@ -203,19 +211,14 @@ vat_result vat_end_clip(vat_recorder *recorder) {
     if (vat_recorder_ok(recorder) && !(recorder->open && recorder->open->complete))
         vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
                           "vat_end_clip() comes after vat_next_sample() has returned NULL");
-    if (!vat_recorder_ok(recorder))
+    if (!vat_recorder_ok(recorder) || !vat_finish_series(recorder))
         return vat_recorder_result(recorder);
-    vat_baked_clip *clip = &recorder->clips.items[recorder->clips.count - 1];
+    vat_baked_clip *clip = vat_latest_clip(recorder);
     float size = measure_clip(recorder, clip);
     if (prepare_channels(recorder, size) &&
         vat_find_jumps(recorder, (float)recorder->desc.tolerance * size))
         bake_frames(recorder, clip, size);
-    recorder->data_bytes += clip->report.data_bytes;
-    if (recorder->desc.max_data_bytes && recorder->data_bytes > recorder->desc.max_data_bytes)
-        vat_fail_recorder(recorder, VAT_ERROR_LIMIT,
-                          "the animation data passes %.0f bytes at clip \"%s\"",
-                          (double)recorder->desc.max_data_bytes, clip->report.name);
-    if (vat_recorder_ok(recorder))
+    if (vat_recorder_ok(recorder) && vat_count_baked_clip(recorder))
         vat_close_clip(recorder);
     return recorder->error.code;
 }

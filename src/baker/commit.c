@@ -1,77 +1,28 @@
-// Puts the files into the folder. All are written in full under other names before any takes its
-// place, so a full disk or an interruption leaves the earlier asset whole.
+// Puts the files into the folder, which is locked against other bakes meanwhile. All are written in
+// full under temporary names before any is renamed, and a rename that fails undoes those before
+// it. So a full disk, a file in use or an interruption leaves the earlier asset whole.
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
 
-#include "base/path.h"
 #include "builder.h"
+#include "filesystem.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-
-#ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#include <direct.h>
-#include <io.h>
-#include <process.h>
-#include <windows.h>
-
-static bool make_folder(const char *path) {
-    wchar_t wide[VAT_PATH_MAX];
-    return vat_widen_path(path, wide) && _wmkdir(wide) == 0;
-}
-
-static bool is_folder(const char *path) {
-    wchar_t wide[VAT_PATH_MAX];
-    DWORD kind = vat_widen_path(path, wide) ? GetFileAttributesW(wide) : INVALID_FILE_ATTRIBUTES;
-    return kind != INVALID_FILE_ATTRIBUTES && kind & FILE_ATTRIBUTE_DIRECTORY;
-}
-
-static void remove_file(const char *path) {
-    wchar_t wide[VAT_PATH_MAX];
-    if (vat_widen_path(path, wide))
-        _wremove(wide);
-}
-
-static bool replace_file(const char *from, const char *to) {
-    wchar_t wide_from[VAT_PATH_MAX], wide_to[VAT_PATH_MAX];
-    errno = EACCES;
-    return vat_widen_path(from, wide_from) && vat_widen_path(to, wide_to) &&
-           MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING);
-}
-
-static bool reach_disk(FILE *stream) {
-    return _commit(_fileno(stream)) == 0;
-}
-
-#define process_id _getpid
-#else
 #include <signal.h>
-#include <unistd.h>
 
-static bool make_folder(const char *path) {
-    return mkdir(path, 0777) == 0;
+typedef struct file_paths {
+    char final[VAT_PATH_MAX];
+    char temporary[VAT_PATH_MAX]; // the new file, until it is renamed
+    char backup[VAT_PATH_MAX];    // a second name for the earlier file, until the commit ends
+} file_paths;
+
+static bool find_paths(file_paths *paths, const char *folder, const char *name) {
+    char temporary[64], backup[64];
+    snprintf(temporary, sizeof temporary, ".%s.part", name);
+    snprintf(backup, sizeof backup, ".%s.undo", name);
+    return vat_join_path(paths->final, folder, name) &&
+           vat_join_path(paths->temporary, folder, temporary) &&
+           vat_join_path(paths->backup, folder, backup);
 }
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static void remove_file(const char *path) {
-    unlink(path);
-}
-
-static bool replace_file(const char *from, const char *to) {
-    return rename(from, to) == 0;
-}
-
-// Some file systems cannot sync, and say so with EINVAL.
-static bool reach_disk(FILE *stream) {
-    return fsync(fileno(stream)) == 0 || errno == EINVAL;
-}
-
-#define process_id getpid
-#endif
 
 static bool cannot(vat_asset_builder *builder, const char *verb, const char *path) {
     return vat_fail_recorder(builder->recorder, VAT_ERROR_FILE, "cannot %s %.300s: %s", verb, path,
@@ -87,7 +38,8 @@ static bool make_folders(vat_asset_builder *builder, const char *folder) {
             continue;
         char separator = *end;
         *end = '\0';
-        bool made = is_folder(path) || make_folder(path) || is_folder(path);
+        // Another bake may make it between the first two calls.
+        bool made = vat_is_folder(path) || vat_make_folder(path) || vat_is_folder(path);
         if (!made && !end[1])
             return cannot(builder, "make the folder", path);
         *end = separator;
@@ -95,29 +47,62 @@ static bool make_folders(vat_asset_builder *builder, const char *folder) {
     return true;
 }
 
-static bool draft_path(char path[VAT_PATH_MAX], const char *folder, const char *name) {
-    char draft[64];
-    snprintf(draft, sizeof draft, ".%s.%ld.part", name, (long)process_id());
-    return vat_join_path(path, folder, draft);
+// Removes every temporary file and backup that a bake can make, including those of a killed one.
+static void remove_temporaries(const char *folder) {
+    static const char *const others[] = {VAT_DATA_FILE, VAT_MESH_FILE, VAT_MANIFEST_FILE};
+    for (int i = 0; i < VAT_MAX_FILES; i++) {
+        char page[32];
+        file_paths paths;
+        snprintf(page, sizeof page, VAT_PAGE_FILE, i);
+        if (find_paths(&paths, folder, i < VAT_MAX_PAGES ? page : others[i - VAT_MAX_PAGES])) {
+            vat_remove_file(paths.temporary);
+            vat_remove_file(paths.backup);
+        }
+    }
 }
 
-static bool write_draft(vat_asset_builder *builder, const char *folder, const vat_file *file) {
-    char path[VAT_PATH_MAX], draft[VAT_PATH_MAX];
-    if (!vat_join_path(path, folder, file->name) || !draft_path(draft, folder, file->name))
+static bool write_temporary(vat_asset_builder *builder, const char *folder, const vat_file *file) {
+    file_paths paths;
+    if (!find_paths(&paths, folder, file->name))
         return cannot(builder, "write in", folder);
-    if (is_folder(path)) {
+    if (vat_is_folder(paths.final)) {
         errno = EISDIR;
-        return cannot(builder, "write", path);
+        return cannot(builder, "write", paths.final);
     }
-    FILE *stream = vat_open_file(draft, true);
+    FILE *stream = vat_open_file(paths.temporary, true);
     if (!stream)
-        return cannot(builder, "write", path);
+        return cannot(builder, "write", paths.final);
     if (fwrite(file->data, 1, file->size, stream) != file->size || fflush(stream) != 0 ||
-        !reach_disk(stream))
-        cannot(builder, "write", path);
+        !vat_sync_file(stream))
+        cannot(builder, "write", paths.final);
     if (fclose(stream) != 0)
-        cannot(builder, "write", path);
+        cannot(builder, "write", paths.final);
     return vat_recorder_ok(builder->recorder);
+}
+
+// Renames all the temporary files, or puts the earlier ones back. The backups are hard links, so
+// that no file is ever missing; a file system without those cannot undo.
+static bool rename_temporaries(vat_asset_builder *builder, const char *folder) {
+    file_paths paths;
+    bool is_new[VAT_MAX_FILES];
+    int renamed = 0;
+    for (; renamed < builder->file_count; renamed++) {
+        find_paths(&paths, folder, builder->files[renamed].name);
+        is_new[renamed] = !vat_link_file(paths.final, paths.backup) && errno == ENOENT;
+        if (!vat_replace_file(paths.temporary, paths.final))
+            break;
+    }
+    if (renamed == builder->file_count)
+        return true;
+    cannot(builder, "replace", paths.final);
+    while (renamed-- > 0) {
+        find_paths(&paths, folder, builder->files[renamed].name);
+        if (is_new[renamed])
+            vat_remove_file(paths.final);
+        else
+            vat_replace_file(paths.backup, paths.final);
+    }
+    return false;
 }
 
 // How many pages an earlier bake wrote there. It lists them near the start of its manifest.
@@ -139,28 +124,28 @@ static int count_earlier_pages(const char *folder) {
 }
 
 static bool replace_files(vat_asset_builder *builder, const char *folder) {
-    char path[VAT_PATH_MAX], draft[VAT_PATH_MAX], name[32];
-    int earlier_pages = count_earlier_pages(folder), drafts = 0;
-    bool sound = true;
-    while (sound && drafts < builder->file_count)
-        sound = write_draft(builder, folder, &builder->files[drafts++]);
-    for (int i = 0; i < drafts; i++) {
-        if (!draft_path(draft, folder, builder->files[i].name))
-            continue;
-        vat_join_path(path, folder, builder->files[i].name);
-        sound = sound && (replace_file(draft, path) || cannot(builder, "replace", path));
-        if (!sound)
-            remove_file(draft);
-    }
-    for (int page = builder->sheet_count; sound && page < earlier_pages; page++) {
+    int earlier_pages = count_earlier_pages(folder);
+    bool ok = true;
+    remove_temporaries(folder);
+    for (int i = 0; ok && i < builder->file_count; i++)
+        ok = write_temporary(builder, folder, &builder->files[i]);
+    ok = ok && rename_temporaries(builder, folder);
+    remove_temporaries(folder);
+    for (int page = builder->sheet_count; ok && page < earlier_pages; page++) {
+        char path[VAT_PATH_MAX], name[32];
         snprintf(name, sizeof name, VAT_PAGE_FILE, page);
         if (vat_join_path(path, folder, name))
-            remove_file(path);
+            vat_remove_file(path);
     }
-    return sound;
+    return ok;
 }
 
 bool vat_commit(vat_asset_builder *builder, const char *folder) {
+    intptr_t lock;
+    if (!make_folders(builder, folder))
+        return false;
+    if (!vat_lock_folder(folder, &lock))
+        return cannot(builder, "write in", folder);
 #ifndef _WIN32
     // A request to stop waits until the folder is whole again.
     static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
@@ -170,7 +155,8 @@ bool vat_commit(vat_asset_builder *builder, const char *folder) {
         sigaddset(&held, stops[i]);
     sigprocmask(SIG_BLOCK, &held, &before);
 #endif
-    bool committed = make_folders(builder, folder) && replace_files(builder, folder);
+    bool committed = replace_files(builder, folder);
+    vat_unlock_folder(lock);
 #ifndef _WIN32
     sigprocmask(SIG_SETMASK, &before, NULL);
 #endif

@@ -1,6 +1,7 @@
 // The data PNG's texels, in either encoding.
 #include "builder.h"
 #include "keys.h"
+#include "size_limits.h"
 
 typedef struct packer {
     vat_asset_builder *builder;
@@ -26,12 +27,13 @@ static uint32_t copy_in_order(const vat_asset_builder *builder, uint32_t order, 
     return builder->copies[at];
 }
 
-static vat_track pack_track(packer *p, const vat_baked_clip_skin *clip_skin,
-                            const vat_baked_track *baked, int frames) {
+static vat_track pack_track(packer *p, const vat_baked_clip *clip,
+                            const vat_baked_clip_skin *clip_skin, const vat_baked_track *baked) {
     const vat_asset_builder *builder = p->builder;
     const vat_channel *channel = &builder->recorder->channels.items[baked->channel];
+    int frames = baked->is_constant && !clip_skin->order_varies ? 1 : clip->report.frame_count;
     for (int frame = 0; frame < frames; frame++) {
-        vat_state state = baked->states[frame];
+        vat_state state = vat_baked_state(clip, baked, frame);
         if (state.copy && channel->kind == VAT_CHANNEL_PART)
             state.copy = frame > 0 && clip_skin->orders[frame] == clip_skin->orders[frame - 1]
                              ? p->states[frame - 1].copy
@@ -49,11 +51,8 @@ static vat_track pack_track(packer *p, const vat_baked_clip_skin *clip_skin,
 }
 
 static bool make_image(vat_asset_builder *builder, size_t columns, size_t rows) {
-    // stb_image_write counts bytes in an int.
-    if ((double)columns * (double)rows > 1 << 27)
-        return vat_fail_recorder(
-            builder->recorder, VAT_ERROR_LIMIT,
-            "the animation data passes 512 MiB; bake fewer clips or a looser tolerance");
+    if (!vat_check_data_size(builder->recorder, (double)columns * (double)rows))
+        return false;
     builder->columns = (int)columns;
     builder->rows = (int)rows;
     builder->vertex_rows = (int)((builder->id_count - 1) / columns + 1);
@@ -78,8 +77,7 @@ static bool lay_out_packed(vat_asset_builder *builder) {
         for (vat_baked_clip_skin *clip_skin = clip->skins;
              clip_skin < clip->skins + recorder->desc.skin_count; clip_skin++)
             for (size_t i = 0; i < clip_skin->track_count; i++)
-                *track++ =
-                    pack_track(&p, clip_skin, &clip_skin->tracks[i], clip->report.frame_count);
+                *track++ = pack_track(&p, clip, clip_skin, &clip_skin->tracks[i]);
         clip->report.data_bytes = 4 * (p.data.words.count - before);
     }
     size_t count = p.data.words.count, columns = 4;
@@ -92,12 +90,13 @@ static bool lay_out_packed(vat_asset_builder *builder) {
     return vat_recorder_ok(recorder);
 }
 
-static void put_split_frame(vat_asset_builder *builder, const vat_baked_track *track, int frame,
-                            size_t first_frame) {
-    vat_state state = track->states[frame];
+static void put_split_frame(vat_asset_builder *builder, const vat_baked_clip *clip,
+                            const vat_baked_track *track, int frame, size_t first_frame) {
+    vat_state state = vat_baked_state(clip, track, frame);
+    vat_state before = frame > 0 ? vat_baked_state(clip, track, frame - 1) : (vat_state){0};
     // A part that fades right out is mixed towards one more key, which needs rows of its own.
-    if (!state.copy && frame > 0 && track->states[frame - 1].copy && !track->states[frame - 1].hold)
-        state = (vat_state){.key = track->states[frame - 1].key + 1, .copy = 1, .hold = true};
+    if (!state.copy && before.copy && !before.hold)
+        state = (vat_state){.key = before.key + 1, .copy = 1, .hold = true};
     if (!state.copy)
         return;
     const uint32_t *values =
@@ -134,11 +133,11 @@ static bool lay_out_split(vat_asset_builder *builder) {
             if (channel->kind == VAT_CHANNEL_MASK || track->flags & VAT_TRACK_DARK)
                 return vat_fail_recorder(
                     recorder, VAT_ERROR_UNSUPPORTED,
-                    "split-xy-rg cannot hold the %s \"%s\"; use packed-xy-rgba",
+                    "split-xy-rg cannot hold the %s \"%s\"; use VAT_ENCODING_PACKED",
                     channel->kind == VAT_CHANNEL_MASK ? "clipping mask" : "dark tint of part",
                     channel->part.name);
             for (int frame = 0; frame < clip->report.frame_count; frame++)
-                put_split_frame(builder, track, frame, first_frame);
+                put_split_frame(builder, clip, track, frame, first_frame);
         }
         first_frame += (size_t)clip->report.frame_count;
         clip->report.data_bytes = 4 * (size_t)clip->report.frame_count * frame_rows * columns;

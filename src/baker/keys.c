@@ -70,6 +70,15 @@ static bool encode_next_key(key_list *list, const float *pose) {
            memcmp(words, words - list->key_words, list->key_words * sizeof *words) != 0;
 }
 
+static void collect_constant_key(key_list *list) {
+    const vat_series *series = list->series;
+    if (!vat_sample_shows(series, 0))
+        return;
+    list->count = encode_next_key(list, series->samples);
+    list->track->states[0] = (vat_state){
+        .copy = 1, .mask = (uint32_t)vat_appearance_of(series->channel, series->samples)->mask};
+}
+
 // With `skip_stills`, a frame in which nothing moves holds its key instead of adding one.
 static void collect_keys(key_list *list, bool skip_stills) {
     const vat_open_clip *open = list->recorder->open;
@@ -83,6 +92,10 @@ static void collect_keys(key_list *list, bool skip_stills) {
     list->key_words = list->track->value_words + 2;
     list->count = list->still_frames = 0;
     list->narrow_error = 0;
+    if (list->track->is_constant) {
+        collect_constant_key(list);
+        return;
+    }
     for (int frame = 0; frame < clip->report.frame_count; frame++) {
         vat_frame plan = vat_plan_frame(list->recorder, list->series, frame, list->request->stride);
         clip->held[frame] |= plan.exempt;
@@ -134,8 +147,9 @@ static void store_keys(vat_recorder *recorder, const key_list *list) {
 bool vat_bake_track(vat_recorder *recorder, const vat_series *series, vat_key_request *request,
                     vat_baked_track *track) {
     const vat_channel *channel = series->channel;
-    size_t frames = (size_t)request->clip->report.frame_count;
-    *track = (vat_baked_track){.channel = (uint32_t)(channel - recorder->channels.items)};
+    size_t frames = vat_is_constant(series) ? 1 : (size_t)request->clip->report.frame_count;
+    *track = (vat_baked_track){.channel = (uint32_t)(channel - recorder->channels.items),
+                               .is_constant = vat_is_constant(series)};
     key_list list = {.recorder = recorder, .series = series, .request = request, .track = track};
     track->states =
         vat_recorder_allocate(recorder, &recorder->arena, frames, sizeof *track->states);
@@ -158,7 +172,8 @@ bool vat_bake_track(vat_recorder *recorder, const vat_series *series, vat_key_re
     request->narrow_error = vat_max(request->narrow_error, list.narrow_error);
     if (list.count > VAT_MAX_KEYS)
         vat_fail_recorder(recorder, VAT_ERROR_LIMIT,
-                          "clip \"%s\" needs over %d poses; fix a lower rate",
+                          "clip \"%s\" needs over %d poses; lower the rate with "
+                          "vat_recorder_desc.fps, or shorten it",
                           request->clip->report.name, VAT_MAX_KEYS);
     if (list.count > 0)
         store_keys(recorder, &list);

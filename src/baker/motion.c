@@ -144,10 +144,13 @@ static bool analyze_series(vat_recorder *recorder, vat_series *series, step *ste
 // `ranks` is scratch memory, for each part's position in the latest draw order that had it.
 static void find_reorders(const vat_open_clip *open, vat_capture *capture, size_t *ranks) {
     for (int sample = 0; sample < open->sample.count; sample++) {
+        const vat_draw_order *order = &capture->draw_orders[sample];
+        if (sample > 0 && order->start == order[-1].start && order->count == order[-1].count)
+            continue;
         size_t latest = 0;
-        for (size_t i = capture->drawn_start[sample]; i < capture->drawn_start[sample + 1]; i++) {
+        for (size_t i = order->start; i < order->start + order->count; i++) {
             uint32_t part = capture->drawn.items[i];
-            if (sample > 0 && capture->series.items[part].present[sample - 1]) {
+            if (sample > 0 && vat_series_has(&capture->series.items[part], sample - 1)) {
                 capture->reorders[sample] |= ranks[part] < latest;
                 latest = ranks[part];
             }
@@ -182,6 +185,10 @@ vat_frame vat_plan_frame(const vat_recorder *recorder, const vat_series *series,
     int last = open->span_count;
     vat_frame plan = {.first = frame * stride < last ? frame * stride : last};
     plan.end = plan.first + stride < last ? plan.first + stride : last;
+    if (vat_is_constant(series)) {
+        plan.shows = vat_sample_shows(series, 0);
+        return plan;
+    }
     plan.shows = series->spans[plan.first].shows;
     for (int span = plan.first; span < plan.end; span++)
         plan.shows |= series->spans[span].shows;

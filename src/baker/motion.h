@@ -31,22 +31,22 @@ typedef struct vat_fit {
 
 static inline bool vat_sample_shows(const vat_series *series, int index) {
     const vat_channel *channel = series->channel;
-    return series->present[index] &&
-           vat_appearance_of(channel, vat_series_sample(series, channel, index))->color[3] >=
-               0.5f / 255;
+    return vat_series_has(series, index) &&
+           vat_is_visible(vat_appearance_of(channel, vat_series_sample(series, channel, index)));
 }
 
 // The furthest that a point lies from where another sample of the channel has it.
 float vat_distance(const vat_channel *channel, const float *a, const float *b);
 
-// Fills the spans of every series, and the reorders of every capture.
+// Fills the spans of every series that is not constant, and the reorders of every capture.
 bool vat_find_jumps(vat_recorder *recorder, float tolerance);
 
 // What a series does in a frame, at one frame per `stride` spans.
 vat_frame vat_plan_frame(const vat_recorder *recorder, const vat_series *series, int frame,
                          int stride);
 
-// The poses that a frame starts from and leads to. Each is a sample, or is written to `room`.
+// The poses that a frame starts from and leads to, in a series that is not constant. Each is a
+// sample, or is written to `room`.
 const float *vat_start_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,
                             float *room);
 const float *vat_end_pose(const vat_open_clip *open, const vat_series *series, vat_frame frame,

@@ -32,9 +32,10 @@ static bool check_size(vat_recorder *recorder, const vat_page *page) {
     if (page->width >= 1 && page->height >= 1 && page->width <= MAX_PAGE_SIDE &&
         page->height <= MAX_PAGE_SIDE)
         return true;
-    return vat_fail_recorder(recorder, VAT_ERROR_LIMIT,
-                             "page \"%s\" is %dx%d; each side must be 1 to %d", page->name,
-                             page->width, page->height, MAX_PAGE_SIDE);
+    return vat_fail_recorder(
+        recorder, VAT_ERROR_LIMIT,
+        "page \"%s\" is %dx%d, and each side must be 1 to %d pixels; export it at another size",
+        page->name, page->width, page->height, MAX_PAGE_SIDE);
 }
 
 static bool copy_pixels(vat_recorder *recorder, vat_page *page, const uint8_t *pixels) {
@@ -64,8 +65,9 @@ int vat_add_page(vat_recorder *recorder, const vat_page_desc *desc) {
         return 0;
     if (!desc || !desc->pixels == !desc->image || (unsigned)desc->wrap[0] > VAT_WRAP_MIRROR ||
         (unsigned)desc->wrap[1] > VAT_WRAP_MIRROR)
-        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
-                                 "a page needs either pixels or an image, and known wraps");
+        return vat_fail_recorder(
+            recorder, VAT_ERROR_ARGUMENT,
+            "a vat_page_desc needs either pixels or an image, and known wraps");
     vat_page page = {.name = vat_copy_text(recorder, desc->name),
                      .width = desc->width,
                      .height = desc->height,

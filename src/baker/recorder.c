@@ -1,5 +1,6 @@
 // Creating and destroying a recorder, and recording its failures.
 #include "recorder.h"
+#include "size_limits.h"
 
 bool vat_fail_recorder(vat_recorder *recorder, vat_result code, const char *format, ...) {
     if (!vat_recorder_ok(recorder))
@@ -33,27 +34,42 @@ static bool within(double value, double min, double max) {
     return value >= min && value <= max;
 }
 
-// The cause of a fault, or NULL.
-static const char *check_desc(const vat_recorder_desc *desc) {
+static bool check_counts(const vat_recorder_desc *desc, vat_error *error) {
+    const vat_result code = VAT_ERROR_ARGUMENT;
+    if (desc->skin_count > VAT_MAX_SKINS)
+        return vat_fail(error, code,
+                        "there are %d skins, and an asset may have %d; bake fewer skins",
+                        desc->skin_count, VAT_MAX_SKINS);
+    if (desc->skin_count < 0 || (desc->skin_count && !desc->skin_names))
+        return vat_fail(error, code, "vat_recorder_desc.skin_names must have skin_count names");
+    if (vat_kind_of_mode(desc->mode).is_skinned ? desc->bone_count < 1 : desc->bone_count != 0)
+        return vat_fail(error, code,
+                        "vat_recorder_desc.bone_count must be 1 or more in VAT_MODE_BONE_3D, and 0 "
+                        "in the other modes");
+    return desc->bone_count <= VAT_MAX_BONES ||
+           vat_fail(error, code,
+                    "there are %d bones, and an asset may have %d; use VAT_MODE_VERTEX_3D",
+                    desc->bone_count, VAT_MAX_BONES);
+}
+
+// What is wrong with the other fields, or NULL.
+static const char *find_fault(const vat_recorder_desc *desc) {
     if (!within(desc->mode, 0, VAT_MODE_BONE_3D) || !within(desc->encoding, 0, VAT_ENCODING_SPLIT))
-        return "unknown mode or encoding";
+        return "vat_recorder_desc has an unknown mode or encoding";
     if (desc->fps != 0 && !within(desc->fps, 0.01, VAT_MAX_FPS))
-        return "fps must be from 0.01 to 1000";
+        return "vat_recorder_desc.fps must be from 0.01 to 1000";
     if (!within(desc->tolerance, 0, 1))
-        return "tolerance must be a share, from 0 to 1";
-    if (!within(desc->size, 0, FLT_MAX) || !within(desc->scale, 0, FLT_MAX))
-        return "size and scale must be positive";
-    if (!within(desc->skin_count, 0, VAT_MAX_SKINS) || (desc->skin_count && !desc->skin_names))
-        return "skin_names must have skin_count names, up to 1024";
-    if (desc->mode == VAT_MODE_BONE_3D ? !within(desc->bone_count, 1, VAT_MAX_BONES)
-                                       : desc->bone_count != 0)
-        return "bone_count must be from 1 to 16384 in bone mode, and 0 in the others";
+        return "vat_recorder_desc.tolerance must be a share, from 0 to 1";
+    if (!within(desc->size, 0, FLT_MAX))
+        return "the character's size is negative or not a finite number";
+    if (!within(desc->scale, 0, FLT_MAX))
+        return "vat_recorder_desc.scale must be finite and positive";
     if (desc->max_texture_size && desc->max_texture_size < VAT_MIN_TEXTURE_SIZE)
-        return "max_texture_size must be at least 2048";
-    if (desc->encoding == VAT_ENCODING_SPLIT && desc->mode != VAT_MODE_2D)
-        return "split-xy-rg cannot hold 3D; use packed-xy-rgba";
+        return "vat_recorder_desc.max_texture_size must be at least 2048";
+    if (desc->encoding == VAT_ENCODING_SPLIT && vat_kind_of_mode(desc->mode).is_3d)
+        return "split-xy-rg cannot hold 3D; use VAT_ENCODING_PACKED";
     if (desc->encoding == VAT_ENCODING_SPLIT && desc->skin_count > 1)
-        return "split-xy-rg cannot hold several skins; use packed-xy-rgba";
+        return "split-xy-rg cannot hold several skins; use VAT_ENCODING_PACKED";
     return NULL;
 }
 
@@ -61,6 +77,8 @@ static void copy_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
     vat_recorder_desc *desc = &recorder->desc;
     *desc = *given;
     recorder->kind = vat_kind_of_mode(given->mode);
+    recorder->limits = vat_recorder_limits(given->limits);
+    desc->limits = given->limits ? &recorder->limits : NULL;
     desc->tolerance = given->tolerance > 0 ? given->tolerance : 0.0025;
     desc->scale = given->scale > 0 ? given->scale : 1;
     desc->size *= desc->scale;
@@ -75,10 +93,10 @@ static void copy_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
 vat_recorder *vat_create_recorder(const vat_recorder_desc *desc, vat_error *error) {
     const vat_recorder_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    const char *fault = check_desc(desc);
+    const char *fault = find_fault(desc);
     if (fault)
         vat_fail(error, VAT_ERROR_ARGUMENT, "%s", fault);
-    if (fault || !vat_check_allocator(&desc->allocator, error))
+    if (fault || !check_counts(desc, error) || !vat_check_allocator(&desc->allocator, error))
         return NULL;
     vat_recorder *recorder = vat_allocate(&desc->allocator, 1, sizeof *recorder);
     if (recorder) {
@@ -99,6 +117,7 @@ void vat_destroy_recorder(vat_recorder *recorder) {
         return;
     vat_allocator allocator = recorder->arena.allocator;
     vat_close_clip(recorder);
+    vat_free_asset(recorder->baked);
     vat_release(&allocator, recorder->pages.items);
     vat_release(&allocator, recorder->channels.items);
     vat_release(&allocator, recorder->clips.items);

@@ -1,7 +1,8 @@
 // The recorder: what can be drawn, the clip that is being sampled, and the clips that have ended.
 //
 //   pages.c, channels.c   vat_add_page(), vat_add_part() and the like
-//   capture.c             the samples of the open clip
+//   capture.c             vat_begin_clip() and vat_next_sample()
+//   record.c              vat_record_part() and the like, which fill the series (series.c)
 //   clip.c                vat_end_clip(): finds jumps and a rate (motion.c), and keys (keys.c)
 //   bake.c                vat_bake(): the steps that builder.h lists
 #ifndef VAT_RECORDER_H
@@ -22,6 +23,13 @@ typedef struct vat_page {
     vat_wrap wrap[2];
 } vat_page;
 
+// What counts against the limits, in the recording so far.
+typedef struct vat_totals {
+    int parts, masks, vertices; // the parts include the masks
+    int sockets, frames;
+    size_t data_bytes; // before equal tracks are shared
+} vat_totals;
+
 struct vat_recorder {
     vat_recorder_desc desc; // with its defaults filled in
     vat_mesh_kind kind;     // the dimension and the deformation that desc.mode stands for
@@ -35,7 +43,9 @@ struct vat_recorder {
     VAT_LIST(vat_baked_clip) clips; // the open one too
     vat_open_clip *open;
     vat_run_set orders; // every distinct draw order: the channels of its parts, back to front
-    size_t data_bytes;  // of the clips that have ended, before equal tracks are shared
+    vat_limits limits;
+    vat_totals totals;
+    vat_asset *baked; // what the latest vat_bake() wrote
 };
 
 static inline bool vat_recorder_ok(const vat_recorder *recorder) {
@@ -46,7 +56,14 @@ static inline vat_result vat_recorder_result(const vat_recorder *recorder) {
     return recorder ? recorder->error.code : VAT_ERROR_ARGUMENT;
 }
 
-// These record a failure, unless there is one already, and return false.
+// The open clip, or else the last that ended.
+static inline vat_baked_clip *vat_latest_clip(const vat_recorder *recorder) {
+    return &recorder->clips.items[recorder->clips.count - 1];
+}
+
+// These record a failure, unless there is one already, and return false. A message gives the cause
+// in the user's terms and then, after a semicolon, what to do. It names a setting in full, such as
+// vat_recorder_desc.fps, which tools/vat/advice.c turns into the flag.
 bool vat_fail_recorder(vat_recorder *recorder, vat_result code, const char *format, ...)
     VAT_PRINTF(3, 4);
 bool vat_out_of_memory(vat_recorder *recorder);

@@ -116,15 +116,15 @@ static bool number_copies(const merger *m) {
             continue;
         const char *name = builder->outputs[at->output].channel->part.name;
         if (++totals[at->output] > VAT_MAX_COPIES_OF_PART)
-            return vat_fail_recorder(recorder, VAT_ERROR_LIMIT,
-                                     "part \"%s\" takes over %d places in the draw order", name,
-                                     VAT_MAX_COPIES_OF_PART);
-        if (totals[at->output] > 1 && recorder->desc.encoding == VAT_ENCODING_SPLIT)
             return vat_fail_recorder(
-                recorder, VAT_ERROR_UNSUPPORTED,
-                "split-xy-rg cannot hold the changing draw order of part \"%s\"; use "
-                "packed-xy-rgba",
-                name);
+                recorder, VAT_ERROR_LIMIT,
+                "part \"%s\" takes over %d places in the draw order; bake fewer clips", name,
+                VAT_MAX_COPIES_OF_PART);
+        if (totals[at->output] > 1 && recorder->desc.encoding == VAT_ENCODING_SPLIT)
+            return vat_fail_recorder(recorder, VAT_ERROR_UNSUPPORTED,
+                                     "split-xy-rg cannot hold the changing draw order of part "
+                                     "\"%s\"; use VAT_ENCODING_PACKED",
+                                     name);
         copy_of[at->id] = (uint8_t)totals[at->output];
         builder->submeshes[builder->submesh_count++] = at->output;
     }

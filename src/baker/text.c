@@ -11,6 +11,15 @@ static void put_bytes(vat_text *text, const char *bytes, size_t count) {
         vat_out_of_memory(text->builder->recorder);
 }
 
+static void put_integer(vat_text *text, int64_t value) {
+    char digits[20], *end = digits + sizeof digits, *first = end;
+    for (int64_t rest = value < 0 ? -value : value; rest > 0 || first == end; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (value < 0)
+        *--first = '-';
+    put_bytes(text, first, (size_t)(end - first));
+}
+
 static void put_number(vat_text *text, double value, bool is_float) {
     char digits[40];
     for (int precision = is_float ? 6 : 15; precision <= 17; precision++) {
@@ -54,9 +63,9 @@ void vat_put(vat_text *text, const char *format, ...) {
         }
         c++;
         if (*c == 'd') { // NOLINT(bugprone-branch-clone): the branches read different types
-            put_number(text, va_arg(arguments, int), false);
+            put_integer(text, va_arg(arguments, int));
         } else if (*c == 'u') {
-            put_number(text, va_arg(arguments, uint32_t), false);
+            put_integer(text, va_arg(arguments, uint32_t));
         } else if (*c == 'f' || *c == 'g') {
             put_number(text, va_arg(arguments, double), *c == 'f');
         } else {

@@ -1,20 +1,9 @@
 // Loading an asset from start to end, and what the API tells of it.
 #include "base/pixels.h"
+#include "format/default_limits.h"
 #include "loader.h"
 
 #include <stdlib.h>
-
-static vat_limits with_defaults(vat_limits given) {
-    return (vat_limits){
-        .file_bytes = given.file_bytes ? given.file_bytes : (size_t)256 << 20,
-        .memory_bytes = given.memory_bytes ? given.memory_bytes : (size_t)1 << 30,
-        .json_depth = given.json_depth > 0 ? given.json_depth : 32,
-        .vertices = given.vertices > 0 ? given.vertices : 1 << 20,
-        .frames = given.frames > 0 ? given.frames : 1 << 20,
-        .clips = given.clips > 0 ? given.clips : 4096,
-        .image_side = given.image_side > 0 ? given.image_side : 16384,
-    };
-}
 
 static bool load_mesh(vat_loader *loader) {
     size_t before = loader->used_bytes;
@@ -117,7 +106,8 @@ vat_asset *vat_load_asset(const vat_asset_desc *desc, vat_error *error) {
         return NULL;
     }
     asset->arena.allocator = desc->allocator;
-    vat_loader loader = {.desc = desc, .limits = with_defaults(desc->limits), .asset = asset};
+    vat_loader loader = {
+        .desc = desc, .limits = vat_limits_with_defaults(desc->limits), .asset = asset};
     if (load(&loader))
         return asset;
     if (error)

@@ -1,3 +1,3 @@
-foreach(name recorder folder)
+foreach(name recorder folder limits constant)
   vat_add_test(baker_${name} ${name}.c)
 endforeach()

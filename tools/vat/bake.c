@@ -1,3 +1,4 @@
+#include "advice.h"
 #include "commands.h"
 #include "importer.h"
 
@@ -28,10 +29,11 @@ static void show_progress(const char *clip, int index, int count) {
 }
 
 static void show_note(vat_result code, const char *message, void *user) {
-    char clean[1024];
+    char advised[1024], clean[1024];
     (void)code, (void)user;
     clear_progress();
-    fprintf(stderr, "note: %s\n", printable(message, clean, sizeof clean));
+    advise_with_flags(message, advised, sizeof advised);
+    fprintf(stderr, "note: %s\n", printable(advised, clean, sizeof clean));
 }
 
 static void read_root_axes(const char *axes, import_request *request) {
@@ -42,6 +44,7 @@ static void read_root_axes(const char *axes, import_request *request) {
 }
 
 static void read_job(int argc, char **argv, bake_job *job) {
+    static const vat_limits default_limits;
     import_request *request = &job->request;
     vat_recorder_desc *desc = &request->recorder;
     const char *axes = NULL;
@@ -82,6 +85,7 @@ static void read_job(int argc, char **argv, bake_job *job) {
     desc->scale = (float)scale;
     desc->encoding = (vat_encoding)encoding;
     desc->log = show_note;
+    desc->limits = &default_limits;
     request->mode = (import_mode)mode;
     request->alpha = (vat_alpha)alpha;
     request->progress = show_progress;
@@ -147,13 +151,8 @@ static void print_table(const vat_recorder *recorder) {
             "A capped clip misses the tolerance somewhere even at 120 fps; --fps can go higher.\n");
 }
 
-// The totals come from loading what was written, which also proves that it opens.
-static int report(const bake_job *job, const vat_recorder *recorder) {
-    vat_error error;
-    vat_asset *asset = vat_load_asset(&(vat_asset_desc){.folder = job->output}, &error);
-    if (!asset)
-        return report_failure("the asset was written, but does not load by default: %s",
-                              error.message);
+static void print_report(const bake_job *job, const vat_recorder *recorder) {
+    const vat_asset *asset = vat_get_baked_asset(recorder);
     if (job->json) {
         print_totals(asset, true);
         print_json_report(recorder);
@@ -163,8 +162,6 @@ static int report(const bake_job *job, const vat_recorder *recorder) {
         printf("\nWrote %s, ", printable(job->output, folder, sizeof folder));
         print_totals(asset, false);
     }
-    vat_free_asset(asset);
-    return EXIT_SUCCESS;
 }
 
 int run_bake(int argc, char **argv) {
@@ -175,12 +172,16 @@ int run_bake(int argc, char **argv) {
     vat_error error = {0};
     vat_recorder *recorder = import(&job.request, &error);
     clear_progress();
+    char message[1024];
     if (!recorder)
-        return report_failure("%s", error.message);
-    int status = vat_bake(recorder, job.output) == VAT_OK
-                     ? report(&job, recorder)
-                     : report_failure("%s: %s", job.request.source,
-                                      vat_get_recorder_error(recorder)->message);
+        return report_failure("%s", advise_with_flags(error.message, message, sizeof message));
+    int status = EXIT_SUCCESS;
+    if (vat_bake(recorder, job.output) == VAT_OK)
+        print_report(&job, recorder);
+    else
+        status = report_failure(
+            "%s: %s", job.request.source,
+            advise_with_flags(vat_get_recorder_error(recorder)->message, message, sizeof message));
     vat_destroy_recorder(recorder);
     return status;
 }
