@@ -1,4 +1,4 @@
-add_library(vat_test_rig STATIC rig.c spy.c)
+add_library(vat_test_rig STATIC capture.c rig.c spy.c)
 vat_configure(vat_test_rig)
 target_include_directories(vat_test_rig PUBLIC .)
 target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host)

@@ -1,11 +1,6 @@
 // Orders, ranges, culling and mixed models, by their pixels.
 #include "rig.h"
 
-#define RED 0xFF0000FFu
-#define GREEN 0x00FF00FFu
-#define BLUE 0x0000FFFFu
-#define BLACK 0x000000FFu
-
 static void add_colored(vat_recorder *recorder, void *user) {
     test_add_square(recorder,
                     &(vat_part_desc){.page = test_add_plain_page(recorder, *(uint32_t *)user)});

@@ -213,6 +213,54 @@ TEST(a_part_of_one_clip_only_fades_by_its_alpha) {
     assert_int_equal(spy.corner_count, 6);
 }
 
+// Part 2 is a hand that runs along X, and part 3 a sword beside it that only the first clip shows.
+// Part 1 stands far off, and would be the wrong one to follow.
+static void pose_armed(const test_moment *at) {
+    float x = 100 + 50 * (float)at->time, y = at->clip ? 40.0f : 0;
+    test_record_square(at->recorder, 1, -300, 0, 4, NULL);
+    test_record_square(at->recorder, 2, at->clip ? 20 : x, y, 4, NULL);
+    if (at->clip == 0)
+        test_record_square(at->recorder, 3, x + 6, 1, 4, NULL);
+}
+
+TEST(a_part_of_one_clip_only_follows_its_anchor) {
+    const test_character armed = {
+        .squares = 3, .clips = {{"armed", 2}, {"bare", 2}}, .pose = pose_armed};
+    for (int from = 0; from < 2; from++) {
+        start_with(&armed, (vat_crowd_desc){.fades = true}, (vat_play_desc){from});
+        assert_ok(vat_play(crowd, instance, &(vat_play_desc){1 - from, .fade = 1}));
+        for (int tick = 1; tick < 10; tick++) {
+            x_at(tick / 10.0);
+            assert_near(corner_of(1)[1], from ? 40 - 4 * tick : 4 * tick, 0.05);
+            assert_near(corner_of(2)[0] - corner_of(1)[0], 6, 0.05);
+            assert_near(corner_of(2)[1] - corner_of(1)[1], 1, 0.05);
+        }
+    }
+}
+
+// After 512 s the instances move to a new epoch of the clock, a few in each frame. Every one must
+// keep its pose and its fade, whichever epoch it is in.
+TEST(poses_hold_while_the_clock_is_rebased) {
+    start_with(&character, (vat_crowd_desc){.fades = true}, (vat_play_desc){RAMP});
+    vat_model *model = vat_get_instance_info(crowd, instance)->model;
+    for (int i = 1; i < 400; i++)
+        rig_spawn(crowd, (vat_spawn_desc){model, .play.clip = RAMP});
+    x_at(511.5);
+    for (int i = 1; i < 400; i += 2)
+        assert_ok(
+            vat_play(crowd, vat_get_instance_at(crowd, i), &(vat_play_desc){STILL, .fade = 2}));
+    int uploading_frames = 0;
+    for (int frame = 0; frame < 16; frame++) {
+        double time = 511.95 + frame / 60.0, ramp = 1000 * fmod(time, 0.73);
+        double weight = (time - 511.5) / 2;
+        x_at(time);
+        uploading_frames += frame > 0 && spy.upload_bytes > 0;
+        for (int i = 0; i < 400; i++)
+            assert_near(corner_of(i)[0], i % 2 ? ramp + weight * (33 - ramp) : ramp, 0.3);
+    }
+    assert_in_range(uploading_frames, 2, 12);
+}
+
 TEST(transforms_mirror_turn_and_stand_upright_with_y_down) {
     start((vat_play_desc){STILL});
     assert_ok(vat_set_scale(crowd, instance, -2, 1, 1));
@@ -329,6 +377,8 @@ int main(void) {
         RIG_TEST(the_phase_holds_for_a_month),
         RIG_TEST(a_fade_mixes_two_playing_clips),
         RIG_TEST(a_part_of_one_clip_only_fades_by_its_alpha),
+        RIG_TEST(a_part_of_one_clip_only_follows_its_anchor),
+        RIG_TEST(poses_hold_while_the_clock_is_rebased),
         RIG_TEST(transforms_mirror_turn_and_stand_upright_with_y_down),
         RIG_TEST(tiny_motion_shows_within_large_bounds),
         RIG_TEST(dense_meshes_wrap_and_keep_every_vertex),

@@ -32,7 +32,8 @@ int rig_set_up(void **state) {
     (void)state;
     rig = (rig_state){0};
     rig_open_host(&rig.host, false);
-    spy = (spy_state){.get_proc_address = rig.host.get_proc_address};
+    spy =
+        (spy_state){.get_proc_address = rig.host.get_proc_address, .target = rig.host.framebuffer};
     rig_use_context((vat_desc){0});
     return 0;
 }
@@ -62,6 +63,22 @@ static void *made(void *object) {
 
 vat_model *rig_model(const test_character *character) {
     return made(vat_create_model(rig.vat, test_bake_asset(character), NULL));
+}
+
+static void add_plain_square(vat_recorder *recorder, void *user) {
+    test_add_square(recorder,
+                    &(vat_part_desc){.page = test_add_plain_page(recorder, *(uint32_t *)user)});
+}
+
+static void pose_unit_square(const test_moment *at) {
+    test_record_square(at->recorder, 1, 0, 0, 1, NULL);
+}
+
+vat_model *rig_square(uint32_t rgba) {
+    return rig_model(&(test_character){.build = add_plain_square,
+                                       .clips = {{"idle", 0.1}},
+                                       .pose = pose_unit_square,
+                                       .user = &rgba});
 }
 
 vat_model *rig_load(const char *name) {
@@ -110,11 +127,27 @@ rig_picture rig_look(void) {
     return picture;
 }
 
+rig_picture rig_draw_with(vat_crowd *crowd, const float *view_projection, vat_draw_desc desc) {
+    spy_reset();
+    rig_clear(BLACK);
+    assert_ok(vat_draw_with(crowd, view_projection, &desc));
+    return rig_look();
+}
+
 rig_picture rig_draw(vat_crowd *crowd, const float *view_projection) {
     spy_reset();
-    rig_clear(0x000000FF);
+    rig_clear(BLACK);
     assert_ok(vat_draw(crowd, view_projection));
     return rig_look();
+}
+
+rig_picture rig_settle(vat_crowd *crowd, const float *view_projection, vat_draw_desc desc) {
+    for (int frame = 0; frame < RIG_SETTLING_FRAMES; frame++) {
+        rig_picture picture = rig_draw_with(crowd, view_projection, desc);
+        if (spy.offscreen_draws == 0 && spy.upload_bytes == 0)
+            return picture;
+    }
+    test_abort("a still crowd has not settled in %d frames", RIG_SETTLING_FRAMES);
 }
 
 static int channel_gap(uint32_t a, uint32_t b, int channel) {
@@ -127,6 +160,16 @@ double rig_difference(const rig_picture *a, const rig_picture *b) {
         for (int i = 0; i < 4 * RIG_SIDE; i++)
             sum += channel_gap(a->at[y][i / 4], b->at[y][i / 4], i % 4);
     return sum / (4 * RIG_SIDE * RIG_SIDE);
+}
+
+int rig_worst_difference(const rig_picture *a, const rig_picture *b) {
+    int worst = 0;
+    for (int y = 0; y < RIG_SIDE; y++)
+        for (int i = 0; i < 4 * RIG_SIDE; i++) {
+            int gap = channel_gap(a->at[y][i / 4], b->at[y][i / 4], i % 4);
+            worst = gap > worst ? gap : worst;
+        }
+    return worst;
 }
 
 double rig_coverage(const rig_picture *picture) {

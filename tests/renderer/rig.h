@@ -9,7 +9,14 @@
 
 enum {
     RIG_SIDE = 128,
+    RIG_SETTLING_FRAMES = 60,
 };
+
+#define RED 0xFF0000FFu
+#define GREEN 0x00FF00FFu
+#define BLUE 0x0000FFFFu
+#define BLACK 0x000000FFu
+#define WHITE 0xFFFFFFFFu
 
 typedef struct rig_state {
     host host;
@@ -36,6 +43,7 @@ void rig_use_context(vat_desc desc);
 
 // These fail the test with the library's message.
 vat_model *rig_model(const test_character *character);
+vat_model *rig_square(uint32_t rgba);  // a still square of side 1, with a page of that colour
 vat_model *rig_load(const char *name); // one of the project's characters
 vat_crowd *rig_crowd(vat_crowd_desc desc);
 vat_instance rig_spawn(vat_crowd *crowd, vat_spawn_desc desc);
@@ -60,9 +68,14 @@ void rig_clear(uint32_t rgba);
 rig_picture rig_look(void);
 // Resets the spy, clears to opaque black, draws and looks.
 rig_picture rig_draw(vat_crowd *crowd, const float *view_projection);
+rig_picture rig_draw_with(vat_crowd *crowd, const float *view_projection, vat_draw_desc desc);
+// Draws until a frame uploads and paints nothing, since flipbooks may take several to paint.
+rig_picture rig_settle(vat_crowd *crowd, const float *view_projection, vat_draw_desc desc);
 
 // The mean difference of the channels, from 0 to 255.
 double rig_difference(const rig_picture *a, const rig_picture *b);
+// The largest difference of any channel.
+int rig_worst_difference(const rig_picture *a, const rig_picture *b);
 // The share of pixels that are not black.
 double rig_coverage(const rig_picture *picture);
 

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#define BLACK 0x000000FFu
-
 // A panel of 20 x 20 that faces +Z, from the origin. Clip 1 turns it about Y by `turn`, and clip 2
 // a right angle about Z.
 typedef struct panel {
@@ -164,6 +162,35 @@ TEST(a_depth_only_pass_writes_no_colour) {
     assert_color(rig_look().at[10][25], UINT32_MAX);
 }
 
+TEST(with_reversed_z_the_greater_depth_is_the_nearer) {
+    float reversed[16];
+    memcpy(reversed, rig_pixels, sizeof reversed);
+    reversed[10] = -reversed[10];
+    vat_model *models[] = {model_of((panel){VAT_MODE_VERTEX_3D}),
+                           model_of((panel){VAT_MODE_BONE_3D}), rig_square(WHITE)};
+    for (int i = 0; i < TEST_COUNT(models); i++) {
+        float scale = i == 2 ? 20 : 1;
+        vat_crowd *near = lit_from(0, 1, (vat_crowd_desc){.discard_clear = true}),
+                  *others = lit_from(0, 1, (vat_crowd_desc){0});
+        rig_spawn(near,
+                  (vat_spawn_desc){models[i], .position = {10, 0, 9}, .scale = {scale, scale}});
+        rig_spawn(others,
+                  (vat_spawn_desc){models[i], .scale = {scale, scale}, .tint = {0, 1, 0, 1}});
+        rig_spawn(others, (vat_spawn_desc){models[i], .position = {20, 0, 20},
+                                           .scale = {scale, scale}, .tint = {1, 0, 0, 1}});
+        rig_clear(BLACK);
+        glClearBufferfv(GL_DEPTH, 0, &(float){0});
+        assert_ok(vat_draw_with(near, reversed,
+                                &(vat_draw_desc){.depth_only = true, .reversed_z = true}));
+        assert_ok(vat_draw_with(others, reversed,
+                                &(vat_draw_desc){.depth_test = true, .reversed_z = true}));
+        rig_picture picture = rig_look();
+        assert_color(picture.at[10][5], GREEN);
+        assert_color(picture.at[10][15], BLACK);
+        assert_color(picture.at[10][25], RED);
+    }
+}
+
 TEST(a_crowd_of_several_materials_takes_one_draw_and_is_culled_to_the_frustum) {
     static rig_scene s;
     rig_picture pictures[3];
@@ -212,6 +239,7 @@ int main(void) {
         RIG_TEST(a_fade_of_bones_keeps_a_limbs_length_and_its_socket),
         RIG_TEST(the_host_gets_world_positions_and_normals),
         RIG_TEST(a_depth_only_pass_writes_no_colour),
+        RIG_TEST(with_reversed_z_the_greater_depth_is_the_nearer),
         RIG_TEST(a_crowd_of_several_materials_takes_one_draw_and_is_culled_to_the_frustum),
         RIG_TEST(a_ray_picks_what_the_picture_shows),
     };

@@ -27,6 +27,7 @@ static void release(void *given, void *user) {
     header *block = (header *)given - 1;
     heap->live_blocks--;
     heap->live_bytes -= block->size;
+    heap->released_bytes += block->size;
     free(block);
 }
 

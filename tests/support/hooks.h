@@ -10,6 +10,7 @@ typedef struct test_heap {
     long requests;
     long live_blocks;
     size_t live_bytes, peak_bytes;
+    size_t released_bytes; // in all
 } test_heap;
 
 vat_allocator test_allocator(test_heap *heap);
