@@ -87,6 +87,13 @@ test('an unrelated atlas is taken if it is the only one', () => {
   assertRefused(source, /knight.json: choose its atlas with --atlas.*hero.atlas, villain.atlas/);
 });
 
+test('of several unrelated atlases, the one with all of the images is taken', () => {
+  const slots = [{ name: 'body', holds: { body: square('blue') } }];
+  const source = rename(writeExport({ slots }), { 'hero.json': 'knight.json' });
+  addDecoy(source, 'castle');
+  bake(source);
+});
+
 test('names stay text', () => {
   const name = '--skin=$(x) "跑" `y`';
   const source = writeExport({ animations: { [name]: moving('root', [0, 0]), 'bell\x07': {} } });

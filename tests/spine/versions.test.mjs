@@ -62,6 +62,7 @@ test('the layout wins over a label that lies or is missing, with a note', async 
   const cases = [
     ['4.2.1', { animations: turning('angle') }, /read as 3.8, because .* "angle"/],
     ['3.8.99', { animations: turning('value') }, /read as 4.0, because .* "value"/],
+    ['3.8.84', { version: '3.7', animations: turning('angle') }, /^$/], // 3.8, but for its skins
     ['3.7.94', {}, /read as 3.8, because "skins" is a list/],
     ['2.1.27', {}, /read as 3.8, because "skins" is a list/],
     ['4.2.1', { bones: bones('transform') }, /read as 4.1, because .* "transform"/],

@@ -99,9 +99,10 @@ function listAtlases(folder) {
 
 /**
  * @param {string} source the skeleton's file
+ * @param {(atlas: string) => boolean} fits settles a tie between names
  * @returns {string} the atlas beside it
  */
-export function findAtlas(source) {
+export function findAtlas(source, fits = () => true) {
   const folder = path.dirname(source);
   const skeleton = fold(path.basename(source).replace(SKELETON_SUFFIX, ''));
   const atlases = listAtlases(folder);
@@ -120,6 +121,8 @@ export function findAtlas(source) {
       !kin.some((other) => other.stem !== stem && other.stem === stem.replace(PMA_SUFFIX, '')),
   );
   if (best.length > 1) {
+    const fitting = best.map(({ name }) => path.join(folder, name)).filter(fits);
+    if (fitting.length === 1) return fitting[0];
     const names = listing(
       'candidates',
       best.map(({ name }) => name),

@@ -123,19 +123,29 @@ export async function loadSource(file, options, warn) {
   const bytes = readFile(file, 'give the .json or .skel file of a Spine export');
   const { release, json } = identify(file, bytes, warn);
   const runtime = await loadRuntime(release);
-  const images =
-    options.images === undefined
-      ? packedImages(runtime, options.atlas ?? findAtlas(file), file)
-      : looseImages(runtime, options.images);
-  const loader = new runtime.spine.AtlasAttachmentLoader(images);
-  try {
-    if (json) respell(json, release);
-    const data = json ? runtime.readJson(json, loader) : runtime.readBinary(bytes, loader);
-    // Spine takes a bone whose parent it cannot find for a second root.
-    const orphan = data.bones.slice(1).find((/** @type {Spine} */ bone) => !bone.parent);
-    if (orphan) throw new Error(`the parent of bone "${orphan.name}" is missing`);
-    return { file, runtime, images, data };
-  } catch (error) {
-    throw error instanceof Problem ? error : damaged(file, release, error);
-  }
+  if (json) respell(json, release);
+
+  /** @param {Source['images']} images */
+  const loadWith = (images) => {
+    const loader = new runtime.spine.AtlasAttachmentLoader(images);
+    try {
+      const data = json ? runtime.readJson(json, loader) : runtime.readBinary(bytes, loader);
+      // Spine takes a bone whose parent it cannot find for a second root.
+      const orphan = data.bones.slice(1).find((/** @type {Spine} */ bone) => !bone.parent);
+      if (orphan) throw new Error(`the parent of bone "${orphan.name}" is missing`);
+      return { file, runtime, images, data };
+    } catch (error) {
+      throw error instanceof Problem ? error : damaged(file, release, error);
+    }
+  };
+  /** @param {string} atlas */
+  const hasEveryImage = (atlas) => {
+    try {
+      return Boolean(loadWith(packedImages(runtime, atlas, file)));
+    } catch {
+      return false;
+    }
+  };
+  if (options.images !== undefined) return loadWith(looseImages(runtime, options.images));
+  return loadWith(packedImages(runtime, options.atlas ?? findAtlas(file, hasEveryImage), file));
 }

@@ -7,14 +7,16 @@ import { VERSIONS } from './runtimes.mjs';
 /** @typedef {import('./runtimes.mjs').Spine} Spine */
 
 /**
- * Something in the JSON that only some releases write.
- * @typedef {[first: string, last: string, description: string, found: boolean]} Sign
+ * Something in the JSON that only the releases from `first` to `last` write. It is harmless in
+ * another if it is read rightly there too.
+ * @typedef {[first: string, last: string, text: string, found: boolean, harmless?: true]} Sign
  */
 
 const LABEL = /^(\d+)\.(\d+)[\w.-]*$/;
 const OLDER = '3.5'; // stands for all that are older than VERSIONS
 const RELEASES = [OLDER, ...VERSIONS];
 const NEWEST = RELEASES[RELEASES.length - 1];
+const HARMLESS = true;
 const RANGE = `Spine ${VERSIONS[0]} to ${NEWEST}`;
 
 /**
@@ -82,12 +84,12 @@ function signsInSetup(json) {
     [OLDER, OLDER, 'a bone has flags to flip or inherit', flagged && namesSkins],
     [OLDER, OLDER, 'a slot has "additive"', anyHas(itemsOf(json.slots), 'additive')],
     [OLDER, OLDER, 'its constraints have no "order"', unordered && namesSkins],
-    [OLDER, '3.7', '"skins" is an object', namesSkins],
+    [OLDER, '3.7', '"skins" is an object', namesSkins, HARMLESS],
     [OLDER, '3.8', 'a constraint has "rotateMix"', anyHas(constraints, 'rotateMix')],
-    [OLDER, '4.1', 'a bone has "transform"', anyHas(bones, 'transform')],
+    [OLDER, '4.1', 'a bone has "transform"', anyHas(bones, 'transform'), HARMLESS],
     [OLDER, '4.2', 'each kind of constraint has a list of its own', constraints.length > 0],
     ['3.7', NEWEST, 'IK has "stretch" or "compress"', anyHas(constraints, 'stretch', 'compress')],
-    ['3.8', NEWEST, '"skins" is a list', listsSkins],
+    ['3.8', NEWEST, '"skins" is a list', listsSkins, HARMLESS],
     ['4.0', NEWEST, 'a constraint has "mixRotate"', anyHas(constraints, 'mixRotate')],
     ['4.1', NEWEST, 'an attachment has a "sequence"', anyHas(attachments, 'sequence')],
     ['4.2', NEWEST, 'a bone has "inherit"', anyHas(bones, 'inherit')],
@@ -109,6 +111,7 @@ function signsInAnimations(json) {
   const keyed = (group, names) => keysOf(group, names).length > 0;
   const rotations = keysOf('bones', /^rotate$/);
   const [angles, values] = ['angle', 'value'].map((field) => anyHas(rotations, field));
+  const timeless = timelines.some(({ keys }) => keys.some((key) => !('time' in key)));
   // Converters still write these, under a later label.
   const oldNames = keyed('ffd') || keyed('draworder');
   const curves = keysOf('bones', /^(translate|scale|shear)$/).map(({ curve }) => curve);
@@ -121,6 +124,7 @@ function signsInAnimations(json) {
     [OLDER, '3.8', 'colours are keyed as "color"', keyed('slots', /^(color|twoColor)$/)],
     [OLDER, '3.8', 'x and y share a curve', curvesOf(4) || curves.some(Number.isFinite)],
     [OLDER, '4.0', 'an animation has "deform"', keyed('deform') || keyed('ffd')],
+    ['3.8', NEWEST, 'keys leave out a time of 0', timeless, HARMLESS],
     ['4.0', NEWEST, 'rotations are keyed as "value"', values && !angles],
     ['4.0', NEWEST, 'colours are keyed as "rgba"', keyed('slots', /^(rgba?2?|alpha)$/)],
     ['4.0', NEWEST, 'x and y are keyed apart', curvesOf(8) || keyed('bones', /[xy]$/)],
@@ -139,7 +143,7 @@ export function releaseOfJson(file, json, warn) {
   const stated = releaseOfLabel(file, label);
   const signs = [...signsInSetup(json), ...signsInAnimations(json)].filter((sign) => sign[3]);
   const against = (/** @type {string} */ release) =>
-    signs.filter(([first, last]) => release < first || release > last).map((sign) => sign[2]);
+    signs.filter(([first, last]) => release < first || release > last);
   const distance = (/** @type {string} */ release) =>
     Math.abs(RELEASES.indexOf(release) - RELEASES.indexOf(stated ?? '3.7'));
   const [release] = [...RELEASES].sort(
@@ -147,20 +151,24 @@ export function releaseOfJson(file, json, warn) {
   );
 
   if (release === OLDER)
-    throw tooOld(file, stated === OLDER ? `Spine ${label}` : `its layout (${against('3.6')[0]})`);
+    throw tooOld(
+      file,
+      stated === OLDER ? `Spine ${label}` : `its layout (${against('3.6')[0][2]})`,
+    );
   if (!stated) {
     const doubt = release === '3.7' ? '. If it is older than 3.6, scaled bones may be off' : '';
     warn(
       `it does not say which Spine version made it; it is read as ${release}, by its layout${doubt}`,
     );
   } else if (release !== stated) {
-    const sign = against(stated).find((text) => !against(release).includes(text));
-    warn(`it says Spine ${label}, but is read as ${release}, because ${sign}`);
+    const sign = against(stated).find((other) => !against(release).includes(other));
+    warn(`it says Spine ${label}, but is read as ${release}, because ${sign?.[2]}`);
   }
-  if (against(release).length > 0)
+  const harmful = against(release).filter((sign) => !sign[4]);
+  if (harmful.length > 0)
     warn(
       `it mixes the layouts of several Spine versions, and ${release} may misread this: ` +
-        against(release).join('; '),
+        harmful.map((sign) => sign[2]).join('; '),
     );
   return release;
 }
