@@ -7,7 +7,8 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libcglm-dev libcjson-dev libstb-dev)
 HOST_PACKAGES=("${LIBRARY_PACKAGES[@]}" libglfw3-dev python3-glad libegl-dev libgles-dev
     libegl-mesa0 libgl1-mesa-dri)
-TOOL_PACKAGES=("${HOST_PACKAGES[@]}" g++ libtinygltf-dev libjpeg-dev libpng-dev libwebp-dev)
+TOOL_PACKAGES=("${HOST_PACKAGES[@]}" g++ libtinygltf-dev libjpeg-dev libpng-dev libwebp-dev
+    libassimp-dev libdraco-dev libmeshoptimizer-dev)
 # shellcheck disable=SC2034 # the scripts read it
 TEST_PACKAGES=("${TOOL_PACKAGES[@]}" git glslang-tools libcmocka-dev libsdl2-dev locales xauth xdotool
     xvfb zlib1g-dev)

@@ -8,10 +8,8 @@ const sound = () => everything(png(1, 1, [255, 0, 0, 255]));
 
 // Each case spoils the file's JSON `j`, its primitive `p` or its position accessor `a`.
 const CASES = [
-  [/requires the extension KHR_draco_mesh_compression/, ({ j, p }) => {
-    j.extensionsRequired = ['KHR_draco_mesh_compression'];
-    delete j.accessors[p.indices].bufferView;
-  }],
+  [/requires the extension EXT_mesh_gpu_instancing/, ({ j }) => (j.extensionsRequired = ['EXT_mesh_gpu_instancing'])],
+  [/embedded buffer is not valid base64/, ({ j }) => (j.buffers = [{ uri: 'data:;base64,?', byteLength: 4 }])],
   [/glTF 1\.0/, ({ j }) => (j.asset.version = '1.0')],
   [/"asset"/, ({ j }) => delete j.asset],
   [/nests more than/, ({ j }) => (j.extras = JSON.parse('['.repeat(999) + ']'.repeat(999)))],
@@ -76,7 +74,7 @@ const CASES = [
   [/"gone.png" is missing/, ({ j }) => (j.images[0] = { uri: 'gone.png' })],
   [/image 0/, ({ j, a }) => (j.images[0].bufferView = a.bufferView)],
   [/past the end of its buffer$/m, ({ j }) => (j.bufferViews[j.images[0].bufferView].byteLength = 1e9)],
-  [/not found.*gone.bin/, ({ j }) => (j.buffers = [{ uri: 'gone.bin', byteLength: 4 }])],
+  [/"gone.bin" is missing/, ({ j }) => (j.buffers = [{ uri: 'gone.bin', byteLength: 4 }])],
 ];
 
 for (const [message, spoil] of CASES)

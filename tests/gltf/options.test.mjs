@@ -68,7 +68,7 @@ for (const mode of ['vertex', 'bone'])
   });
 
 test('the options of Spine are refused, except --no-physics', () => {
-  const options = [['--atlas', 'a'], ['--skin', 'a'], ['--compose', 'c=a+b'], ['--alpha', 'pma']];
+  const options = [['--atlas', 'a'], ['--skin', 'a'], ['--alpha', 'pma']];
   for (const [name, value] of options)
     assertRefused(walker('a', 'b'), new RegExp(`${name} is for Spine`), name, value);
   assert.equal(bake(walker('walk'), '--no-physics', '--mode', 'bone').log, '');

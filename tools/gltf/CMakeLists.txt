@@ -1,12 +1,15 @@
-add_library(vat_gltf STATIC accessor.c clips.c document.c import.c job.c material.c nodes.c
-  parse.cpp parts.c pose.c record.c skin.c)
+add_library(vat_gltf STATIC accessor.c animations.c clips.c context.c document.c extensions.c
+  files.c images.c import.c json.c match.c material.c mode.c nodes.c opacity.c outline.c parse.cpp
+  parts.c pose.c record.c retarget.c skin.c tracks.c)
 vat_configure(vat_gltf)
+vat_use_cjson(vat_gltf)
 set_target_properties(vat_gltf PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
 # cglm would otherwise expect matrices to be aligned further than malloc aligns them.
-target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED)
-target_include_directories(vat_gltf PRIVATE ../vat)
+target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED _XOPEN_SOURCE=700)
+target_include_directories(vat_gltf PRIVATE . ../vat)
 target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
-target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli)
+target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli vat_image)
+target_link_libraries(vat_tool PRIVATE vat_gltf)
 
 # Debian 12 has the first of these names; tinygltf's own releases and Debian 13 have the others.
 foreach(name TinyGLTF::TinyGLTF tinygltf::tinygltf tinygltf)
@@ -15,4 +18,26 @@ foreach(name TinyGLTF::TinyGLTF tinygltf::tinygltf tinygltf)
     break()
   endif()
 endforeach()
-target_link_libraries(vat_tool PRIVATE vat_gltf)
+
+# Each of these is optional, and a vat without it names the package when a file needs it.
+# CMAKE_DISABLE_FIND_PACKAGE_<library> leaves one out. They are found by their files, because their
+# CMake packages differ between releases, and some fail unless their command-line tools are there.
+function(vat_gltf_option feature library header)
+  find_path(VAT_${feature}_INCLUDE ${header})
+  find_library(VAT_${feature}_LIBRARY ${library})
+  if(NOT VAT_${feature}_INCLUDE OR NOT VAT_${feature}_LIBRARY OR CMAKE_DISABLE_FIND_PACKAGE_${library})
+    message(STATUS "Leaving out the importer's ${feature}: it needs lib${library}-dev")
+    return()
+  endif()
+  target_sources(vat_gltf PRIVATE ${ARGN})
+  target_compile_definitions(vat_gltf PRIVATE VAT_HAS_${feature})
+  target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_${feature}_INCLUDE})
+  target_link_libraries(vat_gltf PRIVATE ${VAT_${feature}_LIBRARY})
+endfunction()
+
+vat_gltf_option(DRACO draco draco/compression/decode.h draco.cpp)
+vat_gltf_option(MESHOPT meshoptimizer meshoptimizer.h meshopt.c)
+vat_gltf_option(FBX assimp assimp/cimport.h ../fbx/animation.c ../fbx/images.c ../fbx/material.c
+  ../fbx/mesh.c ../fbx/nodes.c ../fbx/scene.c ../fbx/skin.c)
+target_include_directories(vat_gltf PRIVATE ../fbx)
+target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_STB_INCLUDE})

@@ -4,13 +4,21 @@
 
 #include "document.h"
 
-bool gltf_read_view(gltf_job *job, const gltf_document *document, const char *user, int view,
-                    gltf_bytes *bytes);
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+bool gltf_read_view(gltf_context *context, const gltf_document *document, const char *user,
+                    int view, gltf_bytes *bytes);
 
 // Each returns `*count` elements of `width` components, or NULL. The floats are all finite.
-float *gltf_read_floats(gltf_job *job, const gltf_document *document, const char *user,
+float *gltf_read_floats(gltf_context *context, const gltf_document *document, const char *user,
                         int accessor, size_t width, size_t *count);
-uint32_t *gltf_read_integers(gltf_job *job, const gltf_document *document, const char *user,
+uint32_t *gltf_read_integers(gltf_context *context, const gltf_document *document, const char *user,
                              int accessor, size_t width, size_t *count);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

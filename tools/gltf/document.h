@@ -1,27 +1,58 @@
-// A glTF file as plain C structs, in the file's own terms. Nothing in it has been checked: any
-// index may be out of range, and any list of the wrong length. An index of -1 means none.
+// A glTF file as plain C structs, in the file's own terms; an FBX file is translated into the same.
+// Nothing in it has been checked: any index may be out of range, and any list of the wrong length.
+// An index of -1 means none.
 #ifndef VAT_GLTF_DOCUMENT_H
 #define VAT_GLTF_DOCUMENT_H
 
-#include "job.h"
+#include "context.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define GLTF_LIST(type)    \
-    struct {               \
-        const type *items; \
-        size_t count;      \
+#define GLTF_LIST(type) \
+    struct {            \
+        type *items;    \
+        size_t count;   \
     }
 
-typedef GLTF_LIST(uint8_t) gltf_bytes;
+typedef GLTF_LIST(const uint8_t) gltf_bytes;
 typedef GLTF_LIST(int) gltf_indices;
 typedef GLTF_LIST(float) gltf_numbers;
+
+// The values of an accessor's `component_type`.
+enum {
+    GLTF_I8 = 5120,
+    GLTF_U8 = 5121,
+    GLTF_I16 = 5122,
+    GLTF_U16 = 5123,
+    GLTF_U32 = 5125,
+    GLTF_F32 = 5126,
+};
+
+// The values of a primitive's `mode` that draw surfaces.
+enum {
+    GLTF_TRIANGLES = 4,
+    GLTF_STRIP = 5,
+    GLTF_FAN = 6,
+};
+
+// The values of a sampler's fields.
+enum {
+    GLTF_NEAREST = 9728,
+    GLTF_REPEAT = 10497,
+    GLTF_CLAMP = 33071,
+    GLTF_MIRROR = 33648,
+};
 
 typedef struct gltf_view {
     int buffer;
     size_t offset, size, stride;
+    struct {
+        const char *mode, *filter; // NULL unless the view is compressed
+        int buffer, offset, size, stride, count;
+    } meshopt;
+    gltf_bytes decoded; // if there are any, they stand for the range of the buffer
 } gltf_view;
 
 typedef struct gltf_accessor {
@@ -37,6 +68,8 @@ typedef struct gltf_accessor {
         int index_type, value_view;
         size_t value_offset;
     } sparse;
+    const void *decoded; // all elements, in place of the view; or NULL
+    size_t decoded_stride;
 } gltf_accessor;
 
 typedef struct gltf_attribute {
@@ -50,6 +83,8 @@ typedef struct gltf_primitive {
     gltf_attributes attributes;
     GLTF_LIST(gltf_attributes) targets;
     int indices, material, mode;
+    int draco_view;
+    gltf_attributes draco_ids; // each `accessor` is the attribute's ID in the Draco mesh
 } gltf_primitive;
 
 typedef struct gltf_mesh {
@@ -61,6 +96,7 @@ typedef struct gltf_node {
     const char *name; // never NULL, here or below
     gltf_indices children;
     int mesh, skin;
+    bool is_pivot; // a step in the transform of an FBX node, rather than a node of the artist's
     gltf_numbers matrix, translation, rotation, scale, weights;
 } gltf_node;
 
@@ -97,6 +133,8 @@ typedef struct gltf_material {
 
 typedef struct gltf_texture {
     int image, sampler;
+    int webp_image;
+    const char *other_format; // the extension that gives it an image of another format, or NULL
 } gltf_texture;
 
 typedef struct gltf_sampler {
@@ -104,9 +142,13 @@ typedef struct gltf_sampler {
 } gltf_sampler;
 
 typedef struct gltf_image {
-    const char *uri; // empty unless it is a file of its own
+    const char *uri; // or NULL
     int view;
-    gltf_bytes bytes; // still encoded; none if it is in a view, or its file could not be read
+    // An FBX file's images come loaded: as a file's bytes, or else as pixels.
+    const char *name;
+    gltf_bytes bytes;
+    const uint8_t *pixels;
+    int width, height;
 } gltf_image;
 
 typedef struct gltf_extension {
@@ -132,11 +174,25 @@ typedef struct gltf_document {
     const char *complaint; // what the parser found wrong, or NULL; the rest may then be partial
 } gltf_document;
 
-// Reads the job's file, .glb or .gltf by its content, and the files that it names.
-bool gltf_read_document(gltf_job *job, gltf_document *document);
+// Reads the context's file, which is glTF, GLB or FBX by its content, and the buffers that it
+// names. With `clips_only`, its meshes and materials may be left out or unusable.
+bool gltf_read_document(gltf_context *context, bool clips_only, gltf_document *document);
 
-// The part of that which tinygltf does. It may succeed with a complaint.
-bool gltf_parse(gltf_job *job, gltf_bytes file, bool binary, gltf_document *document);
+// ---- Steps of that ------------------------------------------------------------------------------
+
+// Reads the file's JSON, whose GLB has the chunk `binary`, if any. It may leave a complaint.
+bool gltf_read_json(gltf_context *context, gltf_bytes text, gltf_bytes binary,
+                    gltf_document *document);
+
+// The part of that which tinygltf does: all but the buffers and images.
+bool gltf_parse(gltf_context *context, const char *json, gltf_document *document);
+
+// Adds an obstacle or gives a note for each extension that is not supported.
+void gltf_check_extensions(gltf_context *context, const gltf_document *document, bool clips_only);
+
+// These fill in `decoded` for each compressed view or accessor that has no plain copy.
+bool gltf_decode_meshopt(gltf_context *context, gltf_document *document);
+bool gltf_decode_draco(gltf_context *context, gltf_document *document);
 
 #ifdef __cplusplus
 }

@@ -1,16 +1,10 @@
 // A primitive's look: its colours, texture, alpha mode and sidedness.
 #include "accessor.h"
+#include "image.h"
 #include "model.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum {
-    FILTER_NEAREST = 9728,
-    WRAP_REPEAT = 10497,
-    WRAP_CLAMP = 33071,
-    WRAP_MIRROR = 33648,
-};
 
 static float to_srgb(float linear) {
     if (linear >= 1)
@@ -27,14 +21,15 @@ static bool read_colors(gltf_model *model, const gltf_primitive *primitive, cons
     size_t width = 0;
     const float *own = NULL;
     if (accessor != -1) {
-        if (!gltf_exists(model->job, part->name, "accessor", accessor, document->accessors.count))
+        if (!gltf_exists(model->context, part->name, "accessor", accessor,
+                         document->accessors.count))
             return false;
         width = document->accessors.items[accessor].width == 3 ? 3 : 4;
         own = gltf_read_attribute(model, part, accessor, width);
         if (!own)
             return false;
     }
-    part->colors = gltf_allocate(model->job, part->vertex_count, sizeof(vec4));
+    part->colors = gltf_allocate(model->context, part->vertex_count, sizeof(vec4));
     for (size_t v = 0; part->colors && v < part->vertex_count; v++) {
         float *color = part->colors + 4 * v;
         for (size_t i = 0; i < 4; i++)
@@ -52,9 +47,9 @@ static bool read_uvs(gltf_model *model, const gltf_primitive *primitive,
     snprintf(name, sizeof name, "TEXCOORD_%d", material->uv_set);
     int accessor = gltf_find_attribute(primitive->attributes, name);
     if (accessor == -1)
-        gltf_warn(model->job, "%s has a texture but no %s, so it shows one texel", part->name,
+        gltf_warn(model->context, "%s has a texture but no %s, so it shows one texel", part->name,
                   name);
-    part->uvs = accessor == -1 ? gltf_allocate(model->job, part->vertex_count, sizeof(vec2))
+    part->uvs = accessor == -1 ? gltf_allocate(model->context, part->vertex_count, sizeof(vec2))
                                : gltf_read_attribute(model, part, accessor, 2);
     float cosine = cosf(material->uv_rotation);
     float sine = sinf(material->uv_rotation);
@@ -67,65 +62,64 @@ static bool read_uvs(gltf_model *model, const gltf_primitive *primitive,
     return part->uvs != NULL;
 }
 
-static bool read_image(gltf_model *model, const char *user, int index, vat_page_desc *page) {
-    gltf_job *job = model->job;
-    if (!gltf_exists(job, user, "image", index, model->document->images.count))
-        return false;
-    const gltf_image *image = &model->document->images.items[index];
-    gltf_bytes bytes = image->bytes;
-    bool is_file = image->uri[0] && strncmp(image->uri, "data:", 5) != 0;
-    page->name = is_file ? image->uri : gltf_print(job, "image %d", index);
-    if (!page->name || (image->view != -1 &&
-                        !gltf_read_view(job, model->document, page->name, image->view, &bytes)))
-        return false;
-    if (bytes.count == 0 && is_file)
-        return gltf_fail(job, VAT_ERROR_FILE,
-                         "its image \"%s\" is missing or cannot be read; put it beside the file",
-                         image->uri);
-    if (bytes.count == 0)
-        return gltf_damaged(job, "%s is not a PNG or JPEG file", page->name);
-    page->image = bytes.items;
-    page->image_size = bytes.count;
-    return true;
-}
-
 static bool read_sampler(gltf_model *model, const char *user, int index, vat_page_desc *page) {
-    gltf_sampler sampler = {.wrap = {WRAP_REPEAT, WRAP_REPEAT}};
+    gltf_sampler sampler = {.wrap = {GLTF_REPEAT, GLTF_REPEAT}};
     if (index != -1) {
-        if (!gltf_exists(model->job, user, "sampler", index, model->document->samplers.count))
+        if (!gltf_exists(model->context, user, "sampler", index, model->document->samplers.count))
             return false;
         sampler = model->document->samplers.items[index];
     }
-    page->nearest = sampler.mag_filter == FILTER_NEAREST;
+    page->nearest = sampler.mag_filter == GLTF_NEAREST;
     for (int axis = 0; axis < 2; axis++) {
         int wrap = sampler.wrap[axis];
-        if (wrap == WRAP_REPEAT)
+        if (wrap == GLTF_REPEAT)
             page->wrap[axis] = VAT_WRAP_REPEAT;
-        else if (wrap == WRAP_MIRROR)
+        else if (wrap == GLTF_MIRROR)
             page->wrap[axis] = VAT_WRAP_MIRROR;
-        else if (wrap != WRAP_CLAMP)
-            return gltf_damaged(model->job, "sampler %d has the unknown wrap mode %d", index, wrap);
+        else if (wrap != GLTF_CLAMP)
+            return gltf_damaged(model->context, "sampler %d has the unknown wrap mode %d", index,
+                                wrap);
     }
     return true;
 }
 
 static bool same_page(const vat_page_desc *a, const vat_page_desc *b) {
-    return a->image == b->image && a->image_size == b->image_size && a->opaque == b->opaque &&
-           a->nearest == b->nearest && a->wrap[0] == b->wrap[0] && a->wrap[1] == b->wrap[1];
+    return a->pixels == b->pixels && a->image == b->image && a->image_size == b->image_size &&
+           a->opaque == b->opaque && a->nearest == b->nearest && a->wrap[0] == b->wrap[0] &&
+           a->wrap[1] == b->wrap[1];
 }
 
-static bool find_page(gltf_model *model, const char *user, int index, bool opaque,
-                      model_part *part) {
-    if (!gltf_exists(model->job, user, "texture", index, model->document->textures.count))
+static bool find_page(gltf_model *model, const char *user, int index, bool opaque, model_part *part,
+                      model_image **found_image) {
+    gltf_context *context = model->context;
+    if (!gltf_exists(context, user, "texture", index, model->document->textures.count))
         return false;
     const gltf_texture *texture = &model->document->textures.items[index];
-    if (texture->image == -1) {
-        gltf_warn(model->job, "texture %d has no PNG or JPEG image, and is left out", index);
+    int number = gltf_texture_image(texture);
+    if (number == -1) {
+        gltf_warn(context, "texture %d has no PNG, JPEG or WebP image, and is left out", index);
         return true;
     }
-    vat_page_desc page = {.alpha = VAT_ALPHA_STRAIGHT, .opaque = opaque};
-    if (!read_image(model, user, texture->image, &page) ||
-        !read_sampler(model, user, texture->sampler, &page))
+    if (!gltf_exists(context, user, "image", number, model->document->images.count))
+        return false;
+    model_image *image = *found_image = &model->images[number];
+    if (part->translucent && model->request->blend == IMPORT_BLEND_AUTO) {
+        if (!gltf_measure_alpha(context, image))
+            return false;
+        opaque = image->is_measured && !image->clear_counts;
+    }
+    vat_page_desc page = {.name = image->name, .alpha = VAT_ALPHA_STRAIGHT, .opaque = opaque};
+    // The recorder decodes PNG and JPEG itself.
+    if (image->bytes.items &&
+        image_identify(image->bytes.items, image->bytes.count) != IMAGE_WEBP) {
+        page.image = image->bytes.items;
+        page.image_size = image->bytes.count;
+    } else if (gltf_decode_image(context, image)) {
+        page.pixels = image->pixels;
+        page.width = image->width;
+        page.height = image->height;
+    }
+    if (context->error.code != VAT_OK || !read_sampler(model, user, texture->sampler, &page))
         return false;
     size_t found = 0;
     while (found < model->page_count && !same_page(&model->pages[found], &page))
@@ -136,46 +130,53 @@ static bool find_page(gltf_model *model, const char *user, int index, bool opaqu
     return true;
 }
 
-static void warn_of_ignored(gltf_job *job, const gltf_material *material) {
+static void warn_of_ignored(gltf_context *context, const gltf_material *material) {
     if (material->unlit)
         return;
     if (material->emissive)
-        gltf_warn(job, "emissive colours are ignored");
+        gltf_warn(context, "emissive colours are ignored");
     if (material->normal_map)
-        gltf_warn(job, "normal maps are ignored");
+        gltf_warn(context, "normal maps are ignored");
     if (material->occlusion_map)
-        gltf_warn(job, "occlusion maps are ignored");
+        gltf_warn(context, "occlusion maps are ignored");
     if (material->metal_map)
-        gltf_warn(job, "metallic-roughness maps are ignored");
+        gltf_warn(context, "metallic-roughness maps are ignored");
 }
 
-bool gltf_read_material(gltf_model *model, const gltf_primitive *primitive, model_part *part) {
-    gltf_job *job = model->job;
+bool gltf_read_material(gltf_model *model, const gltf_primitive *primitive, model_part *part,
+                        model_image **image) {
+    gltf_context *context = model->context;
     part->page = -1;
     if (primitive->material == -1)
         return read_colors(model, primitive, GLM_VEC4_ONE, true, part);
-    const char *user = gltf_print(job, "material %d", primitive->material);
-    if (!user || !gltf_exists(job, part->name, "material", primitive->material,
+    const char *user = gltf_print(context, "material %d", primitive->material);
+    if (!user || !gltf_exists(context, part->name, "material", primitive->material,
                               model->document->materials.count))
         return false;
     const gltf_material *material = &model->document->materials.items[primitive->material];
-    warn_of_ignored(job, material);
+    warn_of_ignored(context, material);
 
     bool opaque = strcmp(material->alpha_mode, "OPAQUE") == 0;
     bool masked = strcmp(material->alpha_mode, "MASK") == 0;
     part->translucent = strcmp(material->alpha_mode, "BLEND") == 0;
     if (!opaque && !masked && !part->translucent)
-        return gltf_damaged(job, "%s has the unknown alpha mode \"%s\"", user,
+        return gltf_damaged(context, "%s has the unknown alpha mode \"%s\"", user,
                             material->alpha_mode);
     if (material->color.count != 4)
-        return gltf_damaged(job, "%s needs four numbers for its base colour", user);
+        return gltf_damaged(context, "%s needs four numbers for its base colour", user);
     part->cutoff = masked ? glm_clamp_zo(material->cutoff) : 0;
+    import_blend blend = model->request->blend;
+    if (part->translucent && (blend == IMPORT_BLEND_MASK || blend == IMPORT_BLEND_OPAQUE)) {
+        part->translucent = false;
+        part->cutoff = blend == IMPORT_BLEND_MASK ? 0.5F : 0;
+        opaque = blend == IMPORT_BLEND_OPAQUE;
+    }
     part->double_sided = material->double_sided;
     part->unlit = material->unlit;
     // A mask that cuts nothing out shows the colour under clear texels too.
     opaque |= masked && part->cutoff == 0;
 
-    if (material->texture != -1 && !find_page(model, user, material->texture, opaque, part))
+    if (material->texture != -1 && !find_page(model, user, material->texture, opaque, part, image))
         return false;
     return (part->page == -1 || read_uvs(model, primitive, material, part)) &&
            read_colors(model, primitive, material->color.items, opaque, part);

@@ -1,10 +1,9 @@
-// The project's only C++: it has tinygltf parse the file, and copies the result into C structs.
+// Has tinygltf parse the JSON, and copies the result into C structs.
 #include "document.h"
 
 #include <tiny_gltf.h>
 
 #include <cstring>
-#include <filesystem>
 #include <sstream>
 #include <type_traits>
 
@@ -22,29 +21,35 @@ const tg::Value &member(const tg::Value &object, const char *key) {
     return object.Has(key) ? object.Get(key) : none;
 }
 
+const tg::Value &extension(const tg::ExtensionMap &extensions, const char *name) {
+    static const tg::Value none;
+    const auto found = extensions.find(name);
+    return found == extensions.end() ? none : found->second;
+}
+
+int integer(const tg::Value &object, const char *key, int otherwise) {
+    const tg::Value &value = member(object, key);
+    return value.IsInt() ? value.GetNumberAsInt() : otherwise;
+}
+
 void read_pair(const tg::Value &array, float pair[2]) {
     for (int i = 0; i < 2 && array.ArrayLen() == 2; i++)
         pair[i] = to_float(array.Get(i).GetNumberAsDouble());
 }
 
-void read_texture_transform(const tg::TextureInfo &texture, gltf_material &to) {
+void read_texture_transform(const tg::Value &transform, gltf_material &to) {
     to.uv_scale[0] = to.uv_scale[1] = 1;
-    const auto found = texture.extensions.find("KHR_texture_transform");
-    if (found == texture.extensions.end())
-        return;
-    const tg::Value &transform = found->second;
     read_pair(member(transform, "offset"), to.uv_offset);
     read_pair(member(transform, "scale"), to.uv_scale);
     to.uv_rotation = to_float(member(transform, "rotation").GetNumberAsDouble());
-    if (member(transform, "texCoord").IsInt())
-        to.uv_set = member(transform, "texCoord").GetNumberAsInt();
+    to.uv_set = integer(transform, "texCoord", to.uv_set);
 }
 
 struct copier {
-    gltf_job *job;
+    gltf_context *context;
 
     template <class T> T *allocate(size_t count) {
-        void *memory = gltf_allocate(job, count, sizeof(T));
+        void *memory = gltf_allocate(context, count, sizeof(T));
         if (memory == nullptr)
             throw std::bad_alloc();
         return static_cast<T *>(memory);
@@ -70,12 +75,21 @@ struct copier {
         to.name = text(from);
     }
 
-    void copy(const tg::Buffer &from, gltf_bytes &to) {
-        copy_list(from.data, to);
+    const char *text(const tg::Value &from, const char *otherwise) {
+        return from.IsString() ? text(from.Get<std::string>()) : otherwise;
     }
 
-    static void copy(const tg::BufferView &from, gltf_view &to) {
+    void copy(const tg::BufferView &from, gltf_view &to) {
         to = {from.buffer, from.byteOffset, from.byteLength, from.byteStride};
+        for (const char *name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
+            const tg::Value &packed = extension(from.extensions, name);
+            if (packed.IsObject())
+                to.meshopt = {
+                    text(member(packed, "mode"), ""),  text(member(packed, "filter"), "NONE"),
+                    integer(packed, "buffer", -1),     integer(packed, "byteOffset", 0),
+                    integer(packed, "byteLength", -1), integer(packed, "byteStride", -1),
+                    integer(packed, "count", -1)};
+        }
     }
 
     static void copy(const tg::Accessor &from, gltf_accessor &to) {
@@ -104,6 +118,13 @@ struct copier {
         to = {{}, {}, from.indices, from.material, from.mode};
         copy_list(from.attributes, to.attributes);
         copy_list(from.targets, to.targets);
+        const tg::Value &draco = extension(from.extensions, "KHR_draco_mesh_compression");
+        const tg::Value &attributes = member(draco, "attributes");
+        std::map<std::string, int> ids;
+        for (const std::string &name : attributes.Keys())
+            ids[name] = integer(attributes, name.c_str(), -1);
+        to.draco_view = integer(draco, "bufferView", -1);
+        copy_list(ids, to.draco_ids);
     }
 
     void copy(const tg::Mesh &from, gltf_mesh &to) {
@@ -142,12 +163,34 @@ struct copier {
         copy_list(from.samplers, to.samplers);
     }
 
+    // The diffuse colour of a specular-glossiness material stands for the base colour.
+    void copy_diffuse(const tg::Value &from, gltf_material &to) {
+        const tg::Value &factor = member(from, "diffuseFactor");
+        std::vector<double> color(factor.IsArray() ? factor.ArrayLen() : 4, 1);
+        for (size_t i = 0; i < factor.ArrayLen(); i++)
+            color[i] = factor.Get<tg::Value::Array>()[i].GetNumberAsDouble();
+        copy_list(color, to.color);
+        const tg::Value &texture = member(from, "diffuseTexture");
+        to.texture = integer(texture, "index", -1);
+        to.uv_set = integer(texture, "texCoord", 0);
+        read_texture_transform(member(member(texture, "extensions"), "KHR_texture_transform"), to);
+    }
+
+    void copy_base_color(const tg::PbrMetallicRoughness &from, gltf_material &to) {
+        const tg::TextureInfo &texture = from.baseColorTexture;
+        copy_list(from.baseColorFactor, to.color);
+        to.texture = texture.index;
+        to.uv_set = texture.texCoord;
+        read_texture_transform(extension(texture.extensions, "KHR_texture_transform"), to);
+    }
+
     void copy(const tg::Material &from, gltf_material &to) {
         const tg::PbrMetallicRoughness &pbr = from.pbrMetallicRoughness;
-        copy_list(pbr.baseColorFactor, to.color);
-        to.texture = pbr.baseColorTexture.index;
-        to.uv_set = pbr.baseColorTexture.texCoord;
-        read_texture_transform(pbr.baseColorTexture, to);
+        const tg::Value &glossy = extension(from.extensions, "KHR_materials_pbrSpecularGlossiness");
+        if (glossy.IsObject())
+            copy_diffuse(glossy, to);
+        else
+            copy_base_color(pbr, to);
         to.alpha_mode = text(from.alphaMode);
         to.cutoff = to_float(from.alphaCutoff);
         to.double_sided = from.doubleSided;
@@ -160,16 +203,15 @@ struct copier {
     }
 
     static void copy(const tg::Texture &from, gltf_texture &to) {
-        to = {from.source, from.sampler};
+        to = {from.source, from.sampler,
+              integer(extension(from.extensions, "EXT_texture_webp"), "source", -1)};
+        for (const char *name : {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"})
+            if (from.extensions.count(name) > 0)
+                to.other_format = name;
     }
 
     static void copy(const tg::Sampler &from, gltf_sampler &to) {
         to = {from.magFilter, {from.wrapS, from.wrapT}};
-    }
-
-    void copy(const tg::Image &from, gltf_image &to) {
-        to = {text(from.uri), from.bufferView, {}};
-        copy_list(from.image, to.bytes);
     }
 
     void copy(const tg::Scene &from, gltf_indices &to) {
@@ -181,7 +223,6 @@ struct copier {
         to.scene = from.defaultScene;
         copy_list(from.extensionsUsed, to.used);
         copy_list(from.extensionsRequired, to.required);
-        copy_list(from.buffers, to.buffers);
         copy_list(from.bufferViews, to.views);
         copy_list(from.accessors, to.accessors);
         copy_list(from.meshes, to.meshes);
@@ -191,30 +232,9 @@ struct copier {
         copy_list(from.materials, to.materials);
         copy_list(from.textures, to.textures);
         copy_list(from.samplers, to.samplers);
-        copy_list(from.images, to.images);
         copy_list(from.scenes, to.scenes);
     }
 };
-
-bool keep_encoded(tg::Image *image, int /*index*/, std::string * /*error*/,
-                  std::string * /*warning*/, int /*width*/, int /*height*/,
-                  const unsigned char *bytes, int size, void * /*user*/) {
-    // tinygltf has not checked that a view lies within its buffer.
-    if (image->bufferView == -1)
-        image->image.assign(bytes, bytes + size);
-    return true;
-}
-
-bool is_file(const std::string &path, void * /*user*/) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored);
-}
-
-// Left alone, tinygltf would also take a file of the same name from the working directory.
-std::string beside_source(const std::string &name, void *job) {
-    const std::filesystem::path source = static_cast<gltf_job *>(job)->path;
-    return (source.parent_path() / name).string();
-}
 
 // tinygltf also complains of two things that the specification allows: a skin without inverse
 // bind matrices, and a channel without a node.
@@ -228,41 +248,14 @@ std::string first_complaint(const std::string &log) {
     return "";
 }
 
-// tinygltf has this callback from 2.8.8 on.
-template <class Callbacks>
-auto add_file_size(Callbacks &callbacks, int /*preferred*/)
-    -> decltype(void(callbacks.GetFileSizeInBytes)) {
-    callbacks.GetFileSizeInBytes = [](size_t *size, std::string *, const std::string &path,
-                                      void *) {
-        std::error_code error;
-        *size = std::filesystem::file_size(path, error);
-        return !error;
-    };
-}
-
-template <class Callbacks> void add_file_size(Callbacks & /*callbacks*/, long /*otherwise*/) {
-}
-
-void parse(gltf_job *job, gltf_bytes file, bool binary, gltf_document &document) {
+void parse(gltf_context *context, const char *json, gltf_document &document) {
     tg::TinyGLTF parser;
-    parser.SetImageLoader(keep_encoded, nullptr);
-    tg::FsCallbacks files{};
-    files.FileExists = is_file;
-    files.ExpandFilePath = beside_source;
-    files.ReadWholeFile = tg::ReadWholeFile;
-    files.WriteWholeFile = tg::WriteWholeFile;
-    files.user_data = job;
-    add_file_size(files, 0);
-    parser.SetFsCallbacks(files);
     tg::Model model;
     std::string errors;
     std::string warnings;
-    const auto size = static_cast<unsigned>(file.count);
-    const auto *json = reinterpret_cast<const char *>(file.items);
-    const bool parsed =
-        binary ? parser.LoadBinaryFromMemory(&model, &errors, &warnings, file.items, size)
-               : parser.LoadASCIIFromString(&model, &errors, &warnings, json, size, "");
-    copier copier{job};
+    const auto size = static_cast<unsigned>(std::strlen(json));
+    const bool parsed = parser.LoadASCIIFromString(&model, &errors, &warnings, json, size, "");
+    copier copier{context};
     copier.copy(model, document);
     const std::string complaint = first_complaint(errors);
     if (!complaint.empty())
@@ -273,13 +266,13 @@ void parse(gltf_job *job, gltf_bytes file, bool binary, gltf_document &document)
 
 } // namespace
 
-bool gltf_parse(gltf_job *job, gltf_bytes file, bool binary, gltf_document *document) {
+bool gltf_parse(gltf_context *context, const char *json, gltf_document *document) {
     try {
-        parse(job, file, binary, *document);
+        parse(context, json, *document);
         return true;
     } catch (const std::bad_alloc &) {
-        return gltf_fail(job, VAT_ERROR_MEMORY, "out of memory");
+        return gltf_fail(context, VAT_ERROR_MEMORY, "out of memory");
     } catch (const std::exception &exception) {
-        return gltf_damaged(job, "not valid glTF: %s", exception.what());
+        return gltf_damaged(context, "not valid glTF: %s", exception.what());
     }
 }

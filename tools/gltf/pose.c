@@ -1,5 +1,6 @@
 // Evaluates keys, nodes, morph targets and skins, as the glTF specification defines them.
 #include "model.h"
+#include "retarget.h"
 
 #include <string.h>
 
@@ -66,40 +67,133 @@ static void sample_track(const model_track *track, double time, float *out) {
 
 // ---- Nodes --------------------------------------------------------------------------------------
 
-static void place_node(gltf_model *model, model_node *node) {
-    mat4 local;
+void gltf_place_node(model_node *node, model_transform *local) {
+    mat4 matrix;
+    glm_quat_normalize(local->rotation);
     if (node->matrix) {
-        memcpy(local, node->matrix, sizeof local);
+        memcpy(matrix, node->matrix, sizeof matrix);
     } else {
-        glm_quat_normalize(node->local.rotation);
-        glm_quat_mat4(node->local.rotation, local);
-        glm_scale(local, node->local.scale);
-        glm_vec3_copy(node->local.translation, local[3]);
+        glm_quat_mat4(local->rotation, matrix);
+        glm_scale(matrix, local->scale);
+        glm_vec3_copy(local->translation, matrix[3]);
     }
-    if (node->parent)
-        glm_mat4_mul(node->parent->world, local, node->world);
-    else
-        glm_mat4_copy(local, node->world);
-    for (model_bone *bone = node->bones; bone; bone = bone->next)
-        glm_mat4_mul(node->world, bone->inverse_bind, model->bone_matrices[bone->index]);
+    if (node->parent) {
+        glm_mat4_mul(node->parent->world, matrix, node->world);
+        glm_quat_mul(node->parent->world_rotation, local->rotation, node->world_rotation);
+    } else {
+        glm_mat4_copy(matrix, node->world);
+        glm_quat_copy(local->rotation, node->world_rotation);
+    }
 }
 
-void gltf_pose(gltf_model *model, const model_clip *clip, double time) {
+static void reset_nodes(gltf_model *model) {
     for (size_t i = 0; i < model->node_count; i++) {
         model_node *node = &model->nodes[i];
+        if (!node->moves)
+            continue;
         node->local = node->rest;
         if (node->weight_count > 0)
             memcpy(node->weights, node->rest_weights, node->weight_count * sizeof(float));
     }
-    for (size_t i = 0; clip && i < clip->track_count; i++) {
-        const model_track *track = &clip->tracks[i];
-        model_transform *local = &track->node->local;
-        float *targets[] = {local->translation, local->rotation, local->scale,
-                            track->node->weights};
+}
+
+static void place_nodes(gltf_model *model) {
+    for (size_t i = 0; i < model->node_count; i++) {
+        model_node *node = &model->nodes[model->order[i]];
+        if (!node->moves)
+            continue;
+        gltf_place_node(node, &node->local);
+        for (model_bone *bone = node->bones; bone; bone = bone->next)
+            glm_mat4_mul(node->world, bone->inverse_bind, model->bone_matrices[bone->index]);
+    }
+}
+
+// ---- Clips --------------------------------------------------------------------------------------
+
+typedef enum track_choice {
+    TRACKS_ALL,
+    TRACKS_WAITING, // for their first key
+    TRACKS_BEGUN,
+} track_choice;
+
+static void apply_tracks(const model_animation *animation, double time, track_choice choice) {
+    for (size_t i = 0; i < animation->track_count; i++) {
+        const model_track *track = &animation->tracks[i];
+        model_node *node = track->node;
+        if (!node->moves ||
+            (choice != TRACKS_ALL && (time >= track->times[0]) != (choice == TRACKS_BEGUN)))
+            continue;
+        float *targets[] = {node->local.translation, node->local.rotation, node->local.scale,
+                            node->weights};
         sample_track(track, time, targets[track->path]);
     }
+}
+
+static void apply_layer(const model_clip *clip, size_t index, double time, track_choice choice) {
+    const model_animation *animation = clip->layers[index].animation;
+    if (index == 0 && clip->passes > 1)
+        time -= clip->period * fmin(floor(time / clip->period), clip->passes - 1);
+    time += clip->layers[index].offset;
+    if (!animation->file->retarget) {
+        apply_tracks(animation, time, choice);
+    } else if (choice == TRACKS_ALL || (time >= animation->start) == (choice == TRACKS_BEGUN)) {
+        reset_nodes(animation->file);
+        apply_tracks(animation, time, TRACKS_ALL);
+        place_nodes(animation->file);
+        gltf_retarget_pose(animation->file->retarget, index > 0 ? animation->keyed : NULL);
+    }
+}
+
+// A track replaces what lower layers key from its first key on. Until then it holds that key, but
+// only where they key nothing.
+void gltf_pose(gltf_model *model, const model_clip *clip, double time) {
+    size_t count = clip ? clip->layer_count : 0;
+    reset_nodes(model);
+    for (size_t i = 1; i < count; i++)
+        apply_layer(clip, count - i, time, TRACKS_WAITING);
+    for (size_t i = 0; i < count; i++)
+        apply_layer(clip, i, time, i == 0 ? TRACKS_ALL : TRACKS_BEGUN);
+    place_nodes(model);
+}
+
+static void set_all_moving(gltf_model *model, bool moves) {
     for (size_t i = 0; i < model->node_count; i++)
-        place_node(model, &model->nodes[model->order[i]]);
+        model->nodes[i].moves = moves;
+}
+
+static void find_moving_nodes(gltf_model *model, const model_clip *clip) {
+    set_all_moving(model, false);
+    for (size_t layer = 0; clip && layer < clip->layer_count; layer++) {
+        const model_animation *animation = clip->layers[layer].animation;
+        if (animation->file->retarget)
+            set_all_moving(model, true);
+        for (size_t i = 0; i < animation->track_count; i++)
+            animation->tracks[i].node->moves |=
+                layer > 0 || !gltf_is_constant(&animation->tracks[i]);
+    }
+    for (size_t i = 0; i < model->node_count; i++) {
+        model_node *node = &model->nodes[model->order[i]];
+        node->moves |= node->parent && node->parent->moves;
+        for (model_bone *bone = node->bones; bone; bone = bone->next)
+            model->moving_bones[bone->index] = node->moves;
+    }
+}
+
+static bool part_moves(const gltf_model *model, const model_part *part) {
+    for (size_t i = 0; i < part->vertex_count * part->influence_count; i++)
+        if (part->influences[i].weight > 0 && model->moving_bones[part->influences[i].bone])
+            return true;
+    return part->target_count > 0 && part->node->moves;
+}
+
+void gltf_start_clip(gltf_model *model, const model_clip *clip) {
+    set_all_moving(model, true);
+    for (size_t i = 0; clip && i < clip->layer_count; i++)
+        set_all_moving(clip->layers[i].animation->file, true);
+    gltf_pose(model, clip, 0);
+    find_moving_nodes(model, clip);
+    for (size_t i = 0; i < model->part_count; i++)
+        model->parts[i].moves = part_moves(model, &model->parts[i]);
 }
 
 // ---- Vertices -----------------------------------------------------------------------------------
@@ -165,8 +259,8 @@ void gltf_pose_part(gltf_model *model, const model_part *part) {
     float *positions = part->positions;
     float *normals = part->normals;
     if (part->target_count > 0) {
-        positions = memcpy(model->positions, positions, part->vertex_count * sizeof(vec3));
-        normals = memcpy(model->normals, normals, part->vertex_count * sizeof(vec3));
+        positions = memcpy(part->posed_positions, positions, part->vertex_count * sizeof(vec3));
+        normals = memcpy(part->posed_normals, normals, part->vertex_count * sizeof(vec3));
         gltf_morph(part, positions, normals);
     }
     mat4 blend = GLM_MAT4_ZERO_INIT;
@@ -177,13 +271,13 @@ void gltf_pose_part(gltf_model *model, const model_part *part) {
         // Neighbours often have the same influences, and all of a rigid part does.
         if (v == 0 || !same_influences(influences, influences - count, count))
             blend_bones(model, influences, count, blend, cofactors);
-        glm_mat4_mulv3(blend, positions + 3 * v, 1, model->positions + 3 * v);
+        glm_mat4_mulv3(blend, positions + 3 * v, 1, part->posed_positions + 3 * v);
         if (!part->flat) {
             vec3 normal;
             glm_mat3_mulv(cofactors, normals + 3 * v, normal);
-            write_unit(normal, model->normals + 3 * v);
+            write_unit(normal, part->posed_normals + 3 * v);
         }
     }
     if (part->flat)
-        gltf_flat_normals(part, model->positions, model->normals);
+        gltf_flat_normals(part, part->posed_positions, part->posed_normals);
 }

@@ -16,11 +16,11 @@ enum {
 static float measure_rest_pose(gltf_model *model) {
     vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX};
     vec3 high = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
-    gltf_pose(model, NULL, 0);
+    gltf_start_clip(model, NULL);
     for (const model_part *part = model->parts; part < model->parts + model->part_count; part++) {
         gltf_pose_part(model, part);
         for (size_t i = 0; i < part->index_count; i++) {
-            float *position = model->positions + 3 * (size_t)part->indices[i];
+            float *position = part->posed_positions + 3 * (size_t)part->indices[i];
             glm_vec3_minv(low, position, low);
             glm_vec3_maxv(high, position, high);
         }
@@ -35,39 +35,40 @@ static const model_node *find_node(const gltf_model *model, const char *name) {
         if (strcmp(node->name, name) != 0)
             continue;
         if (found && found->in_scene && node->in_scene)
-            gltf_warn(model->job, "several nodes are named \"%s\"; the socket is on the first",
+            gltf_warn(model->context, "several nodes are named \"%s\"; the socket is on the first",
                       name);
         if (!found || (node->in_scene && !found->in_scene))
             found = node;
     }
     if (!found)
-        gltf_fail(model->job, VAT_ERROR_NOT_FOUND, "there is no node \"%s\" to be a socket", name);
+        gltf_fail(model->context, VAT_ERROR_NOT_FOUND, "there is no node \"%s\" to be a socket",
+                  name);
     return found;
 }
 
-static gltf_socket *find_or_add_socket(gltf_stage *stage, const char *name) {
-    for (size_t i = 0; i < stage->socket_count; i++)
-        if (strcmp(stage->sockets[i].desc.name, name) == 0)
-            return &stage->sockets[i];
-    gltf_socket *socket = &stage->sockets[stage->socket_count++];
-    *socket = (gltf_socket){.desc.name = name, .node = find_node(stage->model, name)};
+static gltf_socket *find_or_add_socket(gltf_setup *setup, const char *name) {
+    for (size_t i = 0; i < setup->socket_count; i++)
+        if (strcmp(setup->sockets[i].desc.name, name) == 0)
+            return &setup->sockets[i];
+    gltf_socket *socket = &setup->sockets[setup->socket_count++];
+    *socket = (gltf_socket){.desc.name = name, .node = find_node(setup->model, name)};
     return socket->node ? socket : NULL;
 }
 
-bool gltf_set_stage(gltf_stage *stage, gltf_model *model, const import_request *request) {
-    *stage = (gltf_stage){.model = model, .request = request, .size = measure_rest_pose(model)};
-    if (!isfinite(stage->size) || stage->size < 0)
-        return gltf_damaged(model->job, "its transforms make the model infinitely large");
-    stage->sockets =
-        gltf_allocate(model->job, (size_t)request->sockets.count + 1, sizeof *stage->sockets);
-    if (!stage->sockets)
+bool gltf_prepare_setup(gltf_setup *setup, gltf_model *model, const import_request *request) {
+    *setup = (gltf_setup){.model = model, .request = request, .size = measure_rest_pose(model)};
+    if (!isfinite(setup->size) || setup->size < 0)
+        return gltf_damaged(model->context, "its transforms make the model infinitely large");
+    setup->sockets =
+        gltf_allocate(model->context, (size_t)request->sockets.count + 1, sizeof *setup->sockets);
+    if (!setup->sockets)
         return false;
     for (int i = 0; i < request->sockets.count; i++)
-        if (!find_or_add_socket(stage, request->sockets.items[i]))
+        if (!find_or_add_socket(setup, request->sockets.items[i]))
             return false;
     if (!request->root)
         return true;
-    gltf_socket *root = find_or_add_socket(stage, request->root);
+    gltf_socket *root = find_or_add_socket(setup, request->root);
     if (!root)
         return false;
     const bool *axes = request->root_axes;
@@ -76,30 +77,30 @@ bool gltf_set_stage(gltf_stage *stage, gltf_model *model, const import_request *
     return true;
 }
 
-const char *gltf_bone_obstacle(const gltf_stage *stage) {
-    const gltf_model *model = stage->model;
-    double tolerance = stage->request->recorder.tolerance;
+const char *gltf_bone_obstacle(const gltf_setup *setup) {
+    const gltf_model *model = setup->model;
+    double tolerance = setup->request->recorder.tolerance;
     double negligible = NEGLIGIBLE_WEIGHT * (tolerance > 0 ? tolerance : DEFAULT_TOLERANCE);
     if (model->bone_count > MAX_BONES)
-        return gltf_print(model->job, "it has more than %d bones", MAX_BONES);
+        return gltf_print(model->context, "it has more than %d bones", MAX_BONES);
     for (const model_part *part = model->parts; part < model->parts + model->part_count; part++) {
         if (part->target_count > 0)
-            return gltf_print(model->job, "the morph targets of %s are animated", part->name);
+            return gltf_print(model->context, "the morph targets of %s are animated", part->name);
         for (size_t v = 0; v < part->vertex_count; v++) {
             double dropped = 0;
             for (size_t i = BONE_INFLUENCES; i < part->influence_count; i++)
                 dropped += part->influences[v * part->influence_count + i].weight;
             if (dropped > negligible)
-                return gltf_print(model->job, "%s has a vertex with more than four influences",
+                return gltf_print(model->context, "%s has a vertex with more than four influences",
                                   part->name);
         }
     }
     return NULL;
 }
 
-static bool describe_skinning(gltf_job *job, const model_part *part, vat_part_desc *desc) {
-    uint16_t *bones = gltf_allocate(job, part->vertex_count, BONE_INFLUENCES * sizeof *bones);
-    float *weights = gltf_allocate(job, part->vertex_count, BONE_INFLUENCES * sizeof *weights);
+static bool describe_skinning(gltf_context *context, const model_part *part, vat_part_desc *desc) {
+    uint16_t *bones = gltf_allocate(context, part->vertex_count, BONE_INFLUENCES * sizeof *bones);
+    float *weights = gltf_allocate(context, part->vertex_count, BONE_INFLUENCES * sizeof *weights);
     if (!bones || !weights)
         return false;
     for (size_t v = 0; v < part->vertex_count; v++) {
@@ -117,9 +118,9 @@ static bool describe_skinning(gltf_job *job, const model_part *part, vat_part_de
 }
 
 static bool add_parts(gltf_recording *recording) {
-    const gltf_model *model = recording->stage->model;
-    int *pages = gltf_allocate(model->job, model->page_count, sizeof *pages);
-    recording->parts = gltf_allocate(model->job, model->part_count, sizeof *recording->parts);
+    const gltf_model *model = recording->setup->model;
+    int *pages = gltf_allocate(model->context, model->page_count, sizeof *pages);
+    recording->parts = gltf_allocate(model->context, model->part_count, sizeof *recording->parts);
     if (!pages || !recording->parts)
         return false;
     for (size_t i = 0; i < model->page_count; i++)
@@ -139,7 +140,7 @@ static bool add_parts(gltf_recording *recording) {
             .double_sided = part->double_sided,
             .unlit = part->unlit,
         };
-        if (recording->mode == VAT_MODE_BONE_3D && !describe_skinning(model->job, part, &desc))
+        if (recording->mode == VAT_MODE_BONE_3D && !describe_skinning(model->context, part, &desc))
             return false;
         recording->parts[i] = vat_add_part(recording->recorder, &desc);
     }
@@ -147,24 +148,24 @@ static bool add_parts(gltf_recording *recording) {
 }
 
 static bool add_sockets(gltf_recording *recording) {
-    const gltf_stage *stage = recording->stage;
+    const gltf_setup *setup = recording->setup;
     recording->sockets =
-        gltf_allocate(stage->model->job, stage->socket_count, sizeof *recording->sockets);
-    for (size_t i = 0; recording->sockets && i < stage->socket_count; i++)
-        recording->sockets[i] = vat_add_socket(recording->recorder, &stage->sockets[i].desc);
+        gltf_allocate(setup->model->context, setup->socket_count, sizeof *recording->sockets);
+    for (size_t i = 0; recording->sockets && i < setup->socket_count; i++)
+        recording->sockets[i] = vat_add_socket(recording->recorder, &setup->sockets[i].desc);
     return recording->sockets != NULL;
 }
 
-gltf_recording gltf_start_recording(const gltf_stage *stage, vat_mode mode, size_t max_data_bytes) {
-    vat_recorder_desc desc = stage->request->recorder;
+gltf_recording gltf_start_recording(const gltf_setup *setup, vat_mode mode, size_t max_data_bytes) {
+    vat_recorder_desc desc = setup->request->recorder;
     desc.mode = mode;
-    desc.size = stage->size;
-    desc.bone_count = mode == VAT_MODE_BONE_3D ? (int)stage->model->bone_count : 0;
+    desc.size = setup->size;
+    desc.bone_count = mode == VAT_MODE_BONE_3D ? (int)setup->model->bone_count : 0;
     desc.max_data_bytes = max_data_bytes > 0 ? max_data_bytes : desc.max_data_bytes;
     vat_error error = {0};
-    gltf_recording recording = {stage, mode, vat_create_recorder(&desc, &error)};
+    gltf_recording recording = {setup, mode, vat_create_recorder(&desc, &error)};
     if (!recording.recorder) {
-        gltf_fail(stage->model->job, error.code, "%s", error.message);
+        gltf_fail(setup->model->context, error.code, "%s", error.message);
     } else if (!add_parts(&recording) || !add_sockets(&recording)) {
         vat_destroy_recorder(recording.recorder);
         recording.recorder = NULL;
@@ -172,33 +173,36 @@ gltf_recording gltf_start_recording(const gltf_stage *stage, vat_mode mode, size
     return recording;
 }
 
-static void record_pose(const gltf_recording *recording) {
-    const gltf_stage *stage = recording->stage;
-    gltf_model *model = stage->model;
+static void record_pose(const gltf_recording *recording, bool is_first) {
+    const gltf_setup *setup = recording->setup;
+    gltf_model *model = setup->model;
     if (recording->mode == VAT_MODE_BONE_3D)
         vat_record_bones(recording->recorder, (const float *)model->bone_matrices);
-    for (size_t i = 0; i < stage->socket_count; i++)
+    for (size_t i = 0; i < setup->socket_count; i++)
         vat_record_socket(recording->recorder, recording->sockets[i],
-                          (const float *)stage->sockets[i].node->world);
+                          (const float *)setup->sockets[i].node->world);
     for (size_t i = 0; i < model->part_count; i++) {
         vat_part_pose pose = {.part = recording->parts[i]};
         if (recording->mode == VAT_MODE_VERTEX_3D) {
-            gltf_pose_part(model, &model->parts[i]);
-            pose.positions = model->positions;
-            pose.normals = model->normals;
+            const model_part *part = &model->parts[i];
+            if (is_first || part->moves)
+                gltf_pose_part(model, part);
+            pose.positions = part->posed_positions;
+            pose.normals = part->posed_normals;
         }
         vat_record_part(recording->recorder, &pose);
     }
 }
 
 bool gltf_record_clip(const gltf_recording *recording, size_t clip) {
-    gltf_model *model = recording->stage->model;
+    gltf_model *model = recording->setup->model;
     const model_clip *source = &model->clips[clip];
     vat_recorder *recorder = recording->recorder;
     vat_begin_clip(recorder, &(vat_clip_desc){.name = source->name, .duration = source->duration});
+    gltf_start_clip(model, source);
     for (const vat_sample *sample; (sample = vat_next_sample(recorder));) {
         gltf_pose(model, source, sample->time);
-        record_pose(recording);
+        record_pose(recording, sample->index == 0);
     }
     return vat_end_clip(recorder) == VAT_OK;
 }

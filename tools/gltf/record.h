@@ -11,29 +11,37 @@ typedef struct gltf_socket {
 } gltf_socket;
 
 // What the recordings of one import have in common.
-typedef struct gltf_stage {
+typedef struct gltf_setup {
     gltf_model *model;
     const import_request *request;
     float size; // the rest pose's longer side
     gltf_socket *sockets;
     size_t socket_count;
-} gltf_stage;
+} gltf_setup;
 
-bool gltf_set_stage(gltf_stage *stage, gltf_model *model, const import_request *request);
+bool gltf_prepare_setup(gltf_setup *setup, gltf_model *model, const import_request *request);
 
 // Why bone mode cannot represent the model, or NULL if it can.
-const char *gltf_bone_obstacle(const gltf_stage *stage);
+const char *gltf_bone_obstacle(const gltf_setup *setup);
 
 typedef struct gltf_recording {
-    const gltf_stage *stage;
+    const gltf_setup *setup;
     vat_mode mode;
-    vat_recorder *recorder; // NULL if the job has failed; a failure of its own stays in it
+    vat_recorder *recorder; // NULL if the context has failed; a failure of its own stays in it
     int *parts, *sockets;   // the recorder's numbers for them
 } gltf_recording;
 
 // Adds the pages, parts and sockets to a new recorder. `max_data_bytes` is 0 for the request's.
-gltf_recording gltf_start_recording(const gltf_stage *stage, vat_mode mode, size_t max_data_bytes);
+gltf_recording gltf_start_recording(const gltf_setup *setup, vat_mode mode, size_t max_data_bytes);
 
 bool gltf_record_clip(const gltf_recording *recording, size_t clip);
+
+// Records every clip, in the mode that was asked for or else in the better one. NULL if the context
+// has failed; a failure of the recorder's own stays in it.
+vat_recorder *gltf_record(const gltf_setup *setup);
+
+// A copy of the model whose parts have only the outermost vertices of each bone, and no materials.
+// The two share their nodes, clips and pose.
+bool gltf_make_outline(const gltf_model *model, gltf_model *outline);
 
 #endif

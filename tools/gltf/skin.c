@@ -9,25 +9,26 @@
 #define WEIGHT_NOISE 1e-3F
 
 static bool read_skin(gltf_model *model, int index) {
-    gltf_job *job = model->job;
+    gltf_context *context = model->context;
     const gltf_skin *source = &model->document->skins.items[index];
     size_t count = source->joints.count;
-    const char *user = gltf_print(job, "skin %d", index);
-    model_joint *joints = gltf_allocate(job, count, sizeof *joints);
+    const char *user = gltf_print(context, "skin %d", index);
+    model_joint *joints = gltf_allocate(context, count, sizeof *joints);
     if (!user || !joints)
         return false;
     const float *matrices = NULL;
     if (source->inverse_binds != -1) {
         size_t found = 0;
-        matrices = gltf_read_floats(job, model->document, user, source->inverse_binds, 16, &found);
+        matrices =
+            gltf_read_floats(context, model->document, user, source->inverse_binds, 16, &found);
         if (!matrices)
             return false;
         if (found < count)
-            return gltf_damaged(job, "%s has %zu joints, but inverse bind matrices for %zu", user,
-                                count, found);
+            return gltf_damaged(context, "%s has %zu joints, but inverse bind matrices for %zu",
+                                user, count, found);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!gltf_exists(job, user, "node", source->joints.items[i], model->node_count))
+        if (!gltf_exists(context, user, "node", source->joints.items[i], model->node_count))
             return false;
         joints[i].node = &model->nodes[source->joints.items[i]];
         glm_mat4_identity(joints[i].inverse_bind);
@@ -57,25 +58,25 @@ static void add_influence(model_influence *list, uint32_t joint, float weight) {
 
 static bool read_set(gltf_model *model, const gltf_primitive *primitive, size_t set,
                      model_part *part) {
-    gltf_job *job = model->job;
+    gltf_context *context = model->context;
     int joint_accessor = find_set(primitive, "JOINTS", set);
     int weight_accessor = find_set(primitive, "WEIGHTS", set);
     if (joint_accessor == -1 || weight_accessor == -1)
-        return gltf_damaged(job, "%s has only one of JOINTS_%zu and WEIGHTS_%zu", part->name, set,
-                            set);
+        return gltf_damaged(context, "%s has only one of JOINTS_%zu and WEIGHTS_%zu", part->name,
+                            set, set);
     size_t count = 0;
     const uint32_t *joints =
-        gltf_read_integers(job, model->document, part->name, joint_accessor, 4, &count);
+        gltf_read_integers(context, model->document, part->name, joint_accessor, 4, &count);
     const float *weights = gltf_read_attribute(model, part, weight_accessor, 4);
     if (!joints || !weights)
         return false;
     if (count != part->vertex_count)
-        return gltf_damaged(job, "%s has %zu vertices, but joints for %zu", part->name,
+        return gltf_damaged(context, "%s has %zu vertices, but joints for %zu", part->name,
                             part->vertex_count, count);
     for (size_t i = 0; i < 4 * count; i++) {
         model_influence *list = part->influences + i / 4 * part->influence_count;
         if (weights[i] < -WEIGHT_NOISE)
-            return gltf_damaged(job, "%s has a negative skin weight", part->name);
+            return gltf_damaged(context, "%s has a negative skin weight", part->name);
         if (weights[i] > 0)
             add_influence(list, joints[i], weights[i]);
         else if (set == 0 && i % 4 == 0)
@@ -84,7 +85,7 @@ static bool read_set(gltf_model *model, const gltf_primitive *primitive, size_t 
     return true;
 }
 
-static bool normalize_weights(gltf_job *job, const model_skin *skin, model_part *part) {
+static bool normalize_weights(gltf_context *context, const model_skin *skin, model_part *part) {
     for (size_t v = 0; v < part->vertex_count; v++) {
         model_influence *list = part->influences + v * part->influence_count;
         if (list[0].weight == 0)
@@ -93,10 +94,10 @@ static bool normalize_weights(gltf_job *job, const model_skin *skin, model_part 
         for (size_t i = 0; i < part->influence_count; i++)
             sum += list[i].weight;
         if (!isfinite(sum))
-            return gltf_damaged(job, "%s has too large a skin weight", part->name);
+            return gltf_damaged(context, "%s has too large a skin weight", part->name);
         for (size_t i = 0; i < part->influence_count; i++) {
             if (list[i].weight > 0 && list[i].bone >= skin->joint_count)
-                return gltf_damaged(job, "%s refers to joint %u, but its skin has %zu joints",
+                return gltf_damaged(context, "%s refers to joint %u, but its skin has %zu joints",
                                     part->name, (unsigned)list[i].bone, skin->joint_count);
             list[i].weight = (float)(list[i].weight / sum);
             list[i].bone = list[i].weight > 0 ? list[i].bone : 0;
@@ -147,7 +148,7 @@ static model_bone *find_bone(gltf_model *model, model_joint joint, bool mirrored
     for (model_bone *bone = joint.node->bones; bone; bone = bone->next)
         if (same_matrix(bone->inverse_bind, joint.inverse_bind))
             return bone;
-    model_bone *bone = gltf_allocate(model->job, 1, sizeof *bone);
+    model_bone *bone = gltf_allocate(model->context, 1, sizeof *bone);
     if (bone) {
         *bone = (model_bone){.index = (uint32_t)model->bone_count++, .next = joint.node->bones};
         glm_mat4_copy(joint.inverse_bind, bone->inverse_bind);
@@ -184,7 +185,7 @@ bool gltf_bind_part(gltf_model *model, const gltf_primitive *primitive, int skin
                           find_set(primitive, "WEIGHTS", sets) != -1))
         sets++;
     part->influence_count = sets > 0 ? 4 * sets : 1;
-    part->influences = gltf_allocate(model->job, part->vertex_count,
+    part->influences = gltf_allocate(model->context, part->vertex_count,
                                      part->influence_count * sizeof *part->influences);
     if (!part->influences)
         return false;
@@ -196,5 +197,5 @@ bool gltf_bind_part(gltf_model *model, const gltf_primitive *primitive, int skin
 
     model_joint own = {.inverse_bind = GLM_MAT4_IDENTITY_INIT, .node = part->node};
     model_skin joints = sets > 0 ? model->skins[skin] : (model_skin){&own, 1};
-    return normalize_weights(model->job, &joints, part) && assign_bones(model, &joints, part);
+    return normalize_weights(model->context, &joints, part) && assign_bones(model, &joints, part);
 }

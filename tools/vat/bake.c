@@ -1,6 +1,7 @@
 #include "advice.h"
 #include "commands.h"
 #include "importer.h"
+#include "source_kind.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -49,10 +50,10 @@ static void read_job(int argc, char **argv, bake_job *job) {
     vat_recorder_desc *desc = &request->recorder;
     const char *axes = NULL;
     double scale = 1;
-    int encoding = 0, mode = 0, alpha = 0;
+    int encoding = 0, mode = 0, alpha = 0, blend = 0;
     // clang-format off
     const option options[] = {
-        {.value = "SOURCE", .help = "a Spine export (.json, .skel) or a glTF model (.gltf, .glb)", .text = &request->source},
+        {.value = "SOURCE", .help = "a Spine export (.json, .skel) or a 3D model (.gltf, .glb, .vrm, .fbx)", .text = &request->source},
         {"--output", "-o", "DIR", "the asset folder to write", .required = true, .text = &job->output},
         {"--clips", .value = "A,B", .help = "bake only these", .list = &request->clips, .commas = true},
         {"--tolerance", .value = "SHARE", .help = "how far a vertex may stray, of the character's size (0.0025)", .number = &desc->tolerance, .min = 1e-6, .max = 1},
@@ -64,13 +65,17 @@ static void read_job(int argc, char **argv, bake_job *job) {
         {"--layout", .value = "packed-xy-rgba|split-xy-rg", .help = "the data's encoding (packed)", .choice = &encoding},
         {"--max-texture", .value = "N", .help = "the largest page side, from 2048", .integer = &desc->max_texture_size, .min = 2048, .max = 16384},
         {"--atlas", .value = "FILE", .help = "Spine: the atlas, if it is not found beside the source", .text = &request->atlas},
-        {"--images", .value = "DIR", .help = "Spine: a folder of loose images, in place of an atlas", .text = &request->images},
+        {"--images", .value = "DIR", .help = "a folder of loose images: in place of Spine's atlas, or a 3D model's textures", .text = &request->images},
         {"--skin", .value = "NAME", .help = "Spine: a skin, A+B combined, or NAME=A+B; repeat for several", .list = &request->skins, .commas = true},
-        {"--compose", .value = "NAME=A+B", .help = "Spine: also bake these tracks as one clip; may be repeated", .list = &request->composed},
+        {"--compose", .value = "NAME=A+B", .help = "also bake these tracks as one clip (3D: NAME=* joins all); may be repeated", .list = &request->composed},
         {"--no-physics", .help = "Spine: leave physics constraints off", .flag = &request->no_physics},
         {"--alpha", .value = "auto|straight|pma", .help = "Spine: the atlas's alpha, if it says it wrong", .choice = &alpha},
         {"--keep-atlas", .help = "Spine: keep the pages' layout, which has no room for mipmaps", .flag = &desc->keep_atlas},
-        {"--mode", .value = "auto|vertex|bone", .help = "glTF: what to store (the smaller that is within tolerance)", .choice = &mode},
+        {"--mode", .value = "auto|vertex|bone", .help = "3D: what to store (the smaller that is within tolerance)", .choice = &mode},
+        {"--animations", .value = "FILE", .help = "3D: add the clips of this glTF or FBX file, by bone name; may be repeated", .list = &request->animations},
+        {"--trim", .help = "3D: start each clip at its first key", .flag = &request->trim},
+        {"--blend", .value = "auto|keep|mask|opaque", .help = "3D: what blended materials become (opaque where their alpha is 1)", .choice = &blend},
+        {"--no-outside-files", .help = "3D: refuse a model that names a file outside its folder", .flag = &request->no_outside_files},
         {"--json", .help = "print the report as one JSON object", .flag = &job->json},
     };
     // clang-format on
@@ -88,6 +93,7 @@ static void read_job(int argc, char **argv, bake_job *job) {
     desc->limits = &default_limits;
     request->mode = (import_mode)mode;
     request->alpha = (vat_alpha)alpha;
+    request->blend = (import_blend)blend;
     request->progress = show_progress;
 }
 
@@ -102,16 +108,40 @@ static vat_recorder *refuse(vat_error *error, const char *source, const char *ca
     return NULL;
 }
 
+// The name decides only for a file that is missing or damaged, so that the right importer says so.
+static bool is_model(const char *source) {
+    source_kind kind = identify_source_file(source);
+    if (kind != SOURCE_UNKNOWN)
+        return kind != SOURCE_SPINE_JSON;
+    return ends_with(source, ".gltf") || ends_with(source, ".glb") || ends_with(source, ".vrm") ||
+           ends_with(source, ".fbx");
+}
+
+// Why the options do not suit a Spine export, or NULL.
+static const char *find_3d_option(const import_request *request) {
+    if (request->animations.count > 0)
+        return "--animations is for glTF and FBX, and this is neither";
+    if (request->trim)
+        return "--trim is for glTF and FBX, and this is neither";
+    if (request->blend != IMPORT_BLEND_AUTO)
+        return "--blend is for glTF and FBX, and this is neither";
+    return request->no_outside_files ? "--no-outside-files is for glTF and FBX, and this is neither"
+                                     : NULL;
+}
+
 static vat_recorder *import(const import_request *request, vat_error *error) {
     const char *source = request->source;
-    if (ends_with(source, ".gltf") || ends_with(source, ".glb")) {
+    if (is_model(source)) {
 #ifdef VAT_HAS_GLTF
         return import_gltf(request, error);
 #else
         return refuse(error, source,
-                      "this vat was built without glTF, which needs VAT_3D and tinygltf");
+                      "this vat was built without glTF and FBX, which need VAT_3D and tinygltf "
+                      "(libtinygltf-dev)");
 #endif
     }
+    if (find_3d_option(request))
+        return refuse(error, source, find_3d_option(request));
     if (request->mode == IMPORT_BONE)
         return refuse(error, source, "--mode bone is for glTF; Spine is baked as vertices");
     return import_spine(request, error);

@@ -12,10 +12,18 @@ typedef enum import_mode {
     IMPORT_BONE,
 } import_mode;
 
+// What becomes of materials that are marked as blended.
+typedef enum import_blend {
+    IMPORT_BLEND_AUTO, // opaque wherever their alpha is 1
+    IMPORT_BLEND_KEEP,
+    IMPORT_BLEND_MASK,
+    IMPORT_BLEND_OPAQUE,
+} import_blend;
+
 typedef struct import_request {
     const char *source;
     const char *atlas;    // NULL: look beside the source
-    const char *images;   // a folder of loose images, in place of an atlas
+    const char *images;   // a folder of loose images, in place of an atlas, or for a 3D model
     string_list skins;    // each "a", "a+b" or "name=a+b"
     string_list clips;    // empty: all
     string_list composed; // each "name=a+b"; baked after the source's own clips
@@ -25,6 +33,10 @@ typedef struct import_request {
     bool no_physics;
     vat_alpha alpha; // VAT_ALPHA_DETECT: as the source says, if it does
     import_mode mode;
+    string_list animations; // more files, whose clips are played on the source's bones
+    bool trim;              // clips start at their first key
+    import_blend blend;
+    bool no_outside_files;
     vat_recorder_desc recorder; // the importer adds the mode, size, skins and bones
     void (*progress)(const char *clip, int index, int count);
 } import_request;
@@ -32,6 +44,6 @@ typedef struct import_request {
 // Each returns a recorder with every clip ended, or NULL with `error` set. Warnings go to the
 // recorder's log.
 vat_recorder *import_spine(const import_request *request, vat_error *error);
-vat_recorder *import_gltf(const import_request *request, vat_error *error);
+vat_recorder *import_gltf(const import_request *request, vat_error *error); // FBX too
 
 #endif

@@ -1,0 +1,157 @@
+// Finds a texture's image. FBX embeds it, or names it by its path on the artist's machine.
+#include "files.h"
+#include "image.h"
+#include "reader.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+
+// FBX files also come with TGA and BMP images, which nothing else here does.
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_BMP
+#define STBI_ONLY_TGA
+#define STBI_NO_LINEAR
+#define STBI_NO_STDIO
+#define STBI_MAX_DIMENSIONS IMAGE_LONGEST_SIDE
+#ifndef __clang_analyzer__
+#define STB_IMAGE_IMPLEMENTATION
+#endif
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb_image.h>
+
+static const char *base_name(const char *path) {
+    for (const char *at = path; *at; at++)
+        path = *at == '/' || *at == '\\' ? at + 1 : path;
+    return path;
+}
+
+static size_t stem_length(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? (size_t)(dot - name) : strlen(name);
+}
+
+static bool has_image_extension(const char *name) {
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+        if (strcasecmp(name + stem_length(name), extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+// 0 for another image. Windows ignores case, and artists name a .psd where games ship a .png.
+static int likeness(const char *name, const char *wanted) {
+    size_t length = stem_length(wanted);
+    if (!has_image_extension(name) || stem_length(name) != length ||
+        strncasecmp(name, wanted, length) != 0)
+        return 0;
+    return 1 + (strcasecmp(name, wanted) == 0) + (strcmp(name, wanted) == 0);
+}
+
+// The path of the folder's most alike file, whatever the order of its listing; or NULL.
+static const char *search_folder(gltf_context *context, const char *folder, const char *wanted) {
+    DIR *listing = folder ? opendir(folder) : NULL;
+    if (!listing)
+        return NULL;
+    const char *best = NULL;
+    int most = 0;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        int score = likeness(entry->d_name, wanted);
+        if (score > most || (best && score == most && strcmp(entry->d_name, base_name(best)) < 0)) {
+            best = gltf_print(context, "%s/%s", folder, entry->d_name);
+            most = score;
+        }
+    }
+    closedir(listing);
+    return best;
+}
+
+static const char *find_file(gltf_context *context, const char *path) {
+    const char *name = base_name(path);
+    const char *source = base_name(context->path);
+    const char *unpacked = gltf_print(context, "%.*s.fbm", (int)stem_length(source), source);
+    char *given = gltf_print(context, "%s", path);
+    if (!unpacked || !given)
+        return NULL;
+    for (char *at = given; (at = strchr(at, '\\'));)
+        *at = '/';
+    const char *found = search_folder(context, context->image_folder, name);
+    const char *exact = gltf_path_beside(context, given);
+    if (!found && has_image_extension(name) && gltf_is_file(exact))
+        found = exact;
+    const char *const folders[] = {".", unpacked, "textures", "Textures"};
+    for (size_t i = 0; !found && i < sizeof folders / sizeof *folders; i++)
+        found = search_folder(context, gltf_path_beside(context, folders[i]), name);
+    return found;
+}
+
+// assimp names an embedded image by its index, after a star, or by its file's name.
+static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *path) {
+    unsigned long index = path[0] == '*' ? strtoul(path + 1, NULL, 10) : ULONG_MAX;
+    for (unsigned i = 0; index == ULONG_MAX && i < scene->mNumTextures; i++)
+        if (strcmp(scene->mTextures[i]->mFilename.data, path) == 0)
+            index = i;
+    for (unsigned i = 0; index == ULONG_MAX && i < scene->mNumTextures; i++)
+        if (strcmp(base_name(scene->mTextures[i]->mFilename.data), base_name(path)) == 0)
+            index = i;
+    // A height of 0 means that the texture is a file, of `mWidth` bytes.
+    return index < scene->mNumTextures && scene->mTextures[index]->mHeight == 0
+               ? scene->mTextures[index]
+               : NULL;
+}
+
+static const uint8_t *keep(gltf_context *context, const void *bytes, size_t size) {
+    void *copy = gltf_allocate(context, size, 1);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+static bool decode_bitmap(gltf_context *context, gltf_image *image) {
+    uint8_t *pixels = stbi_load_from_memory(image->bytes.items, (int)image->bytes.count,
+                                            &image->width, &image->height, NULL, 4);
+    if (pixels)
+        image->pixels = keep(context, pixels, 4 * (size_t)image->width * (size_t)image->height);
+    else
+        gltf_warn(context,
+                  "its image \"%s\" is not a whole PNG, JPEG, WebP, TGA or BMP file, so "
+                  "its material is baked without it",
+                  image->name);
+    stbi_image_free(pixels);
+    image->bytes = (gltf_bytes){0};
+    return image->pixels != NULL;
+}
+
+// Games often assign their textures in the engine, so a missing one is only a note.
+static bool load_image(fbx_reader *reader, gltf_image *image) {
+    gltf_context *context = reader->context;
+    const struct aiTexture *embedded = find_embedded(reader->scene, image->uri);
+    const char *file = embedded ? NULL : find_file(context, image->uri);
+    if (embedded)
+        image->bytes =
+            (gltf_bytes){keep(context, embedded->pcData, embedded->mWidth), embedded->mWidth};
+    else if (file)
+        gltf_read_named_file(context, file, &image->bytes);
+    else
+        gltf_warn(context,
+                  "its image \"%s\" is missing, so its material is baked without it; put "
+                  "it beside the file, or give its folder with --images",
+                  image->name);
+    return image->bytes.items &&
+           (image_identify(image->bytes.items, image->bytes.count) != IMAGE_UNKNOWN ||
+            decode_bitmap(context, image));
+}
+
+int fbx_find_image(fbx_reader *reader, const char *path) {
+    gltf_document *document = reader->document;
+    for (size_t i = 0; i < document->images.count; i++)
+        if (strcmp(document->images.items[i].uri, path) == 0)
+            return (int)i;
+    gltf_image image = {.uri = gltf_print(reader->context, "%s", path), .view = -1};
+    if (!image.uri || !*base_name(path))
+        return -1;
+    image.name = base_name(image.uri);
+    if (!load_image(reader, &image))
+        return -1;
+    document->images.items[document->images.count] = image;
+    return (int)document->images.count++;
+}
