@@ -24,3 +24,7 @@ add_test(NAME loader_locale COMMAND sh -c "mkdir -p locales && localedef -i de_D
 set_tests_properties(loader_locale PROPERTIES FIXTURES_SETUP locale SKIP_RETURN_CODE 77)
 set_tests_properties(loader_variants PROPERTIES FIXTURES_REQUIRED locale
   ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR}/locales)
+
+if(CMAKE_C_COMPILER_ID STREQUAL GNU) # GCC 14 suspects stb_image, in spite of its being a system header
+  set_source_files_properties(png.c PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+endif()
