@@ -5,6 +5,8 @@
 
 static const char *const kind_names[] = {"mask", "part", "bone", "socket", "root"};
 
+static const vat_appearance plain_white = {.color = {1, 1, 1, 1}};
+
 static vat_capture *current_capture(const vat_recorder *recorder) {
     return &recorder->open->captures[recorder->open->sample.skin];
 }
@@ -138,7 +140,7 @@ vat_result vat_record_part(vat_recorder *recorder, const vat_part_pose *pose) {
         return vat_recorder_result(recorder);
     size_t part = (size_t)pose->part - 1;
     const vat_channel *channel = &recorder->channels.items[part];
-    vat_appearance appearance = {.color = {1, 1, 1, 1}};
+    vat_appearance appearance = plain_white;
     if (pose->color)
         copy_color(recorder, channel, appearance.color, pose->color, 4);
     if (pose->dark && !recorder->kind.is_3d)
@@ -154,8 +156,7 @@ vat_result vat_record_part(vat_recorder *recorder, const vat_part_pose *pose) {
 
 vat_result vat_record_mask(vat_recorder *recorder, int mask, const float *positions) {
     if (is_sampling(recorder) && is_kind(recorder, mask, VAT_CHANNEL_MASK))
-        record_vertices(recorder, (size_t)mask - 1, positions, NULL,
-                        &(vat_appearance){.color = {1, 1, 1, 1}});
+        record_vertices(recorder, (size_t)mask - 1, positions, NULL, &plain_white);
     return vat_recorder_result(recorder);
 }
 
@@ -167,11 +168,10 @@ static void record_transform(vat_recorder *recorder, size_t index, const float *
     if (!series || (!matrix && !reject(recorder, channel, "lacks its matrix")))
         return;
     recorder->open->transform_count++;
-    bool is_repeat = is_constant_so_far(recorder, series);
-    for (size_t column = 0; is_repeat && column < 4; column++)
-        is_repeat =
-            repeats(series->samples + 3 * column, matrix + 4 * column, 3, column == 3 ? scale : 1);
-    if (is_repeat) {
+    const float *stored = series->samples;
+    if (is_constant_so_far(recorder, series) && repeats(stored, matrix, 3, 1) &&
+        repeats(stored + 3, matrix + 4, 3, 1) && repeats(stored + 6, matrix + 8, 3, 1) &&
+        repeats(stored + 9, matrix + 12, 3, scale)) {
         series->constant_count++;
         return;
     }
