@@ -76,16 +76,18 @@ static bool add_images(vat_asset_builder *builder) {
 }
 
 vat_result vat_bake(vat_recorder *recorder, const char *folder) {
-    // The recording is still sound after a write that failed, so it may be tried again.
-    if (recorder && recorder->error.code == VAT_ERROR_FILE)
+    if (!recorder)
+        return VAT_ERROR_ARGUMENT;
+    vat_free_asset(recorder->baked);
+    recorder->baked = NULL;
+    // The recording is still whole after a write that failed, so it may be tried again.
+    if (recorder->error.code == VAT_ERROR_FILE)
         recorder->error = (vat_error){0};
     if (vat_recorder_ok(recorder) && (!folder || !*folder || recorder->open))
         vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
                           "vat_bake() needs a folder, and every clip to have ended");
     if (!vat_recorder_ok(recorder))
-        return vat_recorder_result(recorder);
-    vat_free_asset(recorder->baked);
-    recorder->baked = NULL;
+        return recorder->error.code;
     vat_asset_builder builder = {.recorder = recorder,
                                  .arena.allocator = recorder->arena.allocator};
     // The manifest goes last: a program that watches it then finds the other files ready.

@@ -1,5 +1,4 @@
-// Finds the damaged images that stb_image cannot safely be given. It stands alone, because the
-// Spine importer decodes its pages itself and needs it too.
+// Finds the damaged images that stb_image cannot safely be given.
 #ifndef VAT_IMAGE_GUARD_H
 #define VAT_IMAGE_GUARD_H
 

@@ -109,6 +109,14 @@ TEST(tables_that_a_small_gl_cannot_hold_are_refused_for_it_and_else_get_a_warnin
     }
 }
 
+TEST(too_many_skins_are_counted) {
+    static const char *names[1025];
+    vat_error error;
+    assert_null(
+        vat_create_recorder(&(vat_recorder_desc){.skin_names = names, .skin_count = 1025}, &error));
+    assert_error(&error, VAT_ERROR_ARGUMENT, "1025 skins, and an asset may have 1024");
+}
+
 TEST(a_clip_that_is_too_long_is_told_a_rate_that_works) {
     for (int fps = 0; fps <= 109; fps += 109) {
         vat_recorder *recorder = vat_create_recorder(&(vat_recorder_desc){.fps = fps}, NULL);
@@ -148,6 +156,7 @@ int main(void) {
         cmocka_unit_test(without_limits_an_asset_past_the_defaults_is_baked_with_a_warning),
         cmocka_unit_test(
             tables_that_a_small_gl_cannot_hold_are_refused_for_it_and_else_get_a_warning),
+        cmocka_unit_test(too_many_skins_are_counted),
         cmocka_unit_test(a_clip_that_is_too_long_is_told_a_rate_that_works),
         cmocka_unit_test(a_moving_mesh_that_cannot_be_sampled_is_refused_at_its_first_move),
     };

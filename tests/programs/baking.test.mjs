@@ -33,9 +33,10 @@ function editedFox(edit) {
   return source;
 }
 
-test('too many skins are counted, and --skin is named', () => {
-  const skins = Array.from({ length: 1025 }, (_, i) => `skin${i}=default`);
-  assertRefused(FOX_SOURCE, ['--skin', skins.join()], /1025 skins.* 1024; .*--skin/);
+test('an empty name for the folder is wrong usage', () => {
+  const { status, stderr } = run('vat', ['bake', FOX_SOURCE, '-o', '']);
+  assert.equal(status, 2);
+  assert.match(stderr, /--output/);
 });
 
 test('a clip that is too long is told which --fps would do, under its own name', () => {

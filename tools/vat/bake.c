@@ -10,11 +10,11 @@
 #include <strings.h>
 #include <unistd.h>
 
-typedef struct bake_job {
+typedef struct bake_options {
     import_request request;
     const char *output;
     bool json;
-} bake_job;
+} bake_options;
 
 static void clear_progress(void) {
     if (isatty(STDERR_FILENO))
@@ -44,17 +44,17 @@ static void read_root_axes(const char *axes, import_request *request) {
         request->root_axes[*axis - 'x'] = true;
 }
 
-static void read_job(int argc, char **argv, bake_job *job) {
+static void read_options(int argc, char **argv, bake_options *options) {
     static const vat_limits default_limits;
-    import_request *request = &job->request;
+    import_request *request = &options->request;
     vat_recorder_desc *desc = &request->recorder;
     const char *axes = NULL;
     double scale = 1;
     int encoding = 0, mode = 0, alpha = 0, blend = 0;
     // clang-format off
-    const option options[] = {
+    const option table[] = {
         {.value = "SOURCE", .help = "a Spine export (.json, .skel) or a 3D model (.gltf, .glb, .vrm, .fbx)", .text = &request->source},
-        {"--output", "-o", "DIR", "the asset folder to write", .required = true, .text = &job->output},
+        {"--output", "-o", "DIR", "the asset folder to write", .required = true, .text = &options->output},
         {"--clips", .value = "A,B", .help = "bake only these", .list = &request->clips, .commas = true},
         {"--tolerance", .value = "SHARE", .help = "how far a vertex may stray, of the character's size (0.0025)", .number = &desc->tolerance, .min = 1e-6, .max = 1},
         {"--fps", .value = "N", .help = "fix the rate instead", .number = &desc->fps, .min = 0.01, .max = 1000},
@@ -76,12 +76,14 @@ static void read_job(int argc, char **argv, bake_job *job) {
         {"--trim", .help = "3D: start each clip at its first key", .flag = &request->trim},
         {"--blend", .value = "auto|keep|mask|opaque", .help = "3D: what blended materials become (opaque where their alpha is 1)", .choice = &blend},
         {"--no-outside-files", .help = "3D: refuse a model that names a file outside its folder", .flag = &request->no_outside_files},
-        {"--json", .help = "print the report as one JSON object", .flag = &job->json},
+        {"--json", .help = "print the report as one JSON object", .flag = &options->json},
     };
     // clang-format on
-    parse_options(&(command){"vat bake", "Bakes animation into an asset folder.", options,
-                             sizeof options / sizeof *options},
+    parse_options(&(command){"vat bake", "Bakes animation into an asset folder.", table,
+                             sizeof table / sizeof *table},
                   argc, argv);
+    if (!*options->output)
+        usage_error("--output needs the name of a folder");
     if (desc->fps > 0 && desc->tolerance > 0)
         usage_error("give --fps or --tolerance, not both");
     if (request->atlas && request->images)
@@ -181,36 +183,36 @@ static void print_table(const vat_recorder *recorder) {
             "A capped clip misses the tolerance somewhere even at 120 fps; --fps can go higher.\n");
 }
 
-static void print_report(const bake_job *job, const vat_recorder *recorder) {
+static void print_report(const bake_options *options, const vat_recorder *recorder) {
     const vat_asset *asset = vat_get_baked_asset(recorder);
-    if (job->json) {
+    if (options->json) {
         print_totals(asset, true);
         print_json_report(recorder);
     } else {
         char folder[512];
         print_table(recorder);
-        printf("\nWrote %s, ", printable(job->output, folder, sizeof folder));
+        printf("\nWrote %s, ", printable(options->output, folder, sizeof folder));
         print_totals(asset, false);
     }
 }
 
 int run_bake(int argc, char **argv) {
-    static bake_job job;
-    read_job(argc, argv, &job);
+    static bake_options options;
+    read_options(argc, argv, &options);
     // A limit on file size is then an error to report, like a full disk.
     signal(SIGXFSZ, SIG_IGN);
     vat_error error = {0};
-    vat_recorder *recorder = import(&job.request, &error);
+    vat_recorder *recorder = import(&options.request, &error);
     clear_progress();
     char message[1024];
     if (!recorder)
         return report_failure("%s", advise_with_flags(error.message, message, sizeof message));
     int status = EXIT_SUCCESS;
-    if (vat_bake(recorder, job.output) == VAT_OK)
-        print_report(&job, recorder);
+    if (vat_bake(recorder, options.output) == VAT_OK)
+        print_report(&options, recorder);
     else
         status = report_failure(
-            "%s: %s", job.request.source,
+            "%s: %s", options.request.source,
             advise_with_flags(vat_get_recorder_error(recorder)->message, message, sizeof message));
     vat_destroy_recorder(recorder);
     return status;
