@@ -1,8 +1,7 @@
 // The stress sample: thousands of characters, and what they cost.
+#include "battle.h"
 #include "overlay.h"
 #include "run.h"
-#include "scene.h"
-#include "series.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,10 +19,11 @@ typedef struct stress {
     run run;
     string_list assets, clips;
     int instances, max_texture;
-    bool sort, cull, lod, one_by_one, json;
+    bool sort, cull, lod, fighting, one_by_one, json;
 
     vat_context *vat;
-    scene scene;
+    scene scene, battle_scene; // the same models, which in a battle may have fewer clips
+    battle battle;
     vat_crowd *crowd;
     camera camera;
     overlay overlay;
@@ -43,6 +43,7 @@ static void read_options(stress *s, int argc, char **argv) {
         {"--sort", .help = "paint in order of y", .flag = &s->sort},
         {"--cull", .help = "skip what is out of view", .flag = &s->cull},
         {"--lod", .help = "draw small instances as flipbooks", .flag = &s->lod},
+        {"--battle", .help = "move every unit and fade some in each frame, with sorting, culling and LOD", .flag = &s->fighting},
         {"--one-by-one", .help = "use the fallback that draws each instance alone", .flag = &s->one_by_one},
         {"--max-texture", .value = "N", .help = "use no larger textures", .integer = &s->max_texture, .min = 2048, .max = 65536},
         RUN_OPTIONS(&s->run),
@@ -63,16 +64,33 @@ static void apply_step(stress *s) {
         vat_set_frame_step(s->crowd, vat_get_instance_at(s->crowd, place), s->step);
 }
 
-static bool populate(stress *s) {
+static vat_crowd *create_grid(stress *s) {
     float aspect = (float)s->run.host.width / (float)s->run.host.height;
     scene_lay_out(&s->scene, s->instances, aspect);
     s->camera = scene_camera(&s->scene, aspect);
-    vat_destroy_crowd(s->crowd);
     vat_crowd_desc desc = {.time = s->time,
                            .order = s->sort ? VAT_ORDER_Y : VAT_ORDER_SPAWN,
                            .cull = s->cull,
                            .lod = s->lod};
-    s->crowd = scene_create_crowd(&s->scene, s->vat, desc, NULL);
+    return scene_create_crowd(&s->scene, s->vat, desc, NULL);
+}
+
+static vat_crowd *create_battle(stress *s) {
+    float aspect = (float)s->run.host.width / (float)s->run.host.height;
+    float height = 1080 / battle_default_pixels(s->instances);
+    if (!battle_open(&s->battle, &s->battle_scene, s->instances, aspect * height, height)) {
+        report_failure("out of memory");
+        return NULL;
+    }
+    s->camera = battle_camera(&s->battle);
+    return battle_create_crowd(&s->battle, s->vat,
+                               (vat_crowd_desc){.time = s->time, .lod = s->lod});
+}
+
+static bool populate(stress *s) {
+    vat_destroy_crowd(s->crowd);
+    battle_close(&s->battle);
+    s->crowd = s->fighting ? create_battle(s) : create_grid(s);
     s->all = (figures){0};
     if (s->crowd && s->step > 1)
         apply_step(s);
@@ -84,7 +102,13 @@ static bool load(stress *s) {
                                     .no_instancing = s->one_by_one,
                                     .max_texture_size = s->max_texture},
                         NULL);
-    return s->vat && scene_load(&s->scene, s->vat, &s->assets, &s->clips) && populate(s);
+    if (!s->vat || !scene_load(&s->scene, s->vat, &s->assets, &s->clips))
+        return false;
+    s->battle_scene = s->scene;
+    if (s->clips.count == 0)
+        battle_choose_clips(&s->battle_scene);
+    s->lod |= s->fighting;
+    return populate(s);
 }
 
 static void obey_keys(stress *s) {
@@ -97,11 +121,13 @@ static void obey_keys(stress *s) {
     s->paused ^= pressed[GLFW_KEY_SPACE];
     s->interpolate ^= pressed[GLFW_KEY_I];
     s->lod ^= pressed[GLFW_KEY_L];
+    if (pressed[GLFW_KEY_B])
+        s->lod = s->fighting = !s->fighting;
     if (pressed[GLFW_KEY_S]) {
         s->step = s->step < 16 ? 2 * s->step : 1;
         apply_step(s);
     }
-    if (s->instances != instances || pressed[GLFW_KEY_L])
+    if (s->instances != instances || pressed[GLFW_KEY_L] || pressed[GLFW_KEY_B])
         s->run.failed = !populate(s);
 }
 
@@ -119,11 +145,15 @@ static void draw_crowd(stress *s) {
     s->time += s->paused ? 0 : h->time - s->host_time;
     s->host_time = h->time;
     vat_set_interpolation(s->crowd, s->interpolate);
+    bool marches = s->fighting && !s->paused;
+    if (marches)
+        battle_march(&s->battle);
 
     glFinish(); // so that only the crowd is timed
     double start = host_clock_ms();
-    vat_set_time(s->crowd, s->time);
-    s->run.failed = vat_draw(s->crowd, view_projection) != VAT_OK;
+    vat_result updated = marches ? battle_update_crowd(&s->battle, s->crowd, s->time)
+                                 : vat_set_time(s->crowd, s->time);
+    s->run.failed = updated != VAT_OK || vat_draw(s->crowd, view_projection) != VAT_OK;
     double cpu_ms = host_clock_ms() - start;
     glFinish();
     double frame_ms = host_clock_ms() - start;
@@ -137,47 +167,57 @@ static void draw_status(stress *s) {
     const figures *f = &s->lately;
     if (h->time >= s->status_time + 0.4 || !*s->status) {
         snprintf(s->status, sizeof s->status,
-                 "Instances: %d\nDraw calls: %.0f\nCPU: %.3f ms\nFrames a second: %.0f",
+                 "Instances: %d\nDraw calls: %.0f\nCPU: %.3f ms%s\nFrames a second: %.0f",
                  s->instances, series_quantile(&f->draw_calls, 0.5),
                  series_quantile(&f->cpu_ms, 0.5),
+                 host_is_software() ? "\n  (software renderer: includes the shaders)" : "",
                  *s->status ? (double)f->cpu_ms.count / (h->time - s->status_time) : 0);
         s->status_time = h->time;
         s->lately = (figures){0};
     }
     char settings[128], help[256];
     snprintf(settings, sizeof settings,
-             "vat-stress: %d instances, %s, interpolation %s, step %d, LOD %s", s->instances,
-             s->paused ? "paused" : "playing", s->interpolate ? "on" : "off", s->step,
-             s->lod ? "on" : "off");
+             "vat-stress: %d instances, %s, interpolation %s, step %d, LOD %s, battle %s",
+             s->instances, s->paused ? "paused" : "playing", s->interpolate ? "on" : "off", s->step,
+             s->lod ? "on" : "off", s->fighting ? "on" : "off");
     snprintf(help, sizeof help,
-             "%s\nUp, Down: count   Space: pause   I: interpolation   S: step   L: LOD   Mouse: "
+             "%s\nUp, Down: count   Space: pause   I: interpolation   S: step   L: LOD   B: battle "
+             "  Mouse: "
              "move, zoom",
              settings);
     host_set_title(&s->run.host, settings);
     overlay_begin(&s->overlay, h, NULL);
     overlay_panel(&s->overlay, h, 8, 8, s->status);
     overlay_panel(&s->overlay, h, 8, -8, help);
+    overlay_graph(&s->overlay, h, "Frame", &s->all.frame_ms);
     overlay_end(&s->overlay);
+}
+
+static void print_json(const stress *s) {
+    const figures *f = &s->all;
+    printf("{\"renderer\": ");
+    print_json_text((const char *)glGetString(GL_RENDERER));
+    printf(", \"software\": %s, \"instances\": %d", host_is_software() ? "true" : "false",
+           s->instances);
+    printf(", \"draw_calls\": %.0f, \"upload_bytes\": %.0f", series_quantile(&f->draw_calls, 0.5),
+           series_quantile(&f->upload_bytes, 0.5));
+    printf(", \"cpu_ms\": %.6f, \"frame_ms\": %.6f}\n", series_quantile(&f->cpu_ms, 0.5),
+           series_quantile(&f->frame_ms, 0.5));
 }
 
 static void print_figures(const stress *s) {
     const figures *f = &s->all;
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
-    if (s->json) {
-        printf("{\"renderer\": ");
-        print_json_text(renderer);
-    } else {
-        printf("On %s, the medians of %ld frames:\n", renderer, f->cpu_ms.count);
-    }
-    printf(s->json ? ", \"instances\": %d, \"draw_calls\": %.0f, \"upload_bytes\": %.0f, "
-                     "\"cpu_ms\": %.6f, \"frame_ms\": %.6f}\n"
-                   : "  instances   %d\n  draw calls  %.0f\n  uploaded    %.0f bytes\n  CPU        "
-                     " %.3f ms\n  frame       %.3f ms\n",
-           s->instances, series_quantile(&f->draw_calls, 0.5),
-           series_quantile(&f->upload_bytes, 0.5), series_quantile(&f->cpu_ms, 0.5),
-           series_quantile(&f->frame_ms, 0.5));
-    if (!s->json)
-        printf("  that is %.0f frames a second\n", 1000 / series_quantile(&f->frame_ms, 0.5));
+    double frame_ms = series_quantile(&f->frame_ms, 0.5);
+    printf("On %s, the medians of %ld frames:\n", (const char *)glGetString(GL_RENDERER),
+           f->cpu_ms.count);
+    printf("  instances   %d\n", s->instances);
+    printf("  draw calls  %.0f\n", series_quantile(&f->draw_calls, 0.5));
+    printf("  uploaded    %.0f bytes\n", series_quantile(&f->upload_bytes, 0.5));
+    printf("  CPU         %.3f ms\n", series_quantile(&f->cpu_ms, 0.5));
+    printf("  frame       %.3f ms\n  that is %.0f frames a second\n", frame_ms, 1000 / frame_ms);
+    if (host_is_software())
+        printf("This is a software renderer, so the CPU time includes the shaders, which a GPU "
+               "would run.\n");
 }
 
 int main(int argc, char **argv) {
@@ -198,7 +238,8 @@ int main(int argc, char **argv) {
             draw_status(&s);
     }
     if (!s.run.failed)
-        print_figures(&s);
+        (s.json ? print_json : print_figures)(&s);
     vat_destroy(s.vat);
+    battle_close(&s.battle);
     return run_close(&s.run);
 }

@@ -2,4 +2,5 @@
 add_subdirectory(cli)
 if(VAT_HOSTS)
   add_subdirectory(host)
+  add_subdirectory(pool)
 endif()

@@ -131,6 +131,16 @@ void host_steer(const host *h, camera *c, float *view_projection) {
     camera_matrix(c, (float)h->width / (float)h->height, view_projection);
 }
 
+bool host_is_software(void) {
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
+                                        "Basic Render"};
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strstr(renderer, names[i]))
+            return true;
+    return false;
+}
+
 double host_clock_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

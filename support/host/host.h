@@ -54,6 +54,9 @@ void host_mouse_point(const host *h, float point[2]);
 // Lets the mouse drag and zoom the camera, and gives the camera's matrix.
 void host_steer(const host *h, camera *c, float *view_projection);
 
+// Whether GL draws on the CPU, where a draw call also runs the vertex shader before it returns.
+bool host_is_software(void);
+
 // A steady clock, in milliseconds.
 double host_clock_ms(void);
 

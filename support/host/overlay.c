@@ -2,12 +2,18 @@
 
 #include <math.h>
 #include <stb_easy_font.h>
+#include <stdio.h>
 #include <string.h>
+
+#define PANEL_COLOR 0x101218D8
+#define SIXTIETH_MS (1000.0f / 60)
 
 enum {
     OVAL_SIDES = 20,
     TEXT_QUADS = 4096,
     TEXT_CHARACTERS = 600,
+    GRAPH_BARS = 120,
+    GRAPH_HEIGHT = 44,
 };
 
 static const char vertex_shader[] = "layout(location = 0) in vec2 a_position;\n"
@@ -94,20 +100,45 @@ void overlay_oval(overlay *o, float x, float y, float half_width, float half_hei
     }
 }
 
+static float zoom_of(const host *h) {
+    return fmaxf(roundf((float)h->height / 400), 1);
+}
+
 void overlay_panel(overlay *o, const host *h, float x, float y, const char *text) {
     static float quads[TEXT_QUADS][4][4];
     char ascii[TEXT_CHARACTERS] = "";
     for (size_t i = 0; text[i] && i + 1 < sizeof ascii; i++)
         ascii[i] = (char)((text[i] >= ' ' && text[i] <= '~') || text[i] == '\n' ? text[i] : '?');
-    float zoom = fmaxf(roundf((float)h->height / 400), 1), margin = 5 * zoom;
+    float zoom = zoom_of(h), margin = 5 * zoom;
     float height = zoom * (float)(stb_easy_font_height(ascii) - 3) + 2 * margin;
     y = y < 0 ? (float)h->height + y - height : y;
     overlay_rectangle(o, x, y, zoom * (float)stb_easy_font_width(ascii) + 2 * margin, height,
-                      0x101218D8);
+                      PANEL_COLOR);
     int count = stb_easy_font_print(0, 0, ascii, NULL, quads, sizeof quads);
     for (int i = 0; i < count; i++) {
         const float *min = quads[i][0], *max = quads[i][2];
         overlay_rectangle(o, x + margin + zoom * min[0], y + margin + zoom * min[1],
                           zoom * (max[0] - min[0]), zoom * (max[1] - min[1]), 0xF0F0F0FF);
     }
+}
+
+void overlay_graph(overlay *o, const host *h, const char *title, const series *ms) {
+    series shown = {0};
+    for (long i = ms->count > GRAPH_BARS ? ms->count - GRAPH_BARS : 0; i < ms->count; i++)
+        series_add(&shown, ms->values[i % SERIES_MAX]);
+    double median = series_quantile(&shown, 0.5);
+    char text[96];
+    snprintf(text, sizeof text, "%.24s: %.1f ms, worst %.1f", title, median, shown.most);
+    float zoom = zoom_of(h), margin = 5 * zoom, height = GRAPH_HEIGHT * zoom;
+    float width = zoom * 1.5f * GRAPH_BARS, left = (float)h->width - 8 - margin - width;
+    float top = 8 + 19 * zoom, per_ms = height / fmaxf((float)shown.most, 1.2f * SIXTIETH_MS);
+    overlay_panel(o, h, left - margin, 8, text);
+    overlay_rectangle(o, left - margin, top, width + 2 * margin, height + 2 * margin, PANEL_COLOR);
+    float bottom = top + margin + height, bar_width = width / GRAPH_BARS;
+    for (long i = 0; i < shown.count; i++) {
+        float bar = fmaxf((float)shown.values[i] * per_ms, 1);
+        overlay_rectangle(o, left + bar_width * (float)(GRAPH_BARS - shown.count + i), bottom - bar,
+                          bar_width, bar, shown.values[i] > 2 * median ? 0xF06050FF : 0x60C080FF);
+    }
+    overlay_rectangle(o, left, bottom - SIXTIETH_MS * per_ms, width, 1, 0xF0F0F0C0);
 }

@@ -3,6 +3,7 @@
 #define HOST_OVERLAY_H
 
 #include "host.h"
+#include "series.h"
 
 enum {
     OVERLAY_VERTICES = 6 * 4096, // between two draws
@@ -32,5 +33,9 @@ void overlay_oval(overlay *o, float x, float y, float half_width, float half_hei
 
 // Lines of ASCII on a dark panel, in pixels. Below 0, `y` counts from the window's bottom.
 void overlay_panel(overlay *o, const host *h, float x, float y, const char *text);
+
+// A bar for each of the latest times, in ms, on a panel in the window's upper right corner. A line
+// marks a sixtieth of a second, and a bar of over twice the median is red.
+void overlay_graph(overlay *o, const host *h, const char *title, const series *ms);
 
 #endif

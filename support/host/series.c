@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 void series_add(series *s, double value) {
+    s->most = s->count && s->most > value ? s->most : value;
     s->values[s->count++ % SERIES_MAX] = value;
 }
 

@@ -9,6 +9,7 @@ enum {
 typedef struct series {
     double values[SERIES_MAX];
     long count;
+    double most; // of all that were ever added
 } series;
 
 void series_add(series *s, double value);

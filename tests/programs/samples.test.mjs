@@ -16,6 +16,14 @@ test('vat-stress draws 2,000 in one call, with nothing uploaded', () => {
   assert.ok(figures.cpu_ms > 0 && figures.frame_ms >= figures.cpu_ms);
 });
 
+test('its battle moves and fades the units, and it tells when the renderer is the CPU', () => {
+  const flags = ['--headless', '--battle', '--instances', 300, '--frames', 3, '--size', '320x180'];
+  const figures = JSON.parse(output('vat-stress', [...flags, '--json']));
+  assert.ok(figures.upload_bytes >= 300 * 8);
+  assert.equal(figures.software, /llvmpipe|softpipe|SwiftShader/.test(figures.renderer));
+  assert.equal(/CPU time includes the shaders/.test(output('vat-stress', flags)), figures.software);
+});
+
 test('with no display it saves a picture, and says where', () => {
   const cwd = newFolder();
   const env = { DISPLAY: '', WAYLAND_DISPLAY: '' };

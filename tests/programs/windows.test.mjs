@@ -64,6 +64,8 @@ test('vat-stress obeys its keys and the mouse', async () => {
   await use('vat-stress', ['--instances', '100', '--size', '640x400', '--screenshot', picture], async () => {
     await press('Up', '200 instances');
     await press('Down', '100 instances');
+    await press('b', 'LOD on, battle on');
+    await press('b', 'LOD off, battle off');
     await press('space', 'paused');
     await press('i', 'interpolation off');
     await press('s', 'step 2');
