@@ -27,7 +27,7 @@ static bool reject(vat_recorder *recorder, const vat_channel *channel, const cha
                              clip, time, kind_names[channel->kind], channel->part.name, fault);
 }
 
-static bool is_kind(vat_recorder *recorder, int number, vat_channel_kind kind) {
+static inline bool is_kind(vat_recorder *recorder, int number, vat_channel_kind kind) {
     if (number >= 1 && (size_t)number <= recorder->channels.count &&
         recorder->channels.items[number - 1].kind == kind)
         return true;
@@ -36,7 +36,7 @@ static bool is_kind(vat_recorder *recorder, int number, vat_channel_kind kind) {
                              kind_names[kind]);
 }
 
-static bool is_sampling(vat_recorder *recorder) {
+static inline bool is_sampling(vat_recorder *recorder) {
     if (!vat_recorder_ok(recorder))
         return false;
     return (recorder->open && recorder->open->sampling) ||
@@ -45,7 +45,7 @@ static bool is_sampling(vat_recorder *recorder) {
 }
 
 // The series of a channel that the current sample does not have yet; NULL on failure.
-static inline vat_series *series_to_record(vat_recorder *recorder, size_t channel) {
+static vat_series *series_to_record(vat_recorder *recorder, size_t channel) {
     vat_capture *capture = current_capture(recorder);
     if (channel >= capture->series.count)
         return vat_find_series(recorder, capture, channel);
@@ -55,9 +55,11 @@ static inline vat_series *series_to_record(vat_recorder *recorder, size_t channe
     return NULL;
 }
 
-// Whether the series stays constant if the current sample repeats its values.
-static bool is_constant_so_far(const vat_recorder *recorder, const vat_series *series) {
-    return vat_is_constant(series) && series->constant_count == recorder->open->sample.index;
+// A channel's series if that has been constant up to the current sample, or else NULL.
+static inline vat_series *find_constant_series(const vat_capture *capture, size_t channel,
+                                               int sample) {
+    vat_series *series = channel < capture->series.count ? &capture->series.items[channel] : NULL;
+    return series && series->constant_count == sample && vat_is_constant(series) ? series : NULL;
 }
 
 // Whether copy_values() would store exactly these bits again.
@@ -95,30 +97,37 @@ static void copy_color(vat_recorder *recorder, const vat_channel *channel, float
         to[i] = vat_max(0, vat_min(to[i], 1));
 }
 
-// Records a part or a mask.
-static void record_vertices(vat_recorder *recorder, size_t index, const float *positions,
-                            const float *normals, const vat_appearance *appearance) {
+// If a part or mask has not changed since the clip began, counts one more sample of it and returns
+// true. This is all that a still part costs, so it is kept short.
+static inline bool repeat_vertices(const vat_recorder *recorder, size_t index,
+                                   const float *positions, const float *normals,
+                                   const vat_appearance *appearance) {
+    vat_series *series =
+        find_constant_series(current_capture(recorder), index, recorder->open->sample.index);
+    const vat_channel *channel = &recorder->channels.items[index];
+    size_t motion = channel->motion_floats, end = channel->appearance_offset;
+    if (!series ||
+        !repeats(series->samples + end, (const float *)appearance,
+                 sizeof *appearance / sizeof(float), 1) ||
+        (end > 0 && (!repeats(series->samples, positions, motion, recorder->desc.scale) ||
+                     !repeats(series->samples + motion, normals, end - motion, 1))))
+        return false;
+    series->constant_count++;
+    return true;
+}
+
+static void store_vertices(vat_recorder *recorder, size_t index, const float *positions,
+                           const float *normals, const vat_appearance *appearance) {
     vat_channel *channel = &recorder->channels.items[index];
     vat_series *series = series_to_record(recorder, index);
     size_t motion = channel->motion_floats, derived = channel->appearance_offset - motion;
-    float scale = recorder->desc.scale;
-    if (!series)
-        return;
-    if (is_constant_so_far(recorder, series) &&
-        repeats(series->samples, positions, motion, scale) &&
-        repeats(series->samples + motion, normals, derived, 1) &&
-        repeats(series->samples + motion + derived, (const float *)appearance,
-                sizeof *appearance / sizeof(float), 1)) {
-        series->constant_count++;
-        return;
-    }
-    if (!channel->is_counted && vat_is_visible(appearance) &&
-        !vat_count_shown_channel(recorder, channel))
+    if (!series || (!channel->is_counted && vat_is_visible(appearance) &&
+                    !vat_count_shown_channel(recorder, channel)))
         return;
     float *sample = vat_add_sample(recorder, series, channel, recorder->open->sample.index);
     if (!sample)
         return;
-    copy_values(recorder, channel, sample, positions, motion, scale);
+    copy_values(recorder, channel, sample, positions, motion, recorder->desc.scale);
     copy_values(recorder, channel, sample + motion, normals, derived, 1);
     *vat_appearance_of(channel, sample) = *appearance;
 }
@@ -134,68 +143,91 @@ static void add_to_draw_order(vat_recorder *recorder, size_t part) {
     capture->draw_orders[recorder->open->sample.index].count++;
 }
 
+static const vat_appearance *read_appearance(vat_recorder *recorder, const vat_part_pose *pose,
+                                             vat_appearance *room) {
+    if (!pose->color && !pose->dark && !pose->mask)
+        return &plain_white;
+    const vat_channel *channel = &recorder->channels.items[pose->part - 1];
+    *room = plain_white;
+    if (pose->color)
+        copy_color(recorder, channel, room->color, pose->color, 4);
+    if (pose->dark && !recorder->kind.is_3d)
+        copy_color(recorder, channel, room->dark, pose->dark, 3);
+    if (pose->mask && is_kind(recorder, pose->mask, VAT_CHANNEL_MASK)) {
+        room->mask = (float)pose->mask;
+        recorder->open->has_masks = true;
+    }
+    return room;
+}
+
 vat_result vat_record_part(vat_recorder *recorder, const vat_part_pose *pose) {
     if (!is_sampling(recorder) || !is_kind(recorder, pose ? pose->part : 0, VAT_CHANNEL_PART) ||
         !pose)
         return vat_recorder_result(recorder);
     size_t part = (size_t)pose->part - 1;
-    const vat_channel *channel = &recorder->channels.items[part];
-    vat_appearance appearance = plain_white;
-    if (pose->color)
-        copy_color(recorder, channel, appearance.color, pose->color, 4);
-    if (pose->dark && !recorder->kind.is_3d)
-        copy_color(recorder, channel, appearance.dark, pose->dark, 3);
-    if (pose->mask && is_kind(recorder, pose->mask, VAT_CHANNEL_MASK)) {
-        appearance.mask = (float)pose->mask;
-        recorder->open->has_masks = true;
-    }
-    record_vertices(recorder, part, pose->positions, pose->normals, &appearance);
+    vat_appearance room;
+    const vat_appearance *appearance = read_appearance(recorder, pose, &room);
+    if (!repeat_vertices(recorder, part, pose->positions, pose->normals, appearance))
+        store_vertices(recorder, part, pose->positions, pose->normals, appearance);
     add_to_draw_order(recorder, part);
     return recorder->error.code;
 }
 
 vat_result vat_record_mask(vat_recorder *recorder, int mask, const float *positions) {
-    if (is_sampling(recorder) && is_kind(recorder, mask, VAT_CHANNEL_MASK))
-        record_vertices(recorder, (size_t)mask - 1, positions, NULL, &plain_white);
+    if (is_sampling(recorder) && is_kind(recorder, mask, VAT_CHANNEL_MASK) &&
+        !repeat_vertices(recorder, (size_t)mask - 1, positions, NULL, &plain_white))
+        store_vertices(recorder, (size_t)mask - 1, positions, NULL, &plain_white);
     return vat_recorder_result(recorder);
 }
 
-// Records a bone or a socket. It keeps the upper three rows of the matrix.
-static void record_transform(vat_recorder *recorder, size_t index, const float *matrix) {
+// Keeps the upper three rows of the matrix.
+static bool store_transform(vat_recorder *recorder, size_t index, const float *matrix) {
     const vat_channel *channel = &recorder->channels.items[index];
     vat_series *series = series_to_record(recorder, index);
-    float scale = recorder->desc.scale;
-    if (!series || (!matrix && !reject(recorder, channel, "lacks its matrix")))
-        return;
-    recorder->open->transform_count++;
-    const float *stored = series->samples;
-    if (is_constant_so_far(recorder, series) && repeats(stored, matrix, 3, 1) &&
-        repeats(stored + 3, matrix + 4, 3, 1) && repeats(stored + 6, matrix + 8, 3, 1) &&
-        repeats(stored + 9, matrix + 12, 3, scale)) {
-        series->constant_count++;
-        return;
-    }
-    float *sample = vat_add_sample(recorder, series, channel, recorder->open->sample.index);
+    float *sample =
+        series ? vat_add_sample(recorder, series, channel, recorder->open->sample.index) : NULL;
     for (size_t column = 0; sample && column < 4; column++)
         copy_values(recorder, channel, sample + 3 * column, matrix + 4 * column, 3,
-                    column == 3 ? scale : 1);
+                    column == 3 ? recorder->desc.scale : 1);
+    return vat_recorder_ok(recorder);
+}
+
+// Records bones or a socket: `count` channels from `first`, with 16 floats for each.
+static void record_transforms(vat_recorder *recorder, size_t first, int count,
+                              const float *matrix) {
+    const vat_capture *capture = current_capture(recorder);
+    int sample = recorder->open->sample.index;
+    float scale = recorder->desc.scale;
+    recorder->open->transform_count += count;
+    for (size_t index = first; index < first + (size_t)count; index++, matrix += 16) {
+        vat_series *series = find_constant_series(capture, index, sample);
+        const float *stored = series ? series->samples : NULL;
+        if (stored && repeats(stored, matrix, 3, 1) && repeats(stored + 3, matrix + 4, 3, 1) &&
+            repeats(stored + 6, matrix + 8, 3, 1) && repeats(stored + 9, matrix + 12, 3, scale))
+            series->constant_count++;
+        else if (!store_transform(recorder, index, matrix))
+            return;
+    }
 }
 
 vat_result vat_record_socket(vat_recorder *recorder, int socket, const float *matrix) {
-    if (is_sampling(recorder) && is_kind(recorder, socket, VAT_CHANNEL_SOCKET))
-        record_transform(recorder, (size_t)socket - 1, matrix);
-    return vat_recorder_result(recorder);
+    if (!is_sampling(recorder) || !is_kind(recorder, socket, VAT_CHANNEL_SOCKET))
+        return vat_recorder_result(recorder);
+    if (matrix)
+        record_transforms(recorder, (size_t)socket - 1, 1, matrix);
+    else
+        reject(recorder, &recorder->channels.items[socket - 1], "lacks its matrix");
+    return recorder->error.code;
 }
 
 vat_result vat_record_bones(vat_recorder *recorder, const float *matrices) {
     if (!is_sampling(recorder))
         return vat_recorder_result(recorder);
-    if (!matrices || !recorder->kind.is_skinned)
+    if (matrices && recorder->kind.is_skinned)
+        record_transforms(recorder, 0, recorder->desc.bone_count, matrices);
+    else
         vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
                           "vat_record_bones() needs matrices and VAT_MODE_BONE_3D");
-    for (size_t bone = 0; vat_recorder_ok(recorder) && bone < (size_t)recorder->desc.bone_count;
-         bone++)
-        record_transform(recorder, bone, matrices + 16 * bone);
     return recorder->error.code;
 }
 
