@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -36,8 +37,18 @@ static GLFWwindow *create_window(const host_desc *desc, bool desktop_gl) {
     return glfwCreateWindow(desc->width, desc->height, desc->title, NULL, NULL);
 }
 
+// GLFW 3.4 tries Wayland even with no sign of a display, and libwayland then prints an error.
+static bool may_have_display(void) {
+#ifdef __linux__
+    return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("WAYLAND_SOCKET") ||
+           getenv("XDG_RUNTIME_DIR");
+#else
+    return true;
+#endif
+}
+
 static bool open_window(host *h, const host_desc *desc) {
-    if (!glfwInit())
+    if (!may_have_display() || !glfwInit())
         return false;
     h->window = create_window(desc, desc->desktop_gl);
     if (!h->window && !desc->desktop_gl)

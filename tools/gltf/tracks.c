@@ -54,6 +54,10 @@ static bool read_keys(gltf_model *model, const char *user, const gltf_curve *cur
 static bool read_channel(gltf_model *model, const char *user, const gltf_channel *channel,
                          model_animation *animation) {
     const gltf_animation *source = animation->source;
+    // A channel with no node belongs to an extension, which has its own note. Older releases of
+    // tinygltf drop such a channel, and newer ones keep it.
+    if (channel->node == -1)
+        return true;
     int path = find_word(paths, channel->path);
     if (path < 0) {
         gltf_warn(model->context, "animation of \"%s\" is ignored", channel->path);
