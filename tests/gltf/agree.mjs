@@ -67,3 +67,39 @@ export function assertDrawn(asset, time, points) {
   assert.ok(drawn.every((at) => points.some((point) => meets(at, point))), corners.join());
   assert.ok(points.every((point) => drawn.some((at) => meets(at, point))), corners.join());
 }
+
+/** The corners of all triangles, as the vertex shader places them. `clip` is an index. */
+export function drawnPoints(asset, clip, time) {
+  const corners = readBack(asset, [{ clip, time }])[0].flatMap((part) => part.corners);
+  return Array.from({ length: corners.length / 3 }, (_, at) => corners.slice(3 * at, 3 * at + 3));
+}
+
+function furthestFrom(points, others) {
+  const squared = (a, b) => (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2;
+  const nearest = (point) => others.reduce((least, other) => Math.min(least, squared(point, other)), Infinity);
+  return Math.sqrt(points.reduce((most, point) => Math.max(most, nearest(point)), 0));
+}
+
+/**
+ * For a source whose vertices come in another order: each drawn corner lies at one of the points
+ * that `expected(name, time)` gives, and each of those at a corner. They may be further apart than
+ * the bake allows by `rounding`, a share of the size. Returns the largest share that was found.
+ */
+export function assertSameShape(asset, expected, { rounding = 0, times = 3 } = {}) {
+  const distinct = (points) => [...new Map(points.map((point) => [point.join(), point])).values()];
+  const moments = asset.report.clips.flatMap(({ duration }, clip) =>
+    Array.from({ length: times }, (_, i) => ({ clip, time: (duration * (i + 0.37)) / times })),
+  );
+  const shares = readBack(asset, moments).map((parts, i) => {
+    const { name, capped, error, error_share } = asset.report.clips[moments[i].clip];
+    const corners = parts.flatMap((part) => part.corners);
+    const drawn = distinct(Array.from({ length: corners.length / 3 }, (_, at) => corners.slice(3 * at, 3 * at + 3)));
+    const points = distinct(expected(name, moments[i].time));
+    const size = error > 0 ? error / error_share : sizeOf([{ vertices: points }]);
+    const share = Math.max(furthestFrom(drawn, points), furthestFrom(points, drawn)) / size;
+    const allowed = Math.max(TOLERANCE, capped ? error_share : 0) + rounding;
+    assert.ok(share <= allowed, `${name} strays ${share} of its size at ${moments[i].time}`);
+    return share;
+  });
+  return Math.max(...shares);
+}

@@ -1,6 +1,7 @@
 // The oracle: three.js poses the source file, with no browser and no textures.
 import { readFileSync } from 'node:fs';
-import { AnimationMixer, LoopOnce, Vector3 } from 'three';
+import { AnimationMixer, LoadingManager, LoopOnce, Texture, Vector3 } from 'three';
+import { FBXLoader } from 'three/examples/jsm/loaders/FBXLoader.js';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
 
 globalThis.ProgressEvent ??= class {};
@@ -37,6 +38,32 @@ function posedVertices(mesh) {
   );
 }
 
+function play(scene, mixer, animation, time) {
+  mixer.stopAllAction();
+  if (animation) {
+    const action = mixer.clipAction(animation).setLoop(LoopOnce);
+    action.clampWhenFinished = true;
+    action.play();
+    mixer.setTime(time);
+  }
+  scene.updateMatrixWorld(true);
+}
+
+/** Returns a function of a clip's name and a time, which gives all vertices in metres. */
+export function loadFbxOracle(file) {
+  globalThis.window ??= { URL };
+  const noImages = { setPath() {}, load: () => new Texture() };
+  const loader = new FBXLoader(new LoadingManager().addHandler(/./, noImages));
+  const scene = loader.parse(new Uint8Array(readFileSync(file)).buffer, '');
+  const metres = (scene.userData.unitScaleFactor ?? 1) / 100;
+  const mixer = new AnimationMixer(scene);
+  return (name, time) => {
+    play(scene, mixer, scene.animations.find((animation) => animation.name === name), time);
+    const meshes = scene.getObjectsByProperty('isMesh', true);
+    return meshes.flatMap(posedVertices).map((point) => point.map((length) => length * metres));
+  };
+}
+
 /** The file's buffers must be embedded. */
 export async function loadOracle(file) {
   const bytes = new Uint8Array(readFileSync(file));
@@ -47,14 +74,7 @@ export async function loadOracle(file) {
     animations,
     /** Each part's name, vertices and indices. Without such a clip, the pose is the rest pose. */
     pose(clip, time) {
-      mixer.stopAllAction();
-      if (animations[clip]) {
-        const action = mixer.clipAction(animations[clip]).setLoop(LoopOnce);
-        action.clampWhenFinished = true;
-        action.play();
-        mixer.setTime(time);
-      }
-      scene.updateMatrixWorld(true);
+      play(scene, mixer, animations[clip], time);
       return parts.map(({ name, mesh }) => ({
         name,
         vertices: posedVertices(mesh),

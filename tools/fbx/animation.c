@@ -11,6 +11,7 @@ typedef struct animation_reader {
     fbx_reader *reader;
     gltf_animation *animation;
     double ticks_per_second;
+    double morph_start; // in ticks
 } animation_reader;
 
 typedef struct key_list {
@@ -103,7 +104,7 @@ static void read_weights(const animation_reader *to, const struct aiMeshMorphAni
         return;
     key_list keys = add_track(to, node, "weights", from->mNumKeys, width);
     for (size_t k = 0; keys.times && k < from->mNumKeys; k++)
-        keys.times[k] = (float)(from->mKeys[k].mTime / to->ticks_per_second);
+        keys.times[k] = (float)((from->mKeys[k].mTime - to->morph_start) / to->ticks_per_second);
     for (unsigned target = 0; keys.times && target < width; target++)
         fill_weights(from, target, width, keys);
 }
@@ -120,6 +121,9 @@ static bool read_animation(fbx_reader *reader, const struct aiAnimation *from,
     animation_reader to = {reader, animation,
                            from->mTicksPerSecond > 0 ? from->mTicksPerSecond
                                                      : DEFAULT_TICKS_PER_SECOND};
+    // With only blend shapes and no stated range, assimp takes 1e10 for the start and -1e10 for the
+    // end.
+    to.morph_start = from->mNumChannels == 0 && from->mDuration < 0 ? from->mDuration / 2 : 0;
     for (unsigned i = 0; i < from->mNumChannels; i++) {
         const struct aiNodeAnim *channel = from->mChannels[i];
         int node = fbx_find_node(reader, channel->mNodeName.data, channel->mNodeName.length);

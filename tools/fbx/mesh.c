@@ -272,7 +272,7 @@ static bool read_mesh(fbx_reader *reader, size_t node) {
     document->nodes.items[node].mesh = (int)document->meshes.count;
     document->meshes.items[document->meshes.count++] =
         (gltf_mesh){{primitives, source->mNumMeshes}};
-    return joints.first == 0 || fbx_add_skin(reader, node, joints.own_is_used);
+    return joints.own == 0 || fbx_add_skin(reader, node, joints.own_is_used);
 }
 
 bool fbx_read_meshes(fbx_reader *reader) {

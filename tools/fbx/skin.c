@@ -49,6 +49,22 @@ static void find_correction(const struct aiNode *mesh, mat4 correction) {
     }
 }
 
+static bool keep_bind_pose(fbx_reader *reader, const struct aiNode *mesh, const int *joints,
+                           mat4 *inverse_binds, size_t count) {
+    gltf_node *nodes = reader->document->nodes.items;
+    mat4 *binds = gltf_allocate(reader->context, count, sizeof *binds);
+    mat4 world;
+    multiply_upwards(mesh, false, world);
+    glm_mat4_mul((vec4 *)nodes[0].matrix.items, world, world);
+    for (size_t i = 0; binds && i < count; i++) {
+        glm_mat4_inv(inverse_binds[i], binds[i]);
+        glm_mat4_mul(world, binds[i], binds[i]);
+        if (isnormal(glm_mat4_det(binds[i])))
+            nodes[joints[i]].bind_matrix = (const float *)binds[i];
+    }
+    return binds != NULL;
+}
+
 bool fbx_add_skin(fbx_reader *reader, size_t node, bool holds_vertices) {
     const struct aiNode *source = reader->nodes[node].source;
     size_t count = holds_vertices;
@@ -82,5 +98,5 @@ bool fbx_add_skin(fbx_reader *reader, size_t node, bool holds_vertices) {
     int accessor = fbx_add_accessor(reader, inverse_binds, count, GLTF_F32, 16, sizeof(mat4));
     document->nodes.items[node].skin = (int)document->skins.count;
     document->skins.items[document->skins.count++] = (gltf_skin){{joints, count}, accessor};
-    return accessor != -1;
+    return accessor != -1 && keep_bind_pose(reader, source, joints, inverse_binds, joint);
 }

@@ -98,6 +98,9 @@ typedef struct gltf_node {
     int mesh, skin;
     bool is_pivot; // a step in the transform of an FBX node, rather than a node of the artist's
     gltf_numbers matrix, translation, rotation, scale, weights;
+    // An FBX node rests in whatever frame the artist had open. This is a bone's world matrix when
+    // its mesh was bound, or NULL.
+    const float *bind_matrix;
 } gltf_node;
 
 typedef struct gltf_skin {

@@ -66,7 +66,7 @@ static bool load_image(gltf_model *model, size_t index) {
     if (source->view != -1 &&
         !gltf_read_view(context, model->document, image->name, source->view, &image->bytes))
         return false;
-    if (source->view == -1 && source->uri)
+    if (source->view == -1 && source->uri && !image->bytes.items)
         gltf_read_uri(context, "image", source->uri, &image->bytes);
     if (image->bytes.items || !source->uri)
         check_format(context, image);

@@ -5,6 +5,10 @@
 #include <string.h>
 #include <strings.h>
 
+enum {
+    FOREIGN_RATIO = 2, // bones without a match to each with one, past which it is another skeleton
+};
+
 bool gltf_name_has(const char *name, const char *word) {
     for (; *name; name++)
         if (strncasecmp(name, word, strlen(word)) == 0)
@@ -151,7 +155,7 @@ static bool choose_driven(gltf_retarget *retarget, const bool *keyed) {
 static bool report_matches(const gltf_retarget *retarget, model_node **matches, const bool *keyed) {
     gltf_context *context = retarget->source->context;
     gltf_name_list unused = {0}, undriven = {0};
-    size_t matched = 0;
+    size_t matched = 0, joints = 0;
     for (size_t i = 0; i < retarget->source->node_count; i++) {
         const model_node *node = &retarget->source->nodes[i];
         matched += keyed[i] && matches[i] &&
@@ -159,14 +163,20 @@ static bool report_matches(const gltf_retarget *retarget, model_node **matches, 
         if (keyed[i] && !matches[i] && !node->is_pivot)
             gltf_list_name(&unused, node->name);
     }
-    for (size_t i = 0; i < retarget->target->node_count; i++)
-        if (retarget->target->nodes[i].is_joint && !retarget->bones[i].source)
-            gltf_list_name(&undriven, retarget->target->nodes[i].name);
-    if (matched == 0 && unused.count > 0)
+    for (size_t i = 0; i < retarget->target->node_count; i++) {
+        const model_node *node = &retarget->target->nodes[i];
+        joints += node->is_joint;
+        if (node->is_joint && !retarget->bones[i].source)
+            gltf_list_name(&undriven, node->name);
+    }
+    // Unrelated skeletons still share a few names, such as "head".
+    if (unused.count > FOREIGN_RATIO * matched &&
+        (matched == 0 || undriven.count > FOREIGN_RATIO * (joints - undriven.count)))
         return gltf_fail(context, VAT_ERROR_NOT_FOUND,
-                         "none of the bones that it animates is in the model: it has %.170s, and "
-                         "the model has %.170s",
-                         unused.text, undriven.count > 0 ? undriven.text : "no other bones");
+                         "its skeleton is not the model's: only %zu of the %zu bones that it "
+                         "animates match by name. It has %.130s; the model has %.130s",
+                         matched, matched + unused.count, unused.text,
+                         undriven.count > 0 ? undriven.text : "no other bones");
     if (unused.count > 0)
         gltf_warn(context, "it animates bones that the model lacks: %s", unused.text);
     if (undriven.count > 0)

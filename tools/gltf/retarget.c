@@ -1,5 +1,7 @@
 #include "retarget.h"
 
+#include <string.h>
+
 #define COSINE_OF_LIKE_AXES 0.7F   // 45 degrees
 #define COSINE_OF_LIKE_POSES 0.96F // 16 degrees
 #define MOST 0.9                   // of the bones
@@ -206,10 +208,28 @@ static bool find_corrections(gltf_retarget *retarget) {
     return swings != NULL;
 }
 
+// The bind pose is the one that two files of a character are the likeliest to share.
+static void take_bind_pose(gltf_model *model) {
+    for (size_t i = 0; i < model->node_count; i++) {
+        model_node *node = &model->nodes[model->order[i]];
+        const float *bind = model->document->nodes.items[model->order[i]].bind_matrix;
+        if (bind && node->parent && isnormal(glm_mat4_det(node->parent->world))) {
+            mat4 inverse, local;
+            memcpy(local, bind, sizeof local);
+            glm_mat4_inv(node->parent->world, inverse);
+            glm_mat4_mul(inverse, local, local);
+            gltf_split_matrix((const float *)local, &node->local);
+            node->matrix = NULL;
+        }
+        gltf_place_node(node, &node->local);
+    }
+}
+
 // A skeleton may stand anywhere in its scene, but the ground is at height 0 in both.
 static void keep_rest(gltf_retarget *retarget, retarget_bone *bone) {
     model_node *node = node_of(retarget, bone);
     node->matrix = NULL;
+    bone->rest = node->local;
     local_scale(bone->source, bone->rest_scale);
     if (bone->parent) {
         glm_vec3_copy(bone->parent->origin_shift, bone->origin_shift);
@@ -223,6 +243,14 @@ static void keep_rest(gltf_retarget *retarget, retarget_bone *bone) {
         glm_vec3_copy(real_parent(node)->world[3], bone->origin_shift);
     glm_vec3_muladds(origin, -retarget->scale, bone->origin_shift);
     bone->origin_shift[1] = 0;
+}
+
+static void keep_rests(gltf_retarget *retarget, bool topmost) {
+    for (size_t i = 0; i < retarget->target->node_count; i++) {
+        retarget_bone *bone = &retarget->bones[retarget->target->order[i]];
+        if (bone->source && topmost == !bone->parent)
+            keep_rest(retarget, bone);
+    }
 }
 
 bool gltf_prepare_retarget(gltf_model *target, gltf_model *source, model_animation *animations,
@@ -245,10 +273,12 @@ bool gltf_prepare_retarget(gltf_model *target, gltf_model *source, model_animati
     find_travellers(retarget);
     retarget->scale = find_scale(retarget);
     find_turn(retarget);
+    // A skeleton may have been moved or scaled as a whole since it was bound.
+    keep_rests(retarget, true);
+    take_bind_pose(source);
+    take_bind_pose(target);
+    keep_rests(retarget, false);
     retarget->shares_axes = shares_axes(retarget);
-    for (size_t i = 0; i < target->node_count; i++)
-        if (bones[target->order[i]].source)
-            keep_rest(retarget, &bones[target->order[i]]);
     if (fabsf(retarget->scale - 1) > 0.005F)
         gltf_warn(context, "its movement is scaled by %.3g, to suit the model's units and legs",
                   retarget->scale);
@@ -278,7 +308,7 @@ static void follow_position(gltf_retarget *retarget, retarget_bone *bone, vec3 t
     to_space_of(parent, position, translation);
 }
 
-static void follow_scale(const gltf_retarget *retarget, retarget_bone *bone, vec3 scale) {
+static void follow_scale(retarget_bone *bone, vec3 scale) {
     vec3 change;
     local_scale(bone->source, change);
     for (int axis = 0; axis < 3; axis++) {
@@ -288,9 +318,13 @@ static void follow_scale(const gltf_retarget *retarget, retarget_bone *bone, vec
         else if (scale[axis] == 0)
             scale[axis] = 1;
     }
-    if (!retarget->shares_axes)
-        glm_vec3_fill(change, cbrtf(change[0] * change[1] * change[2]));
-    glm_vec3_mul(scale, change, scale);
+    // Each of the target's axes stretches as the source does along it.
+    mat3 axes;
+    glm_quat_mat3(bone->correction, axes);
+    for (int axis = 0; axis < 3; axis++) {
+        glm_vec3_mul(axes[axis], axes[axis], axes[axis]);
+        scale[axis] *= glm_vec3_dot(axes[axis], change);
+    }
 }
 
 void gltf_retarget_pose(gltf_retarget *retarget, const bool *keyed) {
@@ -298,14 +332,14 @@ void gltf_retarget_pose(gltf_retarget *retarget, const bool *keyed) {
     for (size_t i = 0; i < target->node_count; i++) {
         model_node *node = &target->nodes[target->order[i]];
         retarget_bone *bone = &retarget->bones[target->order[i]];
-        model_transform local = node->rest;
+        model_transform local = bone->source ? bone->rest : node->rest;
         if (bone->source) {
             multiply(retarget->turn, bone->source->world_rotation, local.rotation);
             multiply(local.rotation, bone->correction, local.rotation);
             if (node->parent)
                 multiply_inverse(node->parent->world_rotation, local.rotation, local.rotation);
             follow_position(retarget, bone, local.translation);
-            follow_scale(retarget, bone, local.scale);
+            follow_scale(bone, local.scale);
         }
         gltf_place_node(node, &local);
         if (bone->source && (!keyed || keyed[bone->source - retarget->source->nodes]))

@@ -14,8 +14,9 @@ typedef struct retarget_bone {
     struct retarget_bone *parent; // the nearest ancestor that is driven, or NULL
     struct retarget_bone *child;  // one of those whose `parent` this is
     int child_count;
-    bool travels;      // it takes the source's position, as hips do, rather than keeping its own
-    vec3 origin_shift; // for one that travels: from the source's origin to the target's
+    model_transform rest; // its own, in the bind pose if the file has one
+    bool travels;         // it takes the source's position, as hips do, rather than keeping its own
+    vec3 origin_shift;    // for one that travels: from the source's origin to the target's
     vec3 rest_offset; // for the others: where the source rests, in the space of its parent's source
     vec3 rest_scale;  // the source's
     versor correction; // from the target's axes to the source's
@@ -34,7 +35,7 @@ bool gltf_prepare_retarget(gltf_model *target, gltf_model *source, model_animati
                            size_t animation_count);
 
 // The step of that which fills in each bone's `source`, `parent` and `child`, and the animations'
-// `keyed`. It names the bones that do not match, and fails if none does.
+// `keyed`. It names the bones that do not match, and fails if hardly any does.
 bool gltf_match_bones(gltf_retarget *retarget, model_animation *animations, size_t animation_count);
 
 // Whether a bone's name has the word in it, in any case. The word is in lower case.
