@@ -21,7 +21,8 @@ endfunction()
 
 # What the baker shares with the loader.
 set(shared_sources
-  base/error.c base/memory.c base/path.c base/pixels.c format/bone.c format/format.c)
+  base/error.c base/memory.c base/path.c base/pixels.c format/bone.c format/format.c
+  format/joint.c)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 set(embedder ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake)
@@ -29,9 +30,9 @@ add_custom_command(OUTPUT shaders.h DEPENDS ${shaders} ${embedder} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=shaders.h -P ${embedder})
 
 vat_add_library(vat ${shared_sources}
-  format/moment.c format/pose.c
+  format/mix.c format/moment.c format/pose.c format/pose_buffer.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
-  loader/source.c loader/split.c loader/tracks.c
+  loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
   playback/clock.c playback/context.c playback/crowd.c playback/instances.c playback/list.c
   playback/order.c playback/pick.c playback/play.c
   playback/query.c playback/replace.c playback/schedule.c playback/storage.c playback/transform.c
@@ -47,7 +48,8 @@ if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
     baker/commit.c baker/data.c baker/filesystem.c baker/keys.c baker/manifest_file.c
     baker/mesh_file.c baker/motion.c baker/pages.c baker/quads.c baker/record.c baker/recorder.c
     baker/regions.c baker/runs.c baker/series.c baker/size_limits.c baker/submeshes.c baker/text.c
-    baker/transforms.c baker/verify.c)
+    baker/transforms.c baker/verify.c
+    baker/joint_keys.c baker/joint_samples.c baker/residuals.c baker/skeleton.c baker/skeleton_file.c)
   target_link_libraries(vat_bake PUBLIC vat)
   if(BUILD_SHARED_LIBS)
     target_sources(vat_bake PRIVATE ${shared_sources})

@@ -140,6 +140,10 @@ typedef struct vat_asset_info {
     size_t data_bytes;  // animation data on the GPU
     size_t atlas_bytes; // atlas pages on the GPU, without mipmaps
     size_t file_bytes;  // the files that were read
+    // The skeleton, which has no bones if the bake left it out. A parent comes before its children.
+    int bone_count;
+    const char *const *bone_names;
+    const int *bone_parents; // -1 for a root
 } vat_asset_info;
 
 typedef struct vat_clip_info {

@@ -28,6 +28,18 @@ typedef enum vat_encoding {
     VAT_ENCODING_SPLIT,  // "split-xy-rg": three rows a frame, for plain 2D only
 } vat_encoding;
 
+// With a skeleton, fades swing limbs about their joints, and games can ask for any bone. Each array
+// has an item for each of vat_recorder_desc.bone_count bones. A matrix is 16 floats, of which 2D
+// reads only x and y.
+typedef struct vat_skeleton_desc {
+    const int *parents;       // an earlier bone, counted from 0, or -1; up to 1,024 deep
+    const char *const *names; // default: none
+    // From the space of the parts' `positions` to each bone's own; default: the identity.
+    const float *inverse_binds;
+    // As for vat_record_bones(). It stands in where a clip scales a bone's parent to nothing.
+    const float *rest_pose;
+} vat_skeleton_desc;
+
 typedef struct vat_recorder_desc {
     vat_mode mode;
     vat_encoding encoding;
@@ -38,7 +50,7 @@ typedef struct vat_recorder_desc {
 
     const char *const *skin_names; // every clip is recorded once per skin; default: one, "default"
     int skin_count;                // up to 1,024
-    int bone_count;                // VAT_MODE_BONE_3D
+    int bone_count;                // for VAT_MODE_BONE_3D, and for a skeleton; up to 16,384
 
     int max_texture_size;  // from 2048; default: 2048, or more if the atlas needs it
     bool keep_atlas;       // keep the pages' layout, instead of repacking with room for mipmaps
@@ -52,6 +64,11 @@ typedef struct vat_recorder_desc {
     // asset under these limits, or if a GL of `max_texture_size` (else 16,384) could not hold it.
     // `&(vat_limits){0}` stands for the loader's defaults. Default: only warn of passing those.
     const vat_limits *limits;
+
+    const vat_skeleton_desc *skeleton; // default: none; VAT_ENCODING_SPLIT cannot hold one
+    // 2D, with a skeleton: store a part's vertices only for clips in which its bones alone miss the
+    // tolerance, as with deform keys. The asset is smaller, and costs the GPU more to play.
+    bool bones_2d;
 } vat_recorder_desc;
 
 // Makes an empty recorder, or returns NULL with `error` set. It belongs to one thread at a time.
@@ -106,10 +123,18 @@ typedef struct vat_part_desc {
     float cutoff;        // alpha below this is cut out
     bool double_sided, unlit;
 
-    // VAT_MODE_BONE_3D
-    const float *positions, *normals; // x, y, z per vertex, before any bone moves it
-    const uint16_t *bones;            // 4 per vertex, counted from 0
-    const float *weights;             // 4 per vertex; they are scaled to sum to 1
+    // For VAT_MODE_BONE_3D, and for a skeleton: the influences of the bones on each vertex. In 3D a
+    // vertex has 4, whose weights are scaled to sum to 1. Where vertices are recorded too, these
+    // need only come near them: a fade carries the difference along.
+    const float *positions; // before any bone moves it: x, y, z per vertex; 2D: x, y per influence
+    const float *normals;   // x, y, z per vertex; VAT_MODE_BONE_3D only
+    const uint16_t *bones;  // per influence, counted from 0
+    const float *weights;   // per influence
+    const uint8_t *influence_counts; // 2D: per vertex, from 1; default 1
+
+    // Parts of one slot take each other's place, so a fade by the skeleton shows one clip's only.
+    // Give them one `layer`, and add them together. Default: none.
+    const char *slot;
 } vat_part_desc;
 
 // Adds a part of at least one triangle, whose page must have been added. The result goes into
@@ -121,6 +146,7 @@ typedef struct vat_mask_desc {
     const char *name;
     int vertex_count; // 3 to 1,024
     bool inverse;     // parts show outside it
+    const char *bone; // the name of the skeleton's bone that it follows in a fade; default none
 } vat_mask_desc;
 
 // Adds a mask, in 2D only. The result goes to vat_record_mask() and into vat_part_pose.mask.
@@ -132,6 +158,7 @@ typedef struct vat_socket_desc {
     // Along these axes the socket's travel since each clip's start is taken out of all that is
     // recorded, and kept for vat_get_root_motion(). One socket may have any.
     bool root_axes[3];
+    const char *bone; // the skeleton's bone that it follows in a fade; default: one of its own name
 } vat_socket_desc;
 
 // Adds a socket, before the first clip begins. The result goes to vat_record_socket(). An asset has
@@ -194,8 +221,10 @@ VAT_API vat_result vat_record_mask(vat_recorder *recorder, int mask, const float
 // from the socket's own space to the model's.
 VAT_API vat_result vat_record_socket(vat_recorder *recorder, int socket, const float *matrix);
 
-// Records all the bones, once in every sample of VAT_MODE_BONE_3D. `matrices` has an affine matrix
-// of 16 floats for each: its skinning matrix, from the parts' `positions` to the model's space.
+// Records all the bones, once in every sample of a recorder that has any. `matrices` has an affine
+// matrix of 16 floats for each, from the bone's own space to the model's, after all constraints.
+// Without inverse binds that is its skinning matrix. In VAT_MODE_BONE_3D with a skeleton, a bone
+// that no part uses by the first clip is a joint only, and later parts cannot use it.
 VAT_API vat_result vat_record_bones(vat_recorder *recorder, const float *matrices);
 
 // Ends the open clip, once vat_next_sample() has returned NULL. It chooses the clip's rate, keeps

@@ -119,7 +119,8 @@ static float measure_presence(const vat_asset_builder *builder, int skin, float 
 
 bool vat_choose_anchors(vat_asset_builder *builder) {
     const vat_recorder *recorder = builder->recorder;
-    if (recorder->kind.is_skinned || recorder->desc.encoding == VAT_ENCODING_SPLIT)
+    if (recorder->kind.is_skinned || recorder->desc.bones_2d ||
+        recorder->desc.encoding == VAT_ENCODING_SPLIT)
         return true;
     size_t channels = recorder->channels.count, skins = (size_t)recorder->desc.skin_count;
     float *presences = vat_builder_allocate(builder, skins * channels, sizeof *presences);

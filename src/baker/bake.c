@@ -91,10 +91,11 @@ vat_result vat_bake(vat_recorder *recorder, const char *folder) {
     vat_asset_builder builder = {.recorder = recorder,
                                  .arena.allocator = recorder->arena.allocator};
     // The manifest goes last: a program that watches it then finds the other files ready.
-    if (list_outputs(&builder) && vat_arrange_submeshes(&builder) && vat_lay_out_data(&builder) &&
-        vat_choose_anchors(&builder) && vat_pair_triangles(&builder) && vat_build_atlas(&builder) &&
-        add_images(&builder) && vat_write_mesh(&builder) && vat_write_manifest(&builder) &&
-        vat_verify_asset(&builder) && vat_commit(&builder, folder))
+    if (list_outputs(&builder) && vat_number_bones(&builder) && vat_arrange_submeshes(&builder) &&
+        vat_lay_out_data(&builder) && vat_choose_anchors(&builder) &&
+        vat_pair_triangles(&builder) && vat_build_atlas(&builder) && add_images(&builder) &&
+        vat_write_mesh(&builder) && vat_write_manifest(&builder) && vat_verify_asset(&builder) &&
+        vat_commit(&builder, folder))
         recorder->baked = builder.asset;
     else
         vat_free_asset(builder.asset);

@@ -3,6 +3,7 @@
 #define VAT_BAKED_CLIP_H
 
 #include "format/format.h"
+#include "format/joint.h"
 
 #include <vat/vat_bake.h>
 
@@ -33,6 +34,9 @@ typedef struct vat_baked_clip {
     int event_count;
     bool *held; // by frame: something jumps before the next frame
     vat_baked_clip_skin *skins;
+    vat_joint_track *joint_tracks; // by skin and joint
+    double joint_fps;
+    size_t joint_bytes; // of the keys that no earlier clip has
 } vat_baked_clip;
 
 static inline vat_state vat_baked_state(const vat_baked_clip *clip, const vat_baked_track *track,

@@ -35,6 +35,9 @@ typedef struct vat_asset_builder {
     uint32_t output_count, mask_count, part_count; // the parts include the masks
     uint32_t id_count;                             // vertices, with each part counted once
 
+    uint32_t *bone_of; // by the recorder's bone: its number among those that something follows
+    uint32_t bone_count;
+
     uint32_t *submeshes; // the static mesh, back to front: the output that each is a copy of
     size_t submesh_count;
     uint8_t *copies; // by word of the recorder's draw orders: which copy of that part shows, from 1
@@ -45,7 +48,7 @@ typedef struct vat_asset_builder {
     vat_track *tracks; // one for each baked track, in the order of clips and skins
     uint8_t *pixels;   // of the data PNG
     int columns, rows, vertex_rows;
-    uint32_t checksum;
+    uint32_t joint_key_start, checksum;
 
     vat_file files[VAT_MAX_FILES];
     int file_count;
@@ -58,6 +61,7 @@ static inline void *vat_builder_allocate(vat_asset_builder *builder, size_t coun
 }
 
 // The steps of a bake, in order. Each returns false once the recorder has failed.
+bool vat_number_bones(vat_asset_builder *builder);               // skeleton_file.c
 bool vat_arrange_submeshes(vat_asset_builder *builder);          // submeshes.c
 bool vat_lay_out_data(vat_asset_builder *builder);               // data.c
 bool vat_choose_anchors(vat_asset_builder *builder);             // anchors.c

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "channel.h"
+#include "skeleton.h"
 
 // One channel's samples in one skin. A series is constant for as long as every sample has it with
 // the same values. It then stores one sample, and all later steps deal with that one alone, so
@@ -14,6 +15,7 @@ typedef struct vat_series {
     bool *present;              // by sample; NULL while it is constant
     int constant_count;         // how many samples the constant one stands for
     struct vat_span *spans;     // set by vat_find_jumps(), unless it is constant
+    bool is_skinned;            // the skeleton poses it well enough, so its vertices are not stored
 } vat_series;
 
 // The parts of one sample, back to front, as a range of the capture's `drawn`.
@@ -39,6 +41,7 @@ typedef struct vat_open_clip {
     vat_sample sample; // the one being recorded
     bool sampling, complete;
     vat_capture *captures; // by skin
+    vat_joint_capture joints;
     int transform_count;   // bones and sockets in the sample being recorded
     bool has_masks;        // some part has been clipped
     double bytes;          // of the samples stored so far

@@ -2,6 +2,8 @@
 #ifndef VAT_CHANNEL_H
 #define VAT_CHANNEL_H
 
+#include "format/skeleton.h"
+
 #include <vat/vat_bake.h>
 
 // In the order that an asset lists them. The kinds from VAT_CHANNEL_BONE on are transforms.
@@ -25,6 +27,8 @@ typedef struct vat_channel {
     vat_box local_bounds; // of the points that a transform moves, at which its error is measured
     bool shown;           // some clip has a track for it, so the asset includes it
     bool is_counted;      // some sample has shown it, so it counts against the asset's limits
+    vat_binding binding;  // the joint that a mask or a socket follows
+    bool has_offset;      // a sample has given the socket's offset from it
     size_t motion_floats, appearance_offset;
 } vat_channel;
 

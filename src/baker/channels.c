@@ -34,7 +34,8 @@ static bool all_within(const float *values, size_t count, float limit) {
 // These two give the cause of a fault, or NULL.
 static const char *check_skinning(const vat_recorder *recorder, const vat_part_desc *desc) {
     size_t count = (size_t)desc->vertex_count;
-    if (!desc->positions || !desc->normals || !desc->bones || !desc->weights)
+    if (!desc->positions || (!desc->normals && recorder->kind.is_skinned) || !desc->bones ||
+        !desc->weights)
         return "in bone mode it needs positions, normals, bones and weights";
     if (!all_within(desc->positions, 3 * count, 1e9f) ||
         !all_within(desc->normals, 3 * count, 1e9f) || !all_within(desc->weights, 4 * count, 1e9f))
@@ -72,7 +73,10 @@ static const char *check_part(const vat_recorder *recorder, const vat_part_desc 
         return "its blend mode is unknown";
     if (!recorder->kind.is_3d ? desc->colors != NULL : desc->blend != VAT_BLEND_NORMAL)
         return "vertex colours are for 3D, and blend modes for 2D";
-    return recorder->kind.is_skinned ? check_skinning(recorder, desc) : NULL;
+    bool has_skeleton = recorder->skeleton.joint_count > 0;
+    const char *fault = has_skeleton ? vat_find_influence_fault(recorder, desc) : NULL;
+    bool has_3d_bones = recorder->kind.is_skinned || (has_skeleton && recorder->kind.is_3d);
+    return !fault && has_3d_bones ? check_skinning(recorder, desc) : fault;
 }
 
 // A copy of `items`, or zeros without them.
@@ -83,13 +87,21 @@ static void *copy_array(vat_recorder *recorder, const void *items, size_t count,
 
 static void copy_skinning(vat_recorder *recorder, const vat_part_desc *desc, vat_part_desc *part) {
     size_t count = (size_t)desc->vertex_count;
-    float *positions = copy_array(recorder, desc->positions, 3 * count, sizeof *positions);
+    size_t influences = vat_count_influences(recorder, desc);
+    size_t coordinates = recorder->kind.is_3d ? 3 * count : 2 * influences;
+    float *positions = copy_array(recorder, desc->positions, coordinates, sizeof *positions);
     part->positions = positions;
-    part->normals = copy_array(recorder, desc->normals, 3 * count, sizeof *desc->normals);
-    part->bones = copy_array(recorder, desc->bones, 4 * count, sizeof *desc->bones);
-    part->weights = copy_array(recorder, desc->weights, 4 * count, sizeof *desc->weights);
-    for (size_t i = 0; positions && i < 3 * count; i++)
+    part->bones = copy_array(recorder, desc->bones, influences, sizeof *desc->bones);
+    part->weights = copy_array(recorder, desc->weights, influences, sizeof *desc->weights);
+    if (desc->influence_counts && !recorder->kind.is_3d)
+        part->influence_counts = copy_array(recorder, desc->influence_counts, count, 1);
+    for (size_t i = 0; positions && i < coordinates; i++)
         positions[i] *= recorder->desc.scale;
+    if (recorder->skeleton.joint_count > 0 && vat_recorder_ok(recorder))
+        vat_bind_part(recorder, part);
+    if (!recorder->kind.is_skinned)
+        return;
+    part->normals = copy_array(recorder, desc->normals, 3 * count, sizeof *desc->normals);
     for (size_t i = 0; positions && i < 4 * count; i++)
         if (desc->weights[i] > 0)
             vat_box_add_point(&recorder->channels.items[desc->bones[i]].local_bounds,
@@ -127,9 +139,10 @@ int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc) {
     part->uvs = copy_array(recorder, desc->page ? desc->uvs : NULL, 2 * count, sizeof *desc->uvs);
     part->colors =
         desc->colors ? copy_array(recorder, desc->colors, 4 * count, sizeof(float)) : NULL;
-    if (recorder->kind.is_skinned) {
+    part->slot = vat_copy_text(recorder, desc->slot);
+    if (recorder->desc.bone_count > 0)
         copy_skinning(recorder, desc, part);
-    } else {
+    if (!recorder->kind.is_skinned) {
         bool is_2d = !recorder->kind.is_3d;
         channel->motion_floats = (is_2d ? 2 : 3) * count;
         channel->appearance_offset = (is_2d ? 2 : 6) * count;
@@ -152,6 +165,7 @@ int vat_add_mask(vat_recorder *recorder, const vat_mask_desc *desc) {
         return 0;
     channel->part.vertex_count = desc->vertex_count;
     channel->inverse = desc->inverse;
+    vat_bind_channel(recorder, channel, desc->bone);
     channel->motion_floats = channel->appearance_offset = 2 * (size_t)desc->vertex_count;
     return latest_channel(recorder);
 }
@@ -171,7 +185,9 @@ int vat_add_socket(vat_recorder *recorder, const vat_socket_desc *desc) {
             recorder, VAT_ERROR_LIMIT,
             "an asset may have %d sockets, and \"%.100s\" is one more; bake fewer sockets",
             VAT_MAX_SOCKETS, desc->name);
-    vat_add_channel(recorder, VAT_CHANNEL_SOCKET, desc->name);
+    vat_channel *channel = vat_add_channel(recorder, VAT_CHANNEL_SOCKET, desc->name);
+    if (!channel || !vat_bind_channel(recorder, channel, desc->bone))
+        return 0;
     int socket = latest_channel(recorder);
     if (!desc->root_axes[0] && !desc->root_axes[1] && !desc->root_axes[2])
         return socket;

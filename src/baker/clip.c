@@ -162,6 +162,10 @@ static void bake_clip_skin(vat_recorder *recorder, const vat_capture *capture,
         if (!capture->series.items[i].samples ||
             !vat_bake_track(recorder, &capture->series.items[i], request, track))
             continue;
+        if (capture->series.items[i].is_skinned) {
+            track->flags = (track->flags & ~(uint32_t)VAT_TRACK_VALUES_VARY) | VAT_TRACK_SKINNED;
+            track->value_count = 0;
+        }
         clip_skin->track_count++;
         recorder->channels.items[i].shown = true;
         size_t states =
@@ -171,6 +175,17 @@ static void bake_clip_skin(vat_recorder *recorder, const vat_capture *capture,
         report->data_bytes += 4 * (states + track->value_count + track->color_count);
     }
     bake_draw_orders(recorder, capture, request, clip_skin);
+}
+
+// Returns the furthest that a vertex strays among the parts that the skeleton alone poses.
+static float bake_skeleton(vat_recorder *recorder, vat_baked_clip *clip, float size, int stride) {
+    if (recorder->skeleton.joint_count == 0 || !vat_recorder_ok(recorder) ||
+        !vat_bake_joints(recorder, clip, size))
+        return 0;
+    clip->report.data_bytes += clip->joint_bytes;
+    for (int span = 0; recorder->desc.bones_2d && span < recorder->open->span_count; span++)
+        clip->held[span / stride] |= recorder->open->joints.held[span];
+    return vat_measure_residuals(recorder, clip, (float)recorder->desc.tolerance * size);
 }
 
 static void bake_frames(vat_recorder *recorder, vat_baked_clip *clip, float size) {
@@ -189,10 +204,11 @@ static void bake_frames(vat_recorder *recorder, vat_baked_clip *clip, float size
     size_t skins = (size_t)recorder->desc.skin_count;
     clip->held = vat_recorder_allocate(recorder, &recorder->arena, (size_t)report->frame_count, 1);
     clip->skins = vat_recorder_allocate(recorder, &recorder->arena, skins, sizeof *clip->skins);
+    float skinning_error = bake_skeleton(recorder, clip, size, request.stride);
     for (size_t skin = 0; skin < skins && vat_recorder_ok(recorder); skin++)
         bake_clip_skin(recorder, &recorder->open->captures[skin], &request, &clip->skins[skin]);
 
-    report->error = fit.error + rounding + request.narrow_error;
+    report->error = vat_max(fit.error + rounding + request.narrow_error, skinning_error);
     report->error_share = report->error / size;
     report->color_error = fit.color_error;
     report->capped = recorder->desc.fps == 0 &&
@@ -200,7 +216,7 @@ static void bake_frames(vat_recorder *recorder, vat_baked_clip *clip, float size
     for (int frame = 0; clip->held && frame < report->frame_count; frame++)
         report->held_count += clip->held[frame];
     // Straight mixes stay inside the samples' bounds, but a bone's screw motion may swing out.
-    float margin = recorder->kind.is_skinned ? report->error : rounding;
+    float margin = recorder->kind.is_skinned || recorder->desc.bones_2d ? report->error : rounding;
     for (int i = 0; i < (recorder->kind.is_3d ? 3 : 2); i++) {
         clip->bounds.min[i] -= margin;
         clip->bounds.max[i] += margin;

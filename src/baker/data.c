@@ -78,14 +78,20 @@ static bool lay_out_packed(vat_asset_builder *builder) {
              clip_skin < clip->skins + recorder->desc.skin_count; clip_skin++)
             for (size_t i = 0; i < clip_skin->track_count; i++)
                 *track++ = pack_track(&p, clip, clip_skin, &clip_skin->tracks[i]);
-        clip->report.data_bytes = 4 * (p.data.words.count - before);
+        clip->report.data_bytes = 4 * (p.data.words.count - before) + clip->joint_bytes;
     }
-    size_t count = p.data.words.count, columns = 4;
+    // The skeleton's keys end the data, from a multiple of 4.
+    const vat_run_set *keys = &recorder->skeleton.keys;
+    size_t start = keys->words.count ? (p.data.words.count + 3) / 4 * 4 : p.data.words.count;
+    size_t count = start + keys->words.count, columns = 4;
+    builder->joint_key_start = (uint32_t)start;
     while (columns * columns < count && columns < VAT_MIN_TEXTURE_SIZE)
         columns *= 2;
     if (vat_recorder_ok(recorder) && make_image(builder, columns, (count + columns - 1) / columns))
         for (size_t i = 0; i < count; i++)
-            put_word(builder->pixels + 4 * i, p.data.words.items[i]);
+            put_word(builder->pixels + 4 * i, i >= start ? keys->words.items[i - start]
+                                              : i < p.data.words.count ? p.data.words.items[i]
+                                                                       : 0);
     vat_release_runs(&p.data, &builder->arena.allocator);
     return vat_recorder_ok(recorder);
 }

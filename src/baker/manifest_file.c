@@ -136,6 +136,8 @@ static void put_clip(writer *w, const vat_baked_clip *clip) {
         put_events(w, clip);
     if (text->builder->recorder->desc.encoding == VAT_ENCODING_PACKED)
         put_tracks(w, clip);
+    if (clip->joint_tracks)
+        vat_put_joint_tracks(text, clip);
     vat_put(text, "\n    }");
 }
 
@@ -145,13 +147,16 @@ bool vat_write_manifest(vat_asset_builder *builder) {
     writer w = {.text = {.builder = builder}, .track = builder->tracks};
     vat_put(&w.text,
             "{\n  \"format\": %q,\n  \"version\": %d,\n  \"requires\": [%s],\n  \"mode\": %q,\n",
-            VAT_FORMAT_NAME, VAT_FORMAT_VERSION, features[recorder->desc.mode],
+            VAT_FORMAT_NAME, VAT_FORMAT_VERSION,
+            recorder->desc.bones_2d ? "\"bones-2d\"" : features[recorder->desc.mode],
             vat_mode_names[recorder->desc.mode]);
-    if (recorder->desc.bone_count)
-        vat_put(&w.text, "  \"boneCount\": %d,\n", recorder->desc.bone_count);
+    if (recorder->kind.is_skinned)
+        vat_put(&w.text, "  \"boneCount\": %u,\n", builder->bone_count);
     put_pages(&w.text);
     put_layout(&w.text);
     bool named = put_names(&w);
+    if (recorder->skeleton.joint_count > 0)
+        vat_put_skeleton(&w.text);
     vat_put(&w.text, "  \"animations\": [");
     for (size_t i = 0; named && i < recorder->clips.count; i++)
         put_clip(&w, &recorder->clips.items[i]);

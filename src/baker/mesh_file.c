@@ -9,6 +9,10 @@ static void put_part(vat_text *text, const vat_output_channel *output) {
         vat_put(text, ", \"mask\": true%s", output->channel->inverse ? ", \"inverse\": true" : "");
     else
         vat_put(text, ", \"page\": %d", output->sheet);
+    if (output->channel->kind == VAT_CHANNEL_MASK && output->channel->binding.joint >= 0)
+        vat_put(text, ", \"bone\": %u", text->builder->bone_of[output->channel->binding.joint]);
+    if (part->slot && *part->slot)
+        vat_put(text, ", \"slot\": %q", part->slot);
     if (part->blend != VAT_BLEND_NORMAL)
         vat_put(text, ", \"blend\": %q", vat_blend_names[part->blend]);
     if (part->cutoff > 0)
@@ -47,7 +51,8 @@ static void put_bind_normal(vat_text *text, const vat_output_channel *output, si
 static void put_bones(vat_text *text, const vat_output_channel *output, size_t v) {
     const vat_part_desc *part = &output->channel->part;
     for (size_t i = 4 * v; i < 4 * v + 4; i++)
-        vat_put(text, i % 4 ? ",%d" : "%d", part->weights[i] > 0 ? part->bones[i] : 0);
+        vat_put(text, i % 4 ? ",%u" : "%u",
+                part->weights[i] > 0 ? text->builder->bone_of[part->bones[i]] : 0);
 }
 
 // Rounding the running total makes the four sum to exactly 65535.
@@ -112,9 +117,12 @@ bool vat_write_mesh(vat_asset_builder *builder) {
     put_vertices(&text, "uvs", put_uv);
     if (has_colors)
         put_vertices(&text, "colors", put_color);
-    if (builder->recorder->kind.is_skinned) {
+    if (builder->bone_count > 0 && !builder->recorder->kind.is_3d) {
+        vat_put_influences(&text);
+    } else if (builder->bone_count > 0) {
         put_vertices(&text, "bindPositions", put_bind_position);
-        put_vertices(&text, "bindNormals", put_bind_normal);
+        if (builder->recorder->kind.is_skinned)
+            put_vertices(&text, "bindNormals", put_bind_normal);
         put_vertices(&text, "bones", put_bones);
         put_vertices(&text, "weights", put_weights);
     }

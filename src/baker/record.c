@@ -180,24 +180,24 @@ vat_result vat_record_mask(vat_recorder *recorder, int mask, const float *positi
     return vat_recorder_result(recorder);
 }
 
-// Keeps the upper three rows of the matrix.
-static bool store_transform(vat_recorder *recorder, size_t index, const float *matrix) {
+// Keeps the upper three rows of the matrix, and multiplies the translation by `scale`.
+static bool store_transform(vat_recorder *recorder, size_t index, const float *matrix,
+                            float scale) {
     const vat_channel *channel = &recorder->channels.items[index];
     vat_series *series = series_to_record(recorder, index);
     float *sample =
         series ? vat_add_sample(recorder, series, channel, recorder->open->sample.index) : NULL;
     for (size_t column = 0; sample && column < 4; column++)
         copy_values(recorder, channel, sample + 3 * column, matrix + 4 * column, 3,
-                    column == 3 ? recorder->desc.scale : 1);
+                    column == 3 ? scale : 1);
     return vat_recorder_ok(recorder);
 }
 
 // Records bones or a socket: `count` channels from `first`, with 16 floats for each.
-static void record_transforms(vat_recorder *recorder, size_t first, int count,
-                              const float *matrix) {
+static void record_transforms(vat_recorder *recorder, size_t first, int count, const float *matrix,
+                              float scale) {
     const vat_capture *capture = current_capture(recorder);
     int sample = recorder->open->sample.index;
-    float scale = recorder->desc.scale;
     recorder->open->transform_count += count;
     for (size_t index = first; index < first + (size_t)count; index++, matrix += 16) {
         vat_series *series = find_constant_series(capture, index, sample);
@@ -205,7 +205,7 @@ static void record_transforms(vat_recorder *recorder, size_t first, int count,
         if (stored && repeats(stored, matrix, 3, 1) && repeats(stored + 3, matrix + 4, 3, 1) &&
             repeats(stored + 6, matrix + 8, 3, 1) && repeats(stored + 9, matrix + 12, 3, scale))
             series->constant_count++;
-        else if (!store_transform(recorder, index, matrix))
+        else if (!store_transform(recorder, index, matrix, scale))
             return;
     }
 }
@@ -214,32 +214,57 @@ vat_result vat_record_socket(vat_recorder *recorder, int socket, const float *ma
     if (!is_sampling(recorder) || !is_kind(recorder, socket, VAT_CHANNEL_SOCKET))
         return vat_recorder_result(recorder);
     if (matrix)
-        record_transforms(recorder, (size_t)socket - 1, 1, matrix);
+        record_transforms(recorder, (size_t)socket - 1, 1, matrix, recorder->desc.scale);
     else
         reject(recorder, &recorder->channels.items[socket - 1], "lacks its matrix");
     return recorder->error.code;
 }
 
+// Whether a channel needs a sample each time. With a skeleton, a bone that nothing follows does
+// not.
+static bool is_required(const vat_recorder *recorder, size_t index) {
+    vat_channel_kind kind = recorder->channels.items[index].kind;
+    const vat_recorded_joint *joints = recorder->skeleton.joints;
+    return kind == VAT_CHANNEL_SOCKET ||
+           (kind == VAT_CHANNEL_BONE && (!joints || joints[index].is_bone));
+}
+
+// Bone mode also has a channel for the skinning matrix of each bone that something follows.
+static void record_skeleton(vat_recorder *recorder, const float *matrices) {
+    const vat_affine *worlds = vat_record_joints(recorder, matrices);
+    for (size_t i = 0; worlds && recorder->kind.is_skinned && i < recorder->skeleton.joint_count;
+         i++) {
+        const vat_recorded_joint *joint = &recorder->skeleton.joints[i];
+        if (!joint->is_bone)
+            continue;
+        vat_affine bound = vat_multiply_affines(&worlds[i], &joint->inverse_bind);
+        float matrix[16] = {[15] = 1};
+        for (size_t column = 0; column < 4; column++)
+            memcpy(matrix + 4 * column, bound.m + 3 * column, 3 * sizeof *matrix);
+        record_transforms(recorder, i, 1, matrix, 1);
+    }
+}
+
 vat_result vat_record_bones(vat_recorder *recorder, const float *matrices) {
     if (!is_sampling(recorder))
         return vat_recorder_result(recorder);
-    if (matrices && recorder->kind.is_skinned)
-        record_transforms(recorder, 0, recorder->desc.bone_count, matrices);
-    else
+    if (!matrices || recorder->desc.bone_count == 0)
         vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
-                          "vat_record_bones() needs matrices and VAT_MODE_BONE_3D");
+                          "vat_record_bones() needs matrices, and VAT_MODE_BONE_3D or a skeleton");
+    else if (recorder->skeleton.joint_count > 0)
+        record_skeleton(recorder, matrices);
+    else
+        record_transforms(recorder, 0, recorder->desc.bone_count, matrices, recorder->desc.scale);
     return recorder->error.code;
 }
 
 static bool check_transforms(vat_recorder *recorder) {
-    if (recorder->open->transform_count == recorder->desc.bone_count + recorder->totals.sockets)
+    int bones = recorder->kind.is_skinned ? recorder->desc.bone_count : 0;
+    if (recorder->open->transform_count == bones + recorder->totals.sockets)
         return true;
-    for (size_t i = 0; i < recorder->channels.count; i++) {
-        const vat_channel *channel = &recorder->channels.items[i];
-        if (vat_is_transform(channel) && channel->kind != VAT_CHANNEL_ROOT &&
-            !is_recorded(recorder, i))
-            return reject(recorder, channel, "was not recorded");
-    }
+    for (size_t i = 0; i < recorder->channels.count; i++)
+        if (is_required(recorder, i) && !is_recorded(recorder, i))
+            return reject(recorder, &recorder->channels.items[i], "was not recorded");
     return true;
 }
 
@@ -268,7 +293,8 @@ bool vat_end_sample(vat_recorder *recorder) {
         capture->drawn.count = order->start;
         order->start = order[-1].start;
     }
-    bool is_whole = check_transforms(recorder) && check_masks(recorder, order);
+    bool is_whole = check_transforms(recorder) && check_masks(recorder, order) &&
+                    vat_end_joint_sample(recorder);
     recorder->open->transform_count = 0;
     return is_whole;
 }

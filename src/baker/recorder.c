@@ -42,14 +42,17 @@ static bool check_counts(const vat_recorder_desc *desc, vat_error *error) {
                         desc->skin_count, VAT_MAX_SKINS);
     if (desc->skin_count < 0 || (desc->skin_count && !desc->skin_names))
         return vat_fail(error, code, "vat_recorder_desc.skin_names must have skin_count names");
-    if (vat_kind_of_mode(desc->mode).is_skinned ? desc->bone_count < 1 : desc->bone_count != 0)
-        return vat_fail(error, code,
-                        "vat_recorder_desc.bone_count must be 1 or more in VAT_MODE_BONE_3D, and 0 "
-                        "in the other modes");
+    bool has_bones = vat_kind_of_mode(desc->mode).is_skinned || desc->skeleton;
+    if (has_bones ? desc->bone_count < 1 : desc->bone_count != 0)
+        return vat_fail(
+            error, code,
+            "vat_recorder_desc.bone_count must be 1 or more in VAT_MODE_BONE_3D or with a "
+            "skeleton, and otherwise 0");
     return desc->bone_count <= VAT_MAX_BONES ||
-           vat_fail(error, code,
-                    "there are %d bones, and an asset may have %d; use VAT_MODE_VERTEX_3D",
-                    desc->bone_count, VAT_MAX_BONES);
+           vat_fail(error, code, "there are %d bones, and an asset may have %d; %s",
+                    desc->bone_count, VAT_MAX_BONES,
+                    desc->skeleton ? "leave out vat_recorder_desc.skeleton"
+                                   : "use VAT_MODE_VERTEX_3D");
 }
 
 // What is wrong with the other fields, or NULL.
@@ -70,7 +73,7 @@ static const char *find_fault(const vat_recorder_desc *desc) {
         return "split-xy-rg cannot hold 3D; use VAT_ENCODING_PACKED";
     if (desc->encoding == VAT_ENCODING_SPLIT && desc->skin_count > 1)
         return "split-xy-rg cannot hold several skins; use VAT_ENCODING_PACKED";
-    return NULL;
+    return within(desc->bone_count, 0, VAT_MAX_BONES) ? vat_find_skeleton_fault(desc) : NULL;
 }
 
 static void copy_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
@@ -88,6 +91,9 @@ static void copy_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
     for (int i = 0; names && i < desc->skin_count; i++)
         names[i] = vat_copy_text(recorder, given->skin_count ? given->skin_names[i] : "default");
     desc->skin_names = names;
+    desc->skeleton = NULL;
+    if (given->skeleton)
+        vat_copy_skeleton(recorder, given->skeleton);
 }
 
 vat_recorder *vat_create_recorder(const vat_recorder_desc *desc, vat_error *error) {
@@ -103,12 +109,16 @@ vat_recorder *vat_create_recorder(const vat_recorder_desc *desc, vat_error *erro
         recorder->arena.allocator = desc->allocator;
         copy_desc(recorder, desc);
     }
-    for (int i = 0; i < desc->bone_count && vat_recorder_ok(recorder); i++)
+    for (int i = 0; vat_recorder_ok(recorder) && recorder->kind.is_skinned && i < desc->bone_count;
+         i++)
         vat_add_channel(recorder, VAT_CHANNEL_BONE, NULL);
     if (vat_recorder_ok(recorder))
         return recorder;
+    if (recorder)
+        vat_fail(error, recorder->error.code, "%s", recorder->error.message);
+    else
+        vat_fail(error, VAT_ERROR_MEMORY, "out of memory");
     vat_destroy_recorder(recorder);
-    vat_fail(error, VAT_ERROR_MEMORY, "out of memory");
     return NULL;
 }
 
@@ -122,6 +132,7 @@ void vat_destroy_recorder(vat_recorder *recorder) {
     vat_release(&allocator, recorder->channels.items);
     vat_release(&allocator, recorder->clips.items);
     vat_release_runs(&recorder->orders, &allocator);
+    vat_release_runs(&recorder->skeleton.keys, &allocator);
     vat_release_arena(&recorder->arena);
     vat_release(&allocator, recorder);
 }

@@ -4,6 +4,7 @@
 //   capture.c             vat_begin_clip() and vat_next_sample()
 //   record.c              vat_record_part() and the like, which fill the series (series.c)
 //   clip.c                vat_end_clip(): finds jumps and a rate (motion.c), and keys (keys.c)
+//   skeleton.h            the joints, which go alongside all of those
 //   bake.c                vat_bake(): the steps that builder.h lists
 #ifndef VAT_RECORDER_H
 #define VAT_RECORDER_H
@@ -36,13 +37,14 @@ struct vat_recorder {
     vat_arena arena;
     vat_error error;
     VAT_LIST(vat_page) pages;
-    VAT_LIST(vat_channel) channels; // the bones come first
+    VAT_LIST(vat_channel) channels; // bone mode's bones come first
     int white_page;                 // the page + 1 of the parts that have none, or 0
     int root_socket, root;          // channel + 1, or 0
     bool root_axes[3];
     VAT_LIST(vat_baked_clip) clips; // the open one too
     vat_open_clip *open;
     vat_run_set orders; // every distinct draw order: the channels of its parts, back to front
+    vat_recorded_skeleton skeleton;
     vat_limits limits;
     vat_totals totals;
     vat_asset *baked; // what the latest vat_bake() wrote

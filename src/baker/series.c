@@ -140,7 +140,7 @@ static bool finish_capture(vat_recorder *recorder, vat_capture *capture) {
     if (recorder->root && !extract_root_motion(recorder, capture))
         return false;
     for (size_t i = 0; i < capture->series.count; i++)
-        if (recorder->channels.items[i].stored_as_bone)
+        if (recorder->channels.items[i].stored_as_bone && capture->series.items[i].samples)
             derive_bones(recorder->open, &capture->series.items[i]);
     return true;
 }

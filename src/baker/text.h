@@ -19,4 +19,9 @@ void vat_put_next(vat_text *text, const char *space);
 // Hands the text to the builder as a file, and releases it.
 bool vat_finish_text(vat_text *text, const char *name);
 
+// skeleton_file.c: the skeleton's share of the manifest, of one of its clips, and of a 2D mesh.
+void vat_put_skeleton(vat_text *text);
+void vat_put_joint_tracks(vat_text *text, const vat_baked_clip *clip);
+void vat_put_influences(vat_text *text);
+
 #endif

@@ -27,7 +27,7 @@ vat_bone vat_affine_to_bone(const float affine[12]) {
     return bone;
 }
 
-static uint32_t float_to_half(float value) {
+uint32_t vat_float_to_half(float value) {
     float size = vat_min(fabsf(value), 65504);
     int exponent;
     frexpf(vat_max(size, 0x1p-14f), &exponent);
@@ -41,6 +41,6 @@ void vat_encode_narrow_bone(const vat_bone *bone, uint32_t words[4]) {
     const float *t = bone->translation;
     float scale = (bone->stretch[0] + bone->stretch[4] + bone->stretch[8]) / 3;
     vat_encode_rotation(bone->rotation, words);
-    words[2] = float_to_half(t[0]) | float_to_half(t[1]) << 16;
-    words[3] = float_to_half(t[2]) | float_to_half(scale) << 16;
+    words[2] = vat_float_to_half(t[0]) | vat_float_to_half(t[1]) << 16;
+    words[3] = vat_float_to_half(t[2]) | vat_float_to_half(scale) << 16;
 }

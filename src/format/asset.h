@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "format.h"
+#include "skeleton.h"
 
 // Masks are parts without triangles, and come first.
 typedef struct vat_part {
@@ -15,6 +16,9 @@ typedef struct vat_part {
     bool is_mask, inverse;
     bool translucent, double_sided, unlit;
     float cutoff;
+    const char *slot;               // "" for none
+    uint32_t slot_first, slot_size; // the run of parts that share its slot, or itself alone
+    int bone;                       // the skeleton's bone that a mask follows, or -1
 } vat_part;
 
 // One copy of a part in the static mesh. vat.mesh.json calls it a place.
@@ -45,6 +49,8 @@ typedef struct vat_clip {
     vat_box range; // what the 16-bit positions span
     vat_event_key *events;
     int event_count;
+    double joint_fps;     // the rate of the ticks that its joints' keys lie on
+    uint32_t joint_ticks; // how many there are
 } vat_clip;
 
 // How a clip, in one skin, shows a submesh.
@@ -74,9 +80,10 @@ struct vat_asset {
     vat_track *tracks;
     uint8_t *shown; // per clip_skin and submesh: VAT_SHOWN flags
     uint32_t *words;
-    uint32_t word_count;
+    uint32_t word_count; // before the skeleton's keys, which end the data
+    vat_skeleton skeleton;
 
-    bool has_dark, has_dual_blend, has_clipping;
+    bool has_dark, has_dual_blend, has_clipping, has_skinned_tracks;
 };
 
 static inline uint32_t vat_clip_skin_count(const vat_asset *asset) {
@@ -113,7 +120,9 @@ static inline bool vat_channel_is_bone(const vat_asset *asset, uint32_t channel)
 // The size of one key's values.
 static inline uint32_t vat_value_words(const vat_asset *asset, uint32_t channel, uint32_t flags) {
     if (channel < asset->part_count)
-        return asset->parts[channel].vertex_count * vat_vertex_words(asset->kind);
+        return flags & VAT_TRACK_SKINNED
+                   ? 0
+                   : asset->parts[channel].vertex_count * vat_vertex_words(asset->kind);
     return vat_channel_is_bone(asset, channel) ? vat_bone_words(flags) : VAT_MATRIX_WORDS;
 }
 

@@ -5,7 +5,7 @@
 
 _Static_assert(sizeof(vat_bone) == VAT_WIDE_BONE_WORDS * sizeof(uint32_t), "stored as it stands");
 
-static float half_to_float(uint32_t half) {
+float vat_half_to_float(uint32_t half) {
     int exponent = (int)(half >> 10 & 31);
     float fraction = (float)(half & 1023);
     float size = exponent ? ldexpf(1024 + fraction, exponent - 25) : ldexpf(fraction, -24);
@@ -19,10 +19,10 @@ vat_bone vat_decode_bone(const uint32_t *words, uint32_t track_flags) {
         return bone;
     }
     vat_decode_rotation(words, bone.rotation);
-    bone.translation[0] = half_to_float(words[2] & 0xFFFF);
-    bone.translation[1] = half_to_float(words[2] >> 16);
-    bone.translation[2] = half_to_float(words[3] & 0xFFFF);
-    bone.stretch[0] = bone.stretch[4] = bone.stretch[8] = half_to_float(words[3] >> 16);
+    bone.translation[0] = vat_half_to_float(words[2] & 0xFFFF);
+    bone.translation[1] = vat_half_to_float(words[2] >> 16);
+    bone.translation[2] = vat_half_to_float(words[3] & 0xFFFF);
+    bone.stretch[0] = bone.stretch[4] = bone.stretch[8] = vat_half_to_float(words[3] >> 16);
     return bone;
 }
 

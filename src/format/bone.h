@@ -11,6 +11,8 @@ typedef struct vat_bone {
     float stretch[9];
 } vat_bone;
 
+float vat_half_to_float(uint32_t half);
+
 vat_bone vat_decode_bone(const uint32_t *words, uint32_t track_flags);
 
 // Follows the screw motion from `a` to `b`, so that a limb swings rather than shrinks.

@@ -55,8 +55,9 @@ enum {
     VAT_TRACK_STATE_VARIES = 1, // a state per frame; else one, whose key is the frame itself
     VAT_TRACK_VALUES_VARY = 2,  // values per key; else one set
     VAT_TRACK_COLOR_VARIES = 4,
-    VAT_TRACK_DARK = 8,  // each colour is followed by a dark one
-    VAT_TRACK_WIDE = 16, // a bone in 16 floats rather than 4 words
+    VAT_TRACK_DARK = 8,     // each colour is followed by a dark one
+    VAT_TRACK_WIDE = 16,    // a bone in 16 floats rather than 4 words
+    VAT_TRACK_SKINNED = 16, // a 2D part that has no values, since the skeleton poses it
     VAT_TRACK_STORED_FLAGS = 31,
     VAT_TRACK_SHOWN = 32, // set by the loader on the tracks that a clip lists
 };
@@ -101,6 +102,9 @@ static inline uint32_t vat_color_words(uint32_t track_flags) {
 static inline uint32_t vat_bone_words(uint32_t track_flags) {
     return track_flags & VAT_TRACK_WIDE ? VAT_WIDE_BONE_WORDS : VAT_NARROW_BONE_WORDS;
 }
+
+// A time that is meant to be on a frame may be rounded to just before it, by this share of a frame.
+#define VAT_FRAME_BIAS (1.0 / 1024)
 
 // Frames lie 1 / fps apart, and the last lies at the duration. A last interval of under 1/32 of a
 // frame comes from a rounded duration, and is not stored.

@@ -2,18 +2,15 @@
 
 #include "base/geometry.h"
 
-// A time that is meant to be on a frame may be rounded to just before it.
-#define FRAME_BIAS (1.0 / 1024)
-
 vat_moment vat_find_moment(const vat_asset *asset, int clip, int skin, double time, int step) {
     const vat_clip_info *info = &asset->clips[clip].info;
     uint32_t last = (uint32_t)info->frame_count - 1;
     vat_moment moment = {asset, &asset->clips[clip],
                          vat_tracks_of(asset, vat_clip_skin(asset, clip, skin)), last, 0};
     double total = info->duration * info->fps, frame = fmax(time, 0) * info->fps;
-    if (frame >= total || frame + FRAME_BIAS >= last)
+    if (frame >= total || frame + VAT_FRAME_BIAS >= last)
         return moment;
-    moment.frame = (uint32_t)(frame + FRAME_BIAS);
+    moment.frame = (uint32_t)(frame + VAT_FRAME_BIAS);
     if (step > 0)
         moment.frame -= moment.frame % (uint32_t)step;
     else

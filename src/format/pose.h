@@ -1,8 +1,8 @@
-// A whole character posed on the CPU.
+// The parts that show in a pose, as the public vat_pose lists them.
 #ifndef VAT_POSE_H
 #define VAT_POSE_H
 
-#include "moment.h"
+#include "pose_buffer.h"
 
 // What each of a pose's `parts` really points to.
 typedef struct vat_posed_part {
@@ -13,7 +13,12 @@ typedef struct vat_posed_part {
 // The memory that any pose of the asset needs.
 size_t vat_pose_bytes(const vat_asset *asset);
 
-// Builds the pose in `memory`, which is aligned as malloc's is.
+// These two build a pose in `memory`, which is aligned as malloc's is.
 vat_pose *vat_pose_at(const vat_moment *moment, void *memory);
+vat_pose *vat_list_parts(const vat_pose_buffer *buffer, void *memory);
+
+// Memory for one pose, which vat_free_pose() frees once a pose is built in it. NULL if there is
+// none.
+void *vat_allocate_pose(const vat_asset *asset);
 
 #endif

@@ -66,7 +66,8 @@ static bool load_data(vat_loader *loader, const cJSON *root) {
         (layout->split ? vat_convert_split(loader, pixels) : keep_words(loader, pixels, count));
     free(pixels);
     loader->file = VAT_MANIFEST_FILE;
-    return loaded && (layout->split || vat_read_tracks(loader, root)) && vat_prove_tracks(loader);
+    return loaded && vat_read_joint_tracks(loader, root) &&
+           (layout->split || vat_read_tracks(loader, root)) && vat_prove_tracks(loader);
 }
 
 static bool load_page(vat_loader *loader, vat_page_info *page) {
@@ -84,12 +85,13 @@ static bool load_page(vat_loader *loader, vat_page_info *page) {
 static bool load(vat_loader *loader) {
     vat_asset *asset = loader->asset;
     cJSON *root = vat_read_json(loader, VAT_MANIFEST_FILE);
-    bool loaded = root && vat_read_manifest(loader, root) && vat_read_clips(loader, root) &&
-                  load_mesh(loader) && load_data(loader, root);
+    bool loaded = root && vat_read_manifest(loader, root) && vat_read_skeleton(loader, root) &&
+                  vat_read_clips(loader, root) && load_mesh(loader) && load_data(loader, root);
     cJSON_Delete(root);
     for (int i = 0; loaded && !loader->desc->skip_pages && i < asset->info.page_count; i++)
         loaded = load_page(loader, &asset->pages[i]);
-    asset->info.data_bytes = 4 * (size_t)asset->word_count + 16 * vat_table_texels(asset);
+    asset->info.data_bytes =
+        4 * ((size_t)asset->word_count + asset->skeleton.key_words) + 16 * vat_table_texels(asset);
     return loaded;
 }
 

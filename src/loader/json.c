@@ -167,3 +167,16 @@ int vat_json_choice(vat_loader *loader, const cJSON *object, const char *key,
                key, item->valuestring, names[0], names[1]);
     return 0;
 }
+
+double vat_next_value(vat_loader *loader, const cJSON **item, const char *name, double reach) {
+    double value = vat_json_value(loader, *item, name, -reach, reach);
+    *item = *item ? (*item)->next : NULL;
+    return value;
+}
+
+uint32_t vat_next_whole(vat_loader *loader, const cJSON **item, const char *name, uint32_t min,
+                        uint32_t max) {
+    int64_t value = vat_json_whole(loader, *item, name, min, max);
+    *item = *item ? (*item)->next : NULL;
+    return (uint32_t)value;
+}

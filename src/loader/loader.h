@@ -74,6 +74,14 @@ int vat_json_choice(vat_loader *loader, const cJSON *object, const char *key,
 // The first item of an array that must have exactly `count`.
 const cJSON *vat_json_items(vat_loader *loader, const cJSON *object, const char *key, size_t count);
 
+// These read the number at `*item` and step past it. `reach` bounds it on both sides of zero.
+double vat_next_value(vat_loader *loader, const cJSON **item, const char *name, double reach);
+uint32_t vat_next_whole(vat_loader *loader, const cJSON **item, const char *name, uint32_t min,
+                        uint32_t max);
+
+// mesh.c: the same for the bone of one of a part's influences.
+uint32_t vat_next_bone(vat_loader *loader, const cJSON **item, const vat_part *part);
+
 // The largest coordinate, far enough below FLT_MAX for sums and products to stay finite.
 #define VAT_JSON_REACH 1e12
 
@@ -84,9 +92,12 @@ uint8_t *vat_read_png(vat_loader *loader, const char *name, int width, int heigh
 
 // The steps of a load, in order.
 bool vat_read_manifest(vat_loader *loader, const cJSON *root);     // manifest.c
+bool vat_read_skeleton(vat_loader *loader, const cJSON *root);     // skeleton.c
 bool vat_read_clips(vat_loader *loader, const cJSON *root);        // clips.c
 bool vat_read_mesh(vat_loader *loader, const cJSON *root);         // mesh.c
+bool vat_read_influences(vat_loader *loader, const cJSON *root);   // skeleton.c, for mesh.c
 bool vat_convert_split(vat_loader *loader, const uint8_t *pixels); // split.c
+bool vat_read_joint_tracks(vat_loader *loader, const cJSON *root); // skeleton.c
 bool vat_read_tracks(vat_loader *loader, const cJSON *root);       // tracks.c
 bool vat_prove_tracks(vat_loader *loader);                         // tracks.c
 

@@ -7,7 +7,7 @@ static const char *const known_features[] = {
 #if VAT_3D
     "3d", "bones",
 #endif
-    NULL};
+    "bones-2d", NULL};
 
 static bool check_identity(vat_loader *loader, const cJSON *root) {
     const char *format = cJSON_GetStringValue(vat_json_find(root, "format"));

@@ -8,6 +8,8 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
     vat_asset *asset = loader->asset;
     part->name = vat_json_text_or(loader, object, "name", "");
     part->is_mask = vat_json_flag(loader, object, "mask");
+    part->slot = part->is_mask ? "" : vat_json_text_or(loader, object, "slot", "");
+    part->bone = -1;
     if (part->is_mask) {
         if (asset->kind.is_3d || loader->layout.split || part != asset->parts + asset->mask_count ||
             ++asset->mask_count > VAT_MAX_MASKS)
@@ -16,6 +18,9 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
         part->vertex_count =
             (uint32_t)vat_json_int(loader, object, "vertexCount", 3, VAT_MAX_MASK_VERTICES);
         part->inverse = vat_json_flag(loader, object, "inverse");
+        if (asset->skeleton.joint_count > 0)
+            part->bone =
+                vat_json_int_or(loader, object, "bone", 0, (int)asset->skeleton.bone_count - 1, -1);
         return;
     }
     part->vertex_count = (uint32_t)vat_json_int(loader, object, "vertexCount", 1, VAT_MAX_VERTICES);
@@ -29,6 +34,18 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
     part->double_sided = vat_json_flag(loader, object, "doubleSided");
     part->unlit = vat_json_flag(loader, object, "unlit");
     part->cutoff = vat_json_float_or(loader, object, "cutoff", 0);
+}
+
+static void group_slots(vat_part *parts, uint32_t count) {
+    for (uint32_t first = 0, end; first < count; first = end) {
+        end = first + 1;
+        while (end < count && *parts[first].slot && strcmp(parts[end].slot, parts[first].slot) == 0)
+            end++;
+        for (uint32_t i = first; i < end; i++) {
+            parts[i].slot_first = first;
+            parts[i].slot_size = end - first;
+        }
+    }
 }
 
 static bool read_parts(vat_loader *loader, const cJSON *root) {
@@ -50,6 +67,7 @@ static bool read_parts(vat_loader *loader, const cJSON *root) {
     if (ids != asset->id_count)
         return vat_refuse(loader, "its parts have %.0f vertices, but " VAT_MANIFEST_FILE " says %u",
                           (double)ids, (unsigned)asset->id_count);
+    group_slots(asset->parts, asset->part_count);
     asset->channel_count =
         vat_socket_channel(asset, asset->info.socket_count) + asset->info.has_root_motion;
     return vat_loading(loader);
@@ -89,17 +107,15 @@ static bool read_submeshes(vat_loader *loader, const cJSON *root) {
     return vertices > 0 ? vat_loading(loader) : vat_refuse(loader, "has no triangles");
 }
 
-static double next_value(vat_loader *loader, const cJSON **item, const char *name, double reach) {
-    double value = vat_json_value(loader, *item, name, -reach, reach);
-    *item = *item ? (*item)->next : NULL;
-    return value;
-}
-
-static uint32_t next_whole(vat_loader *loader, const cJSON **item, const char *name, uint32_t min,
-                           uint32_t max) {
-    int64_t value = vat_json_whole(loader, *item, name, min, max);
-    *item = *item ? (*item)->next : NULL;
-    return (uint32_t)value;
+uint32_t vat_next_bone(vat_loader *loader, const cJSON **item, const vat_part *part) {
+    const vat_asset *asset = loader->asset;
+    uint32_t count = asset->kind.is_skinned ? asset->bone_count : asset->skeleton.bone_count;
+    uint32_t bone = vat_next_whole(loader, item, "bones", 0, UINT32_MAX);
+    if (bone < count)
+        return bone;
+    vat_refuse(loader, "a weight of part \"%s\" names no bone: it is for bone %u, and there are %u",
+               part->name, (unsigned)bone, (unsigned)count);
+    return 0;
 }
 
 static bool read_triangles(vat_loader *loader, const cJSON *root) {
@@ -114,41 +130,47 @@ static bool read_triangles(vat_loader *loader, const cJSON *root) {
     if (!vat_loading(loader))
         return false;
     for (size_t i = 0; i < 2 * vertices; i++)
-        asset->uvs[i] = (float)next_value(loader, &uv, "uvs", 1e6);
+        asset->uvs[i] = (float)vat_next_value(loader, &uv, "uvs", 1e6);
     for (const vat_submesh *submesh = asset->submeshes;
          submesh < asset->submeshes + asset->submesh_count; submesh++) {
         const vat_part *part = &asset->parts[submesh->part];
         for (uint32_t id = part->first_id; id < part->first_id + part->vertex_count; id++) {
-            next_whole(loader, &position, "positions", id, id);
-            next_value(loader, &position, "positions", VAT_JSON_REACH);
-            next_value(loader, &position, "positions", VAT_JSON_REACH);
+            vat_next_whole(loader, &position, "positions", id, id);
+            vat_next_value(loader, &position, "positions", VAT_JSON_REACH);
+            vat_next_value(loader, &position, "positions", VAT_JSON_REACH);
         }
         uint32_t first = submesh->first_vertex, last = first + part->vertex_count - 1;
         for (uint32_t i = 0; i < submesh->index_count; i++)
             asset->indices[submesh->first_index + i] =
-                next_whole(loader, &index, "indices", first, last) - first;
+                vat_next_whole(loader, &index, "indices", first, last) - first;
     }
     return vat_loading(loader);
 }
 
+// Vertex mode has normals in its keys, and so no bind normals.
 static void read_skinning(vat_loader *loader, const cJSON *root) {
     vat_asset *asset = loader->asset;
     size_t count = (size_t)asset->info.vertex_count;
     const cJSON *position = vat_json_items(loader, root, "bindPositions", 3 * count);
-    const cJSON *normal = vat_json_items(loader, root, "bindNormals", 3 * count);
+    const cJSON *normal =
+        asset->kind.is_skinned ? vat_json_items(loader, root, "bindNormals", 3 * count) : NULL;
     const cJSON *bone = vat_json_items(loader, root, "bones", 4 * count);
     const cJSON *weight = vat_json_items(loader, root, "weights", 4 * count);
-    for (size_t i = 0; i < count && vat_loading(loader); i++) {
-        vat_vertex_3d *vertex = &asset->vertices_3d[i];
-        for (int c = 0; c < 3; c++) {
-            vertex->position[c] =
-                (float)next_value(loader, &position, "bindPositions", VAT_JSON_REACH);
-            vertex->normal[c] = (int8_t)next_value(loader, &normal, "bindNormals", INT8_MAX);
-        }
-        for (int c = 0; c < 4; c++) {
-            vertex->bones[c] =
-                (uint16_t)next_whole(loader, &bone, "bones", 0, asset->bone_count - 1);
-            vertex->weights[c] = (uint16_t)next_whole(loader, &weight, "weights", 0, UINT16_MAX);
+    vat_vertex_3d *vertex = asset->vertices_3d;
+    for (uint32_t i = 0; i < asset->submesh_count; i++) {
+        const vat_part *part = &asset->parts[asset->submeshes[i].part];
+        for (uint32_t v = 0; v < part->vertex_count && vat_loading(loader); v++, vertex++) {
+            for (int c = 0; c < 3; c++)
+                vertex->position[c] =
+                    (float)vat_next_value(loader, &position, "bindPositions", VAT_JSON_REACH);
+            for (int c = 0; c < 3 && normal; c++)
+                vertex->normal[c] =
+                    (int8_t)vat_next_value(loader, &normal, "bindNormals", INT8_MAX);
+            for (int c = 0; c < 4; c++) {
+                vertex->bones[c] = (uint16_t)vat_next_bone(loader, &bone, part);
+                vertex->weights[c] =
+                    (uint16_t)vat_next_whole(loader, &weight, "weights", 0, UINT16_MAX);
+            }
         }
     }
 }
@@ -168,11 +190,11 @@ static bool read_vertices_3d(vat_loader *loader, const cJSON *root) {
         for (uint32_t v = 0; v < part->vertex_count; v++, vertex++)
             for (int c = 0; c < 4; c++) {
                 vertex->color[c] =
-                    color ? (uint8_t)next_whole(loader, &color, "colors", 0, 255) : 255;
+                    color ? (uint8_t)vat_next_whole(loader, &color, "colors", 0, 255) : 255;
                 vertex->material[c] = (uint8_t)(packed >> (8 * c));
             }
     }
-    if (asset->kind.is_skinned)
+    if (asset->kind.is_skinned || asset->skeleton.joint_count > 0)
         read_skinning(loader, root);
     return vat_loading(loader);
 }
@@ -182,7 +204,9 @@ bool vat_read_mesh(vat_loader *loader, const cJSON *root) {
     if (checksum && loader->layout.has_checksum &&
         vat_json_whole(loader, checksum, "checksum", 0, UINT32_MAX) != loader->layout.checksum)
         return vat_refuse(loader, "is from another bake than " VAT_MANIFEST_FILE);
-    return read_parts(loader, root) && read_submeshes(loader, root) &&
-           read_triangles(loader, root) &&
-           (!loader->asset->kind.is_3d || !VAT_3D || read_vertices_3d(loader, root));
+    if (!read_parts(loader, root) || !read_submeshes(loader, root) || !read_triangles(loader, root))
+        return false;
+    if (VAT_3D && loader->asset->kind.is_3d)
+        return read_vertices_3d(loader, root);
+    return loader->asset->skeleton.joint_count == 0 || vat_read_influences(loader, root);
 }

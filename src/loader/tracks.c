@@ -26,6 +26,11 @@ static void read_track(vat_loader *loader, const cJSON *array, vat_track *tracks
     uint32_t anchor = field[ANCHOR_PART];
     if (anchor && field[ANCHOR_VERTEX] >= asset->parts[anchor - 1].vertex_count)
         vat_refuse(loader, "an anchor lies outside part \"%s\"", asset->parts[anchor - 1].name);
+    // For any other part, that flag has no meaning.
+    if (field[CHANNEL] < asset->part_count &&
+        (asset->skeleton.joint_count == 0 || asset->kind.is_3d ||
+         field[CHANNEL] < asset->mask_count))
+        field[FLAGS] &= ~(uint32_t)VAT_TRACK_SKINNED;
     tracks[field[CHANNEL]] = (vat_track){field[FLAGS] | VAT_TRACK_SHOWN,
                                          field[STATE],
                                          field[VALUES],
@@ -116,6 +121,7 @@ static const char *prove_track(vat_loader *loader, uint32_t channel, const vat_t
     if (!spans(asset, track->color, color_keys, vat_color_words(track->flags)))
         return "its colours lie outside the data";
     asset->has_dark |= (track->flags & VAT_TRACK_DARK) != 0;
+    asset->has_skinned_tracks |= is_part && track->flags & VAT_TRACK_SKINNED;
     if (is_part)
         return NULL;
     if (found->ever_absent)

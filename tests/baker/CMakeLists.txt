@@ -1,3 +1,3 @@
-foreach(name recorder folder limits constant)
+foreach(name recorder folder limits constant skeleton)
   vat_add_test(baker_${name} ${name}.c)
 endforeach()

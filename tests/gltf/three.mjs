@@ -70,16 +70,33 @@ export async function loadOracle(file) {
   const { scene, animations } = await new GLTFLoader().register(plugin).parseAsync(bytes.buffer, '');
   const parts = findParts(scene);
   const mixer = new AnimationMixer(scene);
+  const start = (clip, time, weight) => {
+    const action = mixer.clipAction(clip).setLoop(LoopOnce).setEffectiveWeight(weight);
+    action.clampWhenFinished = true;
+    action.play().time = time;
+  };
+  const posedParts = () => {
+    scene.updateMatrixWorld(true);
+    return parts.map(({ name, mesh }) => ({
+      name,
+      vertices: posedVertices(mesh),
+      indices: mesh.geometry.index?.array,
+    }));
+  };
   return {
     animations,
+    /** The same as pose(), at a weight between two clips, which may be one clip twice. */
+    fade(from, fromTime, to, toTime, weight) {
+      mixer.stopAllAction();
+      start(animations[from].clone(), fromTime, 1 - weight);
+      start(animations[to].clone(), toTime, weight);
+      mixer.update(0);
+      return posedParts();
+    },
     /** Each part's name, vertices and indices. Without such a clip, the pose is the rest pose. */
     pose(clip, time) {
       play(scene, mixer, animations[clip], time);
-      return parts.map(({ name, mesh }) => ({
-        name,
-        vertices: posedVertices(mesh),
-        indices: mesh.geometry.index?.array,
-      }));
+      return posedParts();
     },
   };
 }

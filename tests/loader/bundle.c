@@ -7,10 +7,13 @@
 const char *const bundle_kinds[] = {"packed", "split", "vertex", "bone"};
 
 bundle bundle_open(const char *kind) {
+    return bundle_open_folder(test_join(TEST_FROZEN, kind).text);
+}
+
+bundle bundle_open_folder(const char *folder) {
     bundle b = {{{"vat.json"}, {"vat.mesh.json"}, {"vat-data.png"}, {"vat-atlas-0.png"}}};
     for (vat_file *file = b.files; file < b.files + BUNDLE_FILES; file++)
-        file->data = test_read_file(test_join(test_join(TEST_FROZEN, kind).text, file->name).text,
-                                    &file->size);
+        file->data = test_read_file(test_join(folder, file->name).text, &file->size);
     return b;
 }
 

@@ -24,6 +24,7 @@ typedef struct bundle {
 } bundle;
 
 bundle bundle_open(const char *kind);
+bundle bundle_open_folder(const char *folder); // of an asset with one page
 void bundle_close(bundle *b);
 
 // Takes `data` over.

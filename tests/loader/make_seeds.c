@@ -1,17 +1,19 @@
-// make_loader_seeds FOLDER: writes the frozen assets as inputs for fuzz_loader.
+// make_loader_seeds FOLDER: writes the frozen assets, and some with a skeleton, as inputs for
+// fuzz_loader.
+#include "arm.h"
 #include "bundle.h"
 #include "fuzz_loader.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static void write_seed(const char *folder, int kind, bool bare) {
-    bundle b = bundle_open(bundle_kinds[kind]);
+static void write_seed(const char *folder, bundle b, int kind, bool bare) {
     bundle_drop_checksum(&b);
     for (int file = MANIFEST; file <= MESH; file++)
         bundle_set_json(&b, file, bundle_json(&b, file));
     if (!bare)
-        bundle_set_image(&b, DATA, bundle_image(&b, DATA), (png_style){(png_form)kind, kind % 2});
+        bundle_set_image(&b, DATA, bundle_image(&b, DATA),
+                         (png_style){(png_form)(kind % 4), kind % 2});
     png_image data = bundle_image(&b, DATA);
     FILE *seed = fopen(test_join(folder, (char[]){(char)('a' + 2 * kind + bare), '\0'}).text, "wb");
     if (!seed)
@@ -32,6 +34,11 @@ static void write_seed(const char *folder, int kind, bool bare) {
 
 int main(int argc, char **argv) {
     for (int i = 0; argc == 2 && i < 2 * BUNDLE_KINDS; i++)
-        write_seed(argv[1], i / 2, i % 2);
+        write_seed(argv[1], bundle_open(bundle_kinds[i / 2]), i / 2, i % 2);
+    for (int kind = 0; argc == 2 && kind < ARM_KINDS; kind++) {
+        test_path arm = test_folder();
+        test_bake_arm((test_arm_kind)kind, arm.text);
+        write_seed(argv[1], bundle_open_folder(arm.text), BUNDLE_KINDS + kind, true);
+    }
     return argc == 2 ? 0 : 2;
 }

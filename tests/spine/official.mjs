@@ -42,7 +42,27 @@ function worldVertices(spine, version, skeleton, slot) {
   return out;
 }
 
-/** Returns play(clip, loop), which returns advance(seconds), which returns what is then drawn. */
+function drawnParts(spine, version, skeleton) {
+  return (skeleton.drawOrder.appliedPose ?? skeleton.drawOrder)
+    .filter(({ bone }) => bone.active)
+    .map((slot) => ({ slot, positions: worldVertices(spine, version, skeleton, slot) }))
+    .filter(({ positions }) => positions.length > 0)
+    .map(({ slot, positions }) => {
+      const { attachment, color, darkColor } = slot.appliedPose ?? slot;
+      return {
+        name: `${slot.data.name}/${attachment.name}`,
+        color: [...'rgba'].map((key) => color[key] * attachment.color[key]),
+        dark: [...'rgb'].map((key) => darkColor?.[key] ?? 0),
+        positions,
+        triangles: attachment.triangles ?? [0, 1, 2, 2, 3, 0],
+      };
+    });
+}
+
+/**
+ * Returns play(clip, loop), which returns advance(seconds), which returns what is then drawn.
+ * play.fade() returns what is drawn at a weight between two clips, each a name and a time.
+ */
 export async function loadOfficial({
   version,
   file,
@@ -58,30 +78,26 @@ export async function loadOfficial({
     ? new spine.SkeletonJson(loader).readSkeletonData(fs.readFileSync(file, 'utf8'))
     : new spine.SkeletonBinary(loader).readSkeletonData(new Uint8Array(fs.readFileSync(file)));
 
-  return (clip, loop = false) => {
+  const start = (clip, loop) => {
     const skeleton = new spine.Skeleton(data);
     if (skin) skeleton.setSkin(data.findSkin(skin));
     const state = new spine.AnimationState(new spine.AnimationStateData(data));
     state.setAnimation(0, clip, loop);
-    return (seconds) => {
+    const advance = (seconds) => {
       state.update(seconds);
       state.apply(skeleton);
       if (spine.Physics) skeleton.update(seconds);
       skeleton.updateWorldTransform(spine.Physics?.[physics]);
-      return (skeleton.drawOrder.appliedPose ?? skeleton.drawOrder)
-        .filter(({ bone }) => bone.active)
-        .map((slot) => ({ slot, positions: worldVertices(spine, version, skeleton, slot) }))
-        .filter(({ positions }) => positions.length > 0)
-        .map(({ slot, positions }) => {
-          const { attachment, color, darkColor } = slot.appliedPose ?? slot;
-          return {
-            name: `${slot.data.name}/${attachment.name}`,
-            color: [...'rgba'].map((key) => color[key] * attachment.color[key]),
-            dark: [...'rgb'].map((key) => darkColor?.[key] ?? 0),
-            positions,
-            triangles: attachment.triangles ?? [0, 1, 2, 2, 3, 0],
-          };
-        });
+      return drawnParts(spine, version, skeleton);
     };
+    return { state, advance };
   };
+  const fade = ({ from, to, weight }) => {
+    const { state, advance } = start(from.name, false);
+    advance(from.time);
+    const entry = state.setAnimation(0, to.name, false);
+    Object.assign(entry, { trackTime: to.time, mixDuration: 1, mixTime: weight });
+    return advance(0);
+  };
+  return Object.assign((clip, loop = false) => start(clip, loop).advance, { fade });
 }

@@ -54,6 +54,7 @@ static float vertex_error(const gltf_setup *setup, size_t clip) {
 static const char *find_bones_fault(const gltf_setup *setup, const vat_recorder *bones) {
     gltf_model outline = {0};
     gltf_setup trial = *setup;
+    trial.skeleton = (gltf_skeleton){0}; // the trial measures vertices alone
     trial.model = &outline;
     for (size_t i = 0; i < setup->model->clip_count; i++) {
         const vat_clip_report *report = vat_get_clip_report(bones, (int)i);

@@ -59,6 +59,8 @@ bool gltf_prepare_setup(gltf_setup *setup, gltf_model *model, const import_reque
     *setup = (gltf_setup){.model = model, .request = request, .size = measure_rest_pose(model)};
     if (!isfinite(setup->size) || setup->size < 0)
         return gltf_damaged(model->context, "its transforms make the model infinitely large");
+    if (!request->no_skeleton && !gltf_build_skeleton(model, &setup->skeleton))
+        return false;
     setup->sockets =
         gltf_allocate(model->context, (size_t)request->sockets.count + 1, sizeof *setup->sockets);
     if (!setup->sockets)
@@ -98,7 +100,10 @@ const char *gltf_bone_obstacle(const gltf_setup *setup) {
     return NULL;
 }
 
-static bool describe_skinning(gltf_context *context, const model_part *part, vat_part_desc *desc) {
+static bool describe_skinning(const gltf_setup *setup, const model_part *part,
+                              vat_part_desc *desc) {
+    gltf_context *context = setup->model->context;
+    const uint16_t *bone_of = setup->skeleton.bone_of;
     uint16_t *bones = gltf_allocate(context, part->vertex_count, BONE_INFLUENCES * sizeof *bones);
     float *weights = gltf_allocate(context, part->vertex_count, BONE_INFLUENCES * sizeof *weights);
     if (!bones || !weights)
@@ -106,7 +111,8 @@ static bool describe_skinning(gltf_context *context, const model_part *part, vat
     for (size_t v = 0; v < part->vertex_count; v++) {
         const model_influence *influences = part->influences + v * part->influence_count;
         for (size_t i = 0; i < BONE_INFLUENCES && i < part->influence_count; i++) {
-            bones[BONE_INFLUENCES * v + i] = (uint16_t)influences[i].bone;
+            bones[BONE_INFLUENCES * v + i] =
+                bone_of ? bone_of[influences[i].bone] : (uint16_t)influences[i].bone;
             weights[BONE_INFLUENCES * v + i] = influences[i].weight;
         }
     }
@@ -140,7 +146,9 @@ static bool add_parts(gltf_recording *recording) {
             .double_sided = part->double_sided,
             .unlit = part->unlit,
         };
-        if (recording->mode == VAT_MODE_BONE_3D && !describe_skinning(model->context, part, &desc))
+        bool has_bones =
+            recording->mode == VAT_MODE_BONE_3D || recording->setup->skeleton.count > 0;
+        if (has_bones && !describe_skinning(recording->setup, part, &desc))
             return false;
         recording->parts[i] = vat_add_part(recording->recorder, &desc);
     }
@@ -161,6 +169,10 @@ gltf_recording gltf_start_recording(const gltf_setup *setup, vat_mode mode, size
     desc.mode = mode;
     desc.size = setup->size;
     desc.bone_count = mode == VAT_MODE_BONE_3D ? (int)setup->model->bone_count : 0;
+    if (setup->skeleton.count > 0) {
+        desc.skeleton = &setup->skeleton.desc;
+        desc.bone_count = setup->skeleton.count;
+    }
     desc.max_data_bytes = max_data_bytes > 0 ? max_data_bytes : desc.max_data_bytes;
     vat_error error = {0};
     gltf_recording recording = {setup, mode, vat_create_recorder(&desc, &error)};
@@ -176,7 +188,9 @@ gltf_recording gltf_start_recording(const gltf_setup *setup, vat_mode mode, size
 static void record_pose(const gltf_recording *recording, bool is_first) {
     const gltf_setup *setup = recording->setup;
     gltf_model *model = setup->model;
-    if (recording->mode == VAT_MODE_BONE_3D)
+    if (setup->skeleton.count > 0)
+        vat_record_bones(recording->recorder, gltf_skeleton_matrices(&setup->skeleton));
+    else if (recording->mode == VAT_MODE_BONE_3D)
         vat_record_bones(recording->recorder, (const float *)model->bone_matrices);
     for (size_t i = 0; i < setup->socket_count; i++)
         vat_record_socket(recording->recorder, recording->sockets[i],

@@ -10,6 +10,21 @@ typedef struct gltf_socket {
     const model_node *node;
 } gltf_socket;
 
+// The recorder's skeleton, which has no bones if it is left out.
+typedef struct gltf_skeleton {
+    vat_skeleton_desc desc;
+    int count;
+    const model_node **nodes; // by bone
+    uint16_t *bone_of;        // by the model's bone
+    mat4 *matrices;
+} gltf_skeleton;
+
+// The model must be in its rest pose.
+bool gltf_build_skeleton(const gltf_model *model, gltf_skeleton *skeleton);
+
+// The current pose, for vat_record_bones().
+const float *gltf_skeleton_matrices(const gltf_skeleton *skeleton);
+
 // What the recordings of one import have in common.
 typedef struct gltf_setup {
     gltf_model *model;
@@ -17,6 +32,7 @@ typedef struct gltf_setup {
     float size; // the rest pose's longer side
     gltf_socket *sockets;
     size_t socket_count;
+    gltf_skeleton skeleton;
 } gltf_setup;
 
 bool gltf_prepare_setup(gltf_setup *setup, gltf_model *model, const import_request *request);

@@ -1,5 +1,5 @@
 # The reading of the stream is a library of its own, for the fuzzer's sake.
-add_library(vat_spine_stream STATIC page.c record.c report.c stream.c)
+add_library(vat_spine_stream STATIC page.c record.c report.c stream.c stream_bones.c)
 vat_configure(vat_spine_stream)
 target_include_directories(vat_spine_stream PUBLIC . ../vat)
 target_link_libraries(vat_spine_stream PUBLIC vat_bake vat_cli PRIVATE vat_image)

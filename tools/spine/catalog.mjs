@@ -1,4 +1,5 @@
 // All that the chosen skins can draw, numbered by the skeleton alone and never by a clip.
+import { findInfluences, heaviestBone } from './bones.mjs';
 import { isDrawable } from './skins.mjs';
 
 /** @typedef {import('./runtimes.mjs').Spine} Spine */
@@ -12,6 +13,7 @@ import { isDrawable } from './skins.mjs';
  * @property {Spine} page
  * @property {ArrayLike<number>} uvs
  * @property {number[]} triangles
+ * @property {import('./bones.mjs').Influences} influences
  */
 
 /**
@@ -20,6 +22,7 @@ import { isDrawable } from './skins.mjs';
  * @property {string} name
  * @property {number} vertexCount
  * @property {boolean} inverse
+ * @property {number} bone the index of the one that it follows in a fade
  * @property {boolean} empty it has too few vertices to enclose anything, and is sent as a point
  */
 
@@ -70,9 +73,11 @@ export class Catalog {
     if (triangles.length === 0) return;
     const images = this.runtime.images(attachment);
     const parts = new Map();
-    images.forEach(({ region, uvs }, i) => {
+    images.forEach(({ region, uvs, corners }, i) => {
       const name = `${slot.name}/${attachment.name}${images.length > 1 ? `#${i}` : ''}`;
-      const part = { number: this.parts.length + 1, name, slot, page: region.page, uvs, triangles };
+      const number = this.parts.length + 1;
+      const influences = findInfluences(slot, attachment, attachment.triangles ? undefined : corners);
+      const part = { number, name, slot, page: region.page, uvs, triangles, influences };
       this.parts.push(part);
       parts.set(region, part);
     });
@@ -91,6 +96,7 @@ export class Catalog {
       name: `${slot.name}/${attachment.name}`,
       vertexCount: positions.length / 2,
       inverse: Boolean(attachment.inverse),
+      bone: heaviestBone(slot, attachment),
       empty: attachment.worldVerticesLength < positions.length,
     };
     this.masks.push(mask);

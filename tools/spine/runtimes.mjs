@@ -12,7 +12,12 @@ import { findRuntimes } from './install.mjs';
  * @typedef {any} Spine
  */
 
-/** @typedef {{region: Spine, uvs: ArrayLike<number>}} Image */
+/**
+ * @typedef {object} Image
+ * @property {Spine} region
+ * @property {ArrayLike<number>} uvs
+ * @property {ArrayLike<number>} [corners] of a region attachment, in its bone's space
+ */
 
 /** Spine 4.1. */
 export class Runtime {
@@ -71,7 +76,7 @@ export class Runtime {
       (/** @type {Spine} */ region) => {
         attachment.region = region;
         attachment.updateRegion();
-        return { region, uvs: [...attachment.uvs] };
+        return { region, uvs: [...attachment.uvs], corners: attachment.offset?.slice() };
       },
     );
   }
@@ -161,7 +166,7 @@ export class Runtime {
 class Runtime40 extends Runtime {
   /** @type {Runtime['images']} */
   images(attachment) {
-    return [{ region: attachment.region, uvs: attachment.uvs }];
+    return [{ region: attachment.region, uvs: attachment.uvs, corners: attachment.offset }];
   }
 
   /** @type {Runtime['placeRegion']} */
@@ -257,6 +262,7 @@ class Runtime43 extends Runtime {
     return sequence.regions.map((/** @type {Spine} */ region, /** @type {number} */ i) => ({
       region,
       uvs: sequence.getUVs(i),
+      corners: sequence.offsets?.[i],
     }));
   }
 

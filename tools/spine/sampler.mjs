@@ -1,6 +1,7 @@
 // Poses a Spine export with the official runtime, and streams what that would draw to `vat bake`,
 // which starts this program and makes every decision.
 import { parseArgs } from 'node:util';
+import { boneMatrices } from './bones.mjs';
 import { Catalog } from './catalog.mjs';
 import { Clip, selectClips } from './clips.mjs';
 import { draw, longerSide } from './draw.mjs';
@@ -98,8 +99,31 @@ function sendPage({ source }, page) {
 }
 
 /** @param {Job} job */
+function addBones({ source, skins }) {
+  const skeleton = createSkeleton(source, skins[0]);
+  new Clip('', []).apply(source.runtime, skeleton, 0);
+  source.runtime.update(skeleton, 'none');
+  out.word(source.data.bones.length);
+  boneMatrices(source.runtime, skeleton).forEach((matrix, i) => {
+    const { name, parent } = source.data.bones[i];
+    out
+      .text(name)
+      .word(parent ? parent.index + 1 : 0)
+      .floats(matrix);
+  });
+}
+
+/** @param {import('./bones.mjs').Influences} influences */
+function addInfluences({ counts, bones, weights, positions }) {
+  for (const count of counts) out.word(count);
+  out.floats(weights).floats(positions);
+  for (const bone of bones) out.word(bone);
+}
+
+/** @param {Job} job */
 function declare(job) {
   const { clips, skins, sockets, catalog } = job;
+  const { bones } = job.source.data;
   out
     .begin(Tag.head)
     .word(STREAM_VERSION)
@@ -107,10 +131,11 @@ function declare(job) {
     .word(clips.length)
     .word(skins.length);
   for (const { name } of skins) out.text(name);
+  addBones(job);
   out.end();
 
   for (const page of catalog.pages) sendPage(job, page);
-  for (const { name, slot, page, uvs, triangles } of catalog.parts) {
+  for (const { name, slot, page, uvs, triangles, influences } of catalog.parts) {
     out
       .begin(Tag.part)
       .text(name)
@@ -122,17 +147,20 @@ function declare(job) {
       .floats(uvs)
       .word(triangles.length);
     for (const index of triangles) out.word(index);
+    out.text(slot.name);
+    addInfluences(influences);
     out.end();
   }
-  for (const { name, vertexCount, inverse, empty } of catalog.masks) {
+  for (const { name, vertexCount, inverse, empty, bone } of catalog.masks) {
     if (empty) warn(`the mask ${name} has fewer than 3 vertices, so nothing is inside it`);
-    out.begin(Tag.mask).text(name).word(vertexCount).word(inverse).end();
+    out.begin(Tag.mask).text(name).word(vertexCount).word(inverse).text(bones[bone].name).end();
   }
-  for (const { name } of sockets)
+  for (const { name, bone } of sockets)
     out
       .begin(Tag.socket)
       .text(name)
       .word(name === options.root)
+      .text(bones[bone].name)
       .end();
   out.begin(Tag.ready).end();
 }
@@ -156,15 +184,15 @@ function sendClip(clip) {
 
 /**
  * @param {import('./draw.mjs').Drawing} drawing
- * @param {number[][]} sockets
+ * @param {number[][]} matrices of the sockets, and then of the bones
  */
-function sendFrame({ masks, parts }, sockets) {
+function sendFrame({ masks, parts }, matrices) {
   out.begin(Tag.frame).word(masks.length);
   for (const { mask, positions } of masks) out.word(mask.number).floats(positions);
   out.word(parts.length);
   for (const { part, mask, colors, positions } of parts)
     out.word(part.number).word(mask).floats(colors).floats(positions);
-  for (const matrix of sockets) out.floats(matrix);
+  for (const matrix of matrices) out.floats(matrix);
   out.end();
 }
 
@@ -210,10 +238,8 @@ function sendFrames({ source, sockets, catalog }, clip, skin, times) {
         `NaN ${name}`,
       );
     if (i % CROSSING_STRIDE === 0) warnOfCrossings(drawing, when);
-    sendFrame(
-      drawing,
-      sockets.map((socket) => socketMatrix(runtime, skeleton, socket)),
-    );
+    const matrices = sockets.map((socket) => socketMatrix(runtime, skeleton, socket));
+    sendFrame(drawing, matrices.concat(boneMatrices(runtime, skeleton)));
   });
 }
 

@@ -3,6 +3,7 @@
 #include "page.h"
 #include "record.h"
 #include "report.h"
+#include "stream_bones.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -31,6 +32,8 @@ typedef struct stream_reader {
     vat_recorder *recorder;
     stream_record record;
     declared_list pages, parts, masks, sockets;
+    stream_bones bones;
+    bool has_skeleton; // the stream always has one, but the asset may leave it out
     int clip_count;
 } stream_reader;
 
@@ -132,7 +135,16 @@ static bool read_head(stream_reader *reader) {
         names[i] = take_text(record);
     desc.skin_names = names;
 
-    if (whole(reader)) {
+    bool has_memory = take_skeleton(record, &reader->bones) || out_of_memory(reader);
+    reader->has_skeleton = reader->bones.count > 0 && !reader->request->no_skeleton &&
+                           desc.encoding != VAT_ENCODING_SPLIT;
+    if (reader->has_skeleton) {
+        desc.skeleton = &reader->bones.desc;
+        desc.bone_count = reader->bones.count;
+        desc.bones_2d = reader->request->mode == IMPORT_BONE;
+    }
+
+    if (has_memory && whole(reader)) {
         vat_error cause;
         reader->recorder = vat_create_recorder(&desc, &cause);
         if (!reader->recorder)
@@ -168,6 +180,9 @@ static bool read_part(stream_reader *reader) {
     part.uvs = take_floats(record, 2 * (size_t)part.vertex_count);
     part.index_count = take_count(record, sizeof(uint32_t));
     part.indices = take_words(record, (size_t)part.index_count);
+    part.slot = take_text(record);
+    if (!take_influences(record, &reader->bones, &part))
+        return out_of_memory(reader);
     return whole(reader) && declare(reader, &reader->parts, vat_add_part(reader->recorder, &part),
                                     part.vertex_count);
 }
@@ -177,6 +192,7 @@ static bool read_mask(stream_reader *reader) {
     vat_mask_desc mask = {.name = take_text(record)};
     mask.vertex_count = take_int(record, INT_MAX);
     mask.inverse = take_int(record, 1);
+    mask.bone = take_text(record);
     return whole(reader) && declare(reader, &reader->masks, vat_add_mask(reader->recorder, &mask),
                                     mask.vertex_count);
 }
@@ -188,6 +204,7 @@ static bool read_socket(stream_reader *reader) {
         memcpy(socket.root_axes, axes, sizeof socket.root_axes);
         socket.root_axes[0] |= !axes[1] && !axes[2];
     }
+    socket.bone = take_text(&reader->record);
     return whole(reader) &&
            declare(reader, &reader->sockets, vat_add_socket(reader->recorder, &socket), 0);
 }
@@ -291,12 +308,13 @@ static bool read_frame(stream_reader *reader) {
         vat_record_part(reader->recorder, &pose);
     }
     for (int i = 0; i < reader->sockets.count; i++) {
-        const float *m = take_floats(record, 6);
-        if (!m)
-            return damaged(reader);
-        float matrix[16] = {m[0], m[1], 0, 0, m[2], m[3], 0, 0, 0, 0, 1, 0, m[4], m[5], 0, 1};
+        float matrix[16] = {0};
+        take_matrix(record, matrix);
         vat_record_socket(reader->recorder, reader->sockets.items[i].number, matrix);
     }
+    take_bone_matrices(record, &reader->bones);
+    if (reader->has_skeleton)
+        vat_record_bones(reader->recorder, reader->bones.matrices);
     return whole(reader);
 }
 
@@ -320,6 +338,7 @@ vat_recorder *record_stream(sampler_link *link, const import_request *request, v
         ok = read_clip(&reader, i);
 
     free(reader.record.bytes);
+    free_stream_bones(&reader.bones);
     free(reader.pages.items);
     free(reader.parts.items);
     free(reader.masks.items);

@@ -4,21 +4,25 @@
 // counts its bytes, those bytes, and zeros up to a multiple of 4; a text is a blob of UTF-8 that
 // ends in a zero. The sampler sends records: a tag, the count of the bytes that follow, and
 //
-//   HEAD     version, float size, clip count, skin count, a text per skin
+//   HEAD     version, float size, clip count, skin count, a text per skin,
+//            bone count, and per bone: text name, its parent or 0, its matrix in the setup pose
 //   PAGE     text file, width and height or zeros, vat_alpha, nearest, 2 vat_wrap, blob image
 //   PART     text name, page, vat_blend, layer, vertex count, 2 floats of UV per vertex,
-//            index count, indices
-//   MASK     text name, vertex count, inverse
-//   SOCKET   text name, whether it is the root
+//            index count, indices, text slot, a count of influences per vertex, a float weight per
+//            influence, 2 floats of position per influence, a bone from 0 per influence
+//   MASK     text name, vertex count, inverse, text bone
+//   SOCKET   text name, whether it is the root, text bone
 //   READY
 //   CLIP     text name, double duration, event count, and per event: text name, double time,
 //            integer, float number, float volume, float balance, text string, text audio
 //   FRAME    mask count, and per mask: its number, 2 floats per vertex;
 //            part count, and per part, back to front: its number, its mask or 0, 4 floats of
 //            colour, 3 of dark colour, 2 per vertex;
-//            per socket: 6 floats, for its x axis, y axis and origin
+//            a matrix per socket; a matrix per bone
 //   WARNING  text
 //   FAILURE  vat_result, text
+//
+// A matrix is 6 floats, for its x axis, y axis and origin.
 //
 // HEAD comes first, then the pages, parts, masks and sockets, each numbered from 1, then READY.
 // After that the sampler answers requests until the link closes. A request is a clip and a skin,
@@ -32,7 +36,7 @@
 #include <stdio.h>
 
 enum {
-    STREAM_VERSION = 1,
+    STREAM_VERSION = 2,
 };
 
 typedef enum stream_tag {

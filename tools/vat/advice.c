@@ -12,6 +12,7 @@ static const struct {
     {"vat_recorder_desc.scale", "--scale"},
     {"vat_recorder_desc.max_texture_size", "--max-texture"},
     {"vat_recorder_desc.keep_atlas", "--keep-atlas"},
+    {"leave out vat_recorder_desc.skeleton", "use --no-skeleton"},
     {"VAT_ENCODING_PACKED", "--layout packed-xy-rgba"},
     {"VAT_MODE_VERTEX_3D", "--mode vertex"},
     {" fewer clips", " fewer clips with --clips"},

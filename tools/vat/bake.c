@@ -71,11 +71,12 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--no-physics", .help = "Spine: leave physics constraints off", .flag = &request->no_physics},
         {"--alpha", .value = "auto|straight|pma", .help = "Spine: the atlas's alpha, if it says it wrong", .choice = &alpha},
         {"--keep-atlas", .help = "Spine: keep the pages' layout, which has no room for mipmaps", .flag = &desc->keep_atlas},
-        {"--mode", .value = "auto|vertex|bone", .help = "3D: what to store (the smaller that is within tolerance)", .choice = &mode},
+        {"--mode", .value = "auto|vertex|bone", .help = "what to store (Spine: vertex; 3D: the smaller that is within tolerance)", .choice = &mode},
         {"--animations", .value = "FILE", .help = "3D: add the clips of this glTF or FBX file, by bone name; may be repeated", .list = &request->animations},
         {"--trim", .help = "3D: start each clip at its first key", .flag = &request->trim},
         {"--blend", .value = "auto|keep|mask|opaque", .help = "3D: what blended materials become (opaque where their alpha is 1)", .choice = &blend},
         {"--no-outside-files", .help = "3D: refuse a model that names a file outside its folder", .flag = &request->no_outside_files},
+        {"--no-skeleton", .help = "leave the skeleton out: smaller, but limbs shrink in fades", .flag = &request->no_skeleton},
         {"--json", .help = "print the report as one JSON object", .flag = &options->json},
     };
     // clang-format on

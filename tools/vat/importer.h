@@ -30,7 +30,7 @@ typedef struct import_request {
     string_list sockets;  // bones, points or nodes
     const char *root;     // the socket whose motion is taken out, or NULL
     bool root_axes[3];    // none: the ground's, x in 2D and x and z in 3D
-    bool no_physics;
+    bool no_physics, no_skeleton;
     vat_alpha alpha; // VAT_ALPHA_DETECT: as the source says, if it does
     import_mode mode;
     string_list animations; // more files, whose clips are played on the source's bones

@@ -1,0 +1,106 @@
+// Writes the skeleton's share of vat.json and vat.mesh.json.
+#include "text.h"
+
+bool vat_number_bones(vat_asset_builder *builder) {
+    const vat_recorder *recorder = builder->recorder;
+    const vat_recorded_skeleton *skeleton = &recorder->skeleton;
+    size_t count = (size_t)recorder->desc.bone_count;
+    builder->bone_of = vat_builder_allocate(builder, count, sizeof *builder->bone_of);
+    for (size_t i = 0; builder->bone_of && i < count; i++)
+        if (skeleton->joint_count == 0 || skeleton->joints[i].is_bone)
+            builder->bone_of[i] = builder->bone_count++;
+    return builder->bone_of != NULL;
+}
+
+// A mixed joint's offset and stretch lie between those of the two clips, so chaining the largest of
+// each bounds every fade.
+static float find_reach(vat_asset_builder *builder) {
+    const vat_recorded_skeleton *skeleton = &builder->recorder->skeleton;
+    float *radii = vat_builder_allocate(builder, skeleton->joint_count, sizeof *radii), reach = 0;
+    for (size_t i = skeleton->joint_count; radii && i-- > 0;) {
+        const vat_recorded_joint *joint = &skeleton->joints[i];
+        float radius = vat_max(radii[i], joint->radius);
+        float *outer = joint->parent < 0 ? &reach : &radii[joint->parent];
+        if (radius > 0 || joint->is_bone)
+            *outer = vat_max(*outer, joint->most_offset + joint->most_stretch * radius);
+    }
+    return vat_min(1.01f * reach + 4 * skeleton->most_residual, 1e11f);
+}
+
+static void put_binding(vat_text *text, vat_binding binding) {
+    vat_put_next(text, "\n      ");
+    vat_put(text, binding.joint < 0 ? "{" : "{\"joint\": %d", binding.joint);
+    bool is_identity = true;
+    for (int i = 0; i < 12; i++)
+        is_identity &= binding.offset.m[i] == VAT_IDENTITY.m[i];
+    for (int i = 0; i < 12 && !is_identity; i++)
+        vat_put(text, i ? ",%f" : ", \"offset\": [%f", binding.offset.m[i]);
+    vat_put(text, is_identity ? "}" : "]}");
+}
+
+void vat_put_skeleton(vat_text *text) {
+    const vat_recorder *recorder = text->builder->recorder;
+    const vat_recorded_joint *joints = recorder->skeleton.joints;
+    size_t count = recorder->skeleton.joint_count;
+    vat_put(text, "  \"skeleton\": {\n    \"keyStart\": %u, \"reach\": %f,\n    \"joints\": [",
+            text->builder->joint_key_start, find_reach(text->builder));
+    for (size_t i = 0; i < count; i++) {
+        vat_put_next(text, "\n      ");
+        vat_put(text, joints[i].parent < 0 ? "{\"name\": %q" : "{\"name\": %q, \"parent\": %d",
+                joints[i].name, joints[i].parent);
+        const vat_joint *rest = &joints[i].rest;
+        vat_put(text, recorder->kind.is_3d ? "}" : ", \"angle\": %f}",
+                vat_wrap_turns(rest->rotation[0] + (rest->scale[0] < 0 ? 0.5f : 0)));
+    }
+    vat_put(text, "\n    ],\n    \"bones\": [");
+    for (size_t i = 0; i < count; i++)
+        if (joints[i].is_bone)
+            put_binding(text, (vat_binding){(int)i, recorder->kind.is_3d ? joints[i].inverse_bind
+                                                                         : VAT_IDENTITY});
+    vat_put(text, "\n    ],\n    \"sockets\": [");
+    for (size_t i = 0; i < recorder->channels.count; i++)
+        if (recorder->channels.items[i].kind == VAT_CHANNEL_SOCKET)
+            put_binding(text, recorder->channels.items[i].binding);
+    vat_put(text, "]\n  },\n");
+}
+
+void vat_put_joint_tracks(vat_text *text, const vat_baked_clip *clip) {
+    const vat_recorder *recorder = text->builder->recorder;
+    const vat_joint_track *track = clip->joint_tracks;
+    vat_put(text, ",\n      \"jointFps\": %g, \"jointTracks\": [", clip->joint_fps);
+    for (int skin = 0; skin < recorder->desc.skin_count; skin++) {
+        vat_put(text, skin ? ", [" : "[");
+        for (size_t i = 0; i < recorder->skeleton.joint_count; i++, track++) {
+            vat_put_next(text, i % 8 ? " " : "\n        ");
+            vat_put(text, "%u,%u,%u", track->address, track->stride, track->flags);
+        }
+        vat_put(text, "]");
+    }
+    vat_put(text, "]");
+}
+
+void vat_put_influences(vat_text *text) {
+    const vat_asset_builder *builder = text->builder;
+    vat_put(text, ",\n  \"influenceCounts\": [");
+    for (uint32_t i = 0; i < builder->part_count; i++) {
+        const vat_part_desc *part = &builder->outputs[i].channel->part;
+        for (int v = 0; v < part->vertex_count; v++) {
+            vat_put_next(text, v ? "" : "\n    ");
+            vat_put(text, "%d",
+                    i < builder->mask_count  ? 0
+                    : part->influence_counts ? part->influence_counts[v]
+                                             : 1);
+        }
+    }
+    vat_put(text, "\n  ],\n  \"influences\": [");
+    for (uint32_t i = builder->mask_count; i < builder->part_count; i++) {
+        const vat_part_desc *part = &builder->outputs[i].channel->part;
+        size_t count = vat_count_influences(builder->recorder, part);
+        for (size_t k = 0; k < count; k++) {
+            vat_put_next(text, k ? "" : "\n    ");
+            vat_put(text, "%u,%f,%f,%f", builder->bone_of[part->bones[k]], part->weights[k],
+                    part->positions[2 * k], part->positions[2 * k + 1]);
+        }
+    }
+    vat_put(text, "\n  ]");
+}

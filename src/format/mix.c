@@ -1,0 +1,265 @@
+#include "mix.h"
+
+// A residual turns and scales with its bones, but changes by at most this many times its length.
+// Otherwise a pose that flattens a part would magnify the rounding in it without bound.
+#define MOST_CARRY 3.0f
+
+enum {
+    FROM,
+    TO,
+    MIXED,
+    SKELETONS,
+};
+
+typedef struct mixer {
+    const vat_asset *asset;
+    const vat_pose_buffer *poses[2];
+    float weight;
+    vat_affine *bound[SKELETONS]; // the matrices of the bones, and then of the sockets
+} mixer;
+
+// ---- Bones and sockets --------------------------------------------------------------------------
+
+// `exact` is what each pose says of a transform, and `bound` what each skeleton makes of it.
+static vat_affine add_residuals(const vat_affine exact[2], const vat_affine bound[SKELETONS],
+                                float weight) {
+    vat_affine sum;
+    for (int i = 0; i < 12; i++)
+        sum.m[i] = bound[MIXED].m[i] + vat_mix(exact[FROM].m[i] - bound[FROM].m[i],
+                                               exact[TO].m[i] - bound[TO].m[i], weight);
+    return sum;
+}
+
+static void bind(const vat_asset *asset, const vat_joint *joints, vat_affine *worlds,
+                 vat_affine *bound) {
+    vat_pose_bones(asset, joints, worlds, bound);
+    bound += asset->skeleton.bone_count;
+    for (int socket = 0; socket < asset->info.socket_count; socket++) {
+        const vat_binding *binding = &asset->skeleton.sockets[socket];
+        bound[socket] = binding->joint < 0
+                            ? binding->offset
+                            : vat_multiply_affines(&worlds[binding->joint], &binding->offset);
+    }
+}
+
+static void mix_transforms(const mixer *mix) {
+    const vat_asset *asset = mix->asset;
+    // Only bone mode has channels for its bones.
+    uint32_t first = asset->skeleton.bone_count - asset->bone_count;
+    for (uint32_t i = 0; i < asset->bone_count + (uint32_t)asset->info.socket_count; i++) {
+        vat_affine exact[2] = {mix->poses[FROM]->transforms[i], mix->poses[TO]->transforms[i]};
+        vat_affine bound[SKELETONS];
+        for (int s = 0; s < SKELETONS; s++)
+            bound[s] = mix->bound[s][first + i];
+        mix->poses[FROM]->transforms[i] = add_residuals(exact, bound, mix->weight);
+    }
+}
+
+// `own` and `parent` each have the two poses' joints. `parent` is not read for a root.
+static vat_joint fade_joint(const vat_asset *asset, int joint, const vat_joint *const own[2],
+                            const vat_joint *const parent[2], float weight) {
+    if (asset->kind.is_3d)
+        return vat_fade_joint_3d(own[FROM], own[TO], weight);
+    if (asset->skeleton.parents[joint] >= 0)
+        weight = vat_weight_under_joint(parent[FROM], parent[TO], weight);
+    return vat_fade_joint_2d(own[FROM], own[TO], weight, asset->skeleton.rest_angles[joint]);
+}
+
+static void read_joint(vat_pose_source from, const vat_moment *to, int joint, vat_joint out[2]) {
+    if (joint < 0)
+        return;
+    out[TO] = vat_joint_at(to, (uint32_t)joint);
+    out[FROM] = from.held           ? from.held->joints[joint]
+                : from.moment == to ? out[TO]
+                                    : vat_joint_at(from.moment, (uint32_t)joint);
+}
+
+vat_affine vat_fade_socket(vat_pose_source from, const vat_moment *to, float weight, int socket) {
+    const vat_asset *asset = to->asset;
+    bool is_3d = asset->kind.is_3d, is_joint = socket >= asset->info.socket_count;
+    vat_binding binding = is_joint ? (vat_binding){socket - asset->info.socket_count, VAT_IDENTITY}
+                                   : asset->skeleton.sockets[socket];
+    vat_affine bound[SKELETONS] = {binding.offset, binding.offset, binding.offset}, exact[2];
+    vat_joint parent[2] = {0};
+    read_joint(from, to, binding.joint, parent);
+    for (int joint = binding.joint; joint >= 0; joint = asset->skeleton.parents[joint]) {
+        vat_joint locals[SKELETONS] = {parent[FROM], parent[TO], parent[TO]};
+        read_joint(from, to, asset->skeleton.parents[joint], parent);
+        if (weight < 1)
+            locals[MIXED] = fade_joint(asset, joint, (const vat_joint *[]){locals, locals + 1},
+                                       (const vat_joint *[]){parent, parent + 1}, weight);
+        for (int s = is_joint ? MIXED : FROM; s < SKELETONS; s++) {
+            vat_affine local = vat_joint_to_affine(&locals[s], is_3d);
+            bound[s] = vat_multiply_affines(&local, &bound[s]);
+        }
+    }
+    if (is_joint)
+        return bound[MIXED];
+    uint32_t channel = vat_socket_channel(asset, socket);
+    if (from.held)
+        exact[FROM] = from.held->transforms[channel - asset->part_count];
+    else
+        vat_affine_at(from.moment, channel, exact[FROM].m);
+    vat_affine_at(to, channel, exact[TO].m);
+    return add_residuals(exact, bound, weight);
+}
+
+// ---- Vertices -----------------------------------------------------------------------------------
+
+// Adds a share of one pose's residual, carried from that pose's bones to the mixed ones.
+static void add_residual(const vat_affine *own, const vat_affine *mixed, const float position[3],
+                         float share, float sum[3]) {
+    float residual[3], cofactors[9], unposed[3], change[3];
+    for (int i = 0; i < 3; i++)
+        residual[i] = position[i] - own->m[9 + i];
+    float determinant = vat_cofactors(own->m, cofactors);
+    float inverse = fabsf(determinant) > 1e-30f ? 1 / determinant : 0;
+    for (size_t i = 0; i < 3; i++)
+        unposed[i] = vat_dot(cofactors + 3 * i, residual) * inverse;
+    for (int i = 0; i < 3; i++)
+        change[i] = (mixed->m[i] - own->m[i]) * unposed[0] +
+                    (mixed->m[3 + i] - own->m[3 + i]) * unposed[1] +
+                    (mixed->m[6 + i] - own->m[6 + i]) * unposed[2];
+    float square = vat_dot(change, change);
+    float most = MOST_CARRY * MOST_CARRY * vat_dot(residual, residual);
+    float kept = square > most ? sqrtf(most / square) : 1;
+    for (int i = 0; i < 3; i++)
+        sum[i] += (residual[i] + change[i] * kept) * share;
+}
+
+// The same for a normal, which keeps its own direction where either skeleton is flat.
+static void add_normal(const vat_affine *own, const vat_affine *mixed, float packed, float share,
+                       float sum[3]) {
+    float normal[3], cofactors[9], unposed[3], carried[3];
+    vat_unpack_normal(packed, normal);
+    float side = vat_cofactors(own->m, cofactors) < 0 ? -1 : 1;
+    for (size_t i = 0; i < 3; i++)
+        unposed[i] = vat_dot(own->m + 3 * i, normal) * side;
+    vat_cofactors(mixed->m, cofactors);
+    vat_transform_vector(cofactors, unposed, carried);
+    float length = vat_length(carried);
+    for (int i = 0; i < 3; i++)
+        sum[i] += (length > 1e-15f ? carried[i] / length : normal[i]) * share;
+}
+
+// `shares` has the weight of each pose's residual, and 0 for a pose that lacks the part.
+static void mix_vertices(const mixer *mix, const vat_part *part, const float shares[2]) {
+    const vat_asset *asset = mix->asset;
+    bool is_3d = asset->kind.is_3d;
+    size_t floats = vat_pose_vertex_floats(asset->kind);
+    for (uint32_t v = 0; v < part->vertex_count; v++) {
+        size_t at = (part->first_id + v) * floats;
+        vat_affine mixed = vat_skin_vertex(asset, part, v, mix->bound[MIXED]);
+        float position[3] = {mixed.m[9], mixed.m[10], mixed.m[11]}, normal[3] = {0};
+        for (int s = FROM; s <= TO; s++) {
+            if (shares[s] == 0)
+                continue;
+            const float *given = mix->poses[s]->vertices + at;
+            vat_affine own = vat_skin_vertex(asset, part, v, mix->bound[s]);
+            add_residual(&own, &mixed, (float[]){given[0], given[1], is_3d ? given[2] : 0},
+                         shares[s], position);
+            if (is_3d)
+                add_normal(&own, &mixed, given[3], shares[s], normal);
+        }
+        float *out = mix->poses[FROM]->vertices + at;
+        out[0] = position[0];
+        out[1] = position[1];
+        if (is_3d) {
+            out[2] = position[2];
+            out[3] = vat_pack_normal(normal);
+        }
+    }
+}
+
+// ---- Parts --------------------------------------------------------------------------------------
+
+// A mask keeps the shape that one pose gives it, and moves with its bone.
+static void move_mask(const mixer *mix, const vat_part *mask, int own, float placement[6]) {
+    vat_affine inverse;
+    if (mask->bone < 0 || !vat_invert_affine(&mix->bound[own][mask->bone], &inverse))
+        return;
+    vat_affine change = vat_multiply_affines(&mix->bound[MIXED][mask->bone], &inverse);
+    for (size_t column = 0; column < 3; column++) {
+        float x = placement[2 * column], y = placement[2 * column + 1];
+        for (size_t i = 0; i < 2; i++)
+            placement[2 * column + i] =
+                change.m[i] * x + change.m[3 + i] * y + (column == 2 ? change.m[9 + i] : 0);
+    }
+}
+
+// `slot_is_filled` says, for each pose, whether it shows anything in the part's slot.
+static void mix_part(const mixer *mix, uint32_t index, const bool slot_is_filled[2]) {
+    const vat_part *part = &mix->asset->parts[index];
+    const vat_part_state states[2] = {mix->poses[FROM]->parts[index], mix->poses[TO]->parts[index]};
+    int stronger = mix->weight < 0.5f ? FROM : TO;
+    int own = states[stronger].copy ? stronger : !stronger;
+    float shares[2] = {1 - mix->weight, mix->weight};
+    vat_part_state *out = &mix->poses[FROM]->parts[index];
+    *out = states[own];
+    if (!out->copy)
+        return;
+    if (shares[own] == 0 || (own != stronger && slot_is_filled[stronger])) {
+        *out = (vat_part_state){0};
+        return;
+    }
+    if (part->is_mask) {
+        move_mask(mix, part, own, out->placement);
+        return;
+    }
+    if (states[!own].copy) {
+        for (int i = 0; i < 4; i++) {
+            out->color[i] = vat_mix(states[FROM].color[i], states[TO].color[i], mix->weight);
+            out->dark[i] = vat_mix(states[FROM].dark[i], states[TO].dark[i], mix->weight);
+        }
+    } else {
+        out->color[3] *= vat_min(2 * shares[own], 1);
+        shares[own] = 1;
+        shares[!own] = 0;
+    }
+    if (!mix->asset->kind.is_skinned)
+        mix_vertices(mix, part, shares);
+}
+
+static void mix_parts(const mixer *mix) {
+    const vat_asset *asset = mix->asset;
+    for (uint32_t first = 0, end; first < asset->part_count; first = end) {
+        end = first + asset->parts[first].slot_size;
+        bool slot_is_filled[2] = {false, false};
+        for (uint32_t index = first; index < end; index++)
+            for (int s = FROM; s <= TO; s++)
+                slot_is_filled[s] |= mix->poses[s]->parts[index].copy != 0;
+        for (uint32_t index = first; index < end; index++)
+            mix_part(mix, index, slot_is_filled);
+    }
+}
+
+// The scratch memory holds an array of joints, which only vat_fade_poses() uses, and then matrices.
+void vat_mix_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, float weight,
+                   const vat_joint *joints, void *scratch) {
+    const vat_asset *asset = pose->asset;
+    size_t joint_count = asset->skeleton.joint_count;
+    size_t bound_count = asset->skeleton.bone_count + (size_t)asset->info.socket_count;
+    vat_affine *worlds = (vat_affine *)((vat_joint *)scratch + joint_count);
+    const vat_joint *skeletons[SKELETONS] = {pose->joints, other->joints, joints};
+    mixer mix = {.asset = asset, .poses = {pose, other}, .weight = weight};
+    for (size_t s = 0; s < SKELETONS; s++) {
+        mix.bound[s] = worlds + joint_count + s * bound_count;
+        bind(asset, skeletons[s], worlds, mix.bound[s]);
+    }
+    mix_transforms(&mix);
+    mix_parts(&mix);
+    memcpy(pose->joints, joints, joint_count * sizeof *joints);
+}
+
+void vat_fade_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, float weight,
+                    void *scratch) {
+    const vat_asset *asset = pose->asset;
+    vat_joint *joints = scratch;
+    const vat_joint *from = pose->joints, *to = other->joints;
+    for (int joint = 0; joint < (int)asset->skeleton.joint_count; joint++) {
+        int parent = asset->skeleton.parents[joint] < 0 ? joint : asset->skeleton.parents[joint];
+        joints[joint] = fade_joint(asset, joint, (const vat_joint *[]){from + joint, to + joint},
+                                   (const vat_joint *[]){from + parent, to + parent}, weight);
+    }
+    vat_mix_poses(pose, other, weight, joints, scratch);
+}
