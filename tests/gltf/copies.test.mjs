@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
+import { test as anyTest } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { assertSameShape } from './agree.mjs';
 import { loadFbxOracle, loadOracle } from './three.mjs';
-import { assertRefused, bake, render, save } from './vat.mjs';
+import { assertRefused, bake, missingLibrary, render, save } from './vat.mjs';
 
 // As shares of the size: positions of 14 bits, and in gltfpack's copy weights of 8 and keys of 12.
 const ROUNDING = { 'golem-draco.glb': 0.0002, 'golem-meshopt.glb': 0.002, 'golem.fbx': 0.0002 };
@@ -14,6 +14,9 @@ const ROUNDING = { 'golem-draco.glb': 0.0002, 'golem-meshopt.glb': 0.002, 'golem
 const copy = (name) => fileURLToPath(new URL(`copies/${name}`, import.meta.url));
 const original = join(process.env.VAT_ASSETS, 'golem/source/golem.glb');
 const oracle = await loadOracle(original);
+
+const skip = missingLibrary(...Object.keys(ROUNDING).map(copy));
+const test = (name, run) => anyTest(name, { skip }, run);
 
 // Blender's FBX puts the armature's name around each clip's.
 const isCopyOf = (name, clip) => new RegExp(`\\b${clip}(_|$)`).test(name);

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { run } from '../support/programs.mjs';
 import { assertAgrees, drawnPoints } from './agree.mjs';
 import { loadOracle } from './three.mjs';
-import { bake, render } from './vat.mjs';
+import { bake, missingLibrary, render } from './vat.mjs';
 
 const faults = join(process.env.VAT_SHARED ?? '', 'faults');
 const skip = !existsSync(faults) && 'there is no folder of faults';
@@ -27,7 +27,7 @@ test('a late first key gets a note, and --trim closes the loop', { skip }, () =>
   near(trimmed.report.clips[0].duration, 4 / 24);
 });
 
-test('a WebP texture shows', { skip }, () => {
+test('a WebP texture shows', { skip: skip || missingLibrary(source('webp')) }, () => {
   // The image starts with stripes of red, green and blue, each an eighth of its width.
   const at = render(bake(source('webp')), [0, 0, 10, 10]);
   const lit = (x) => [...at(x, 5).slice(0, 3)].map((channel) => channel > 128);

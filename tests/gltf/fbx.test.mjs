@@ -2,13 +2,16 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { test } from 'node:test';
+import { test as anyTest } from 'node:test';
 import { png } from '../support/png.mjs';
 import { assertDrawn, assertSameShape } from './agree.mjs';
 import { Fbx } from './ascii-fbx.mjs';
 import { shift, SQUARE } from './model.mjs';
 import { loadFbxOracle } from './three.mjs';
-import { assertRefused, bake, render, save } from './vat.mjs';
+import { assertRefused, bake, missingLibrary, render, save } from './vat.mjs';
+
+const skip = missingLibrary(save('a.fbx', new Fbx().text()));
+const test = (name, run) => anyTest(name, { skip }, run);
 
 function saveFbx(build) {
   const fbx = new Fbx();
@@ -53,7 +56,10 @@ test('a skinned mesh may have a transform and a parent, and vertices that no bon
   assertDrawn(bake(file), 0.5, SQUARE.map(([x, y]) => [x + 2, y > 0 ? 3 : y, 3]));
 });
 
-test('blend shapes follow keys at different times', () => {
+test('blend shapes follow keys at different times', (t) => {
+  // assimp 5.2 never frees its working copy of such keys, which a sanitized build would report.
+  process.env.LSAN_OPTIONS = `suppressions=${save('leaks.txt', 'leak:libassimp\n')}`;
+  t.after(() => delete process.env.LSAN_OPTIONS);
   const file = saveFbx((f) => {
     const face = f.square(f.model('face', 'Mesh', {}));
     const [one, other] = f.shapes(face, { vertex: 0, by: [0, 0, 4] }, { vertex: 2, by: [0, 0, 2] });
@@ -100,6 +106,13 @@ test('a texture is found by its name, and one that is missing is a note', () => 
   const bare = bake(painted('skin.png'));
   assert.match(bare.log, /"skin.png" is missing.*--images/);
   assert.equal(hues(bare), 'gg');
+});
+
+test('a material that names no texture takes one of its name from --images', () => {
+  const folder = dirname(save('Model_paint.png', png(1, 1, [255, 0, 0, 255])));
+  const asset = bake(painted(), '--images', folder);
+  assert.equal(hues(asset), 'rr');
+  assert.match(asset.log, /"paint" names no texture.*Model_paint\.png/);
 });
 
 test('a damaged or old file is refused', () => {

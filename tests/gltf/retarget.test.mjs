@@ -102,6 +102,6 @@ test('clips are named by the artist, or else by their files, and can be composed
 
 test('a file that cannot give clips is named', () => {
   assert.match(tryBake(figure(), '--animations', clipFile({ clip: null })).log, /Walk\.glb: .*has no animation/);
-  assert.match(tryBake(figure(), '--animations', 'gone.fbx').log, /gone\.fbx: .*No such file/);
+  assert.match(tryBake(figure(), '--animations', 'gone.fbx', '--animations', 'lost.glb').log, /no file gone\.fbx.*no file lost\.glb/);
   assert.match(tryBake(clipFile({})).log, /no triangles.*--animations/);
 });

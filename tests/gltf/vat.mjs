@@ -34,6 +34,10 @@ export function bake(model, ...options) {
   return asset;
 }
 
+/** Why tests of such files must be skipped, if this vat lacks the library that they need. */
+export const missingLibrary = (...files) =>
+  files.map((file) => tryBake(file).log.match(/built without.*/)?.[0]).find(Boolean) ?? false;
+
 export function assertRefused(model, cause, ...options) {
   const { source, folder, status, log } = tryBake(model, ...options);
   assert.equal(status, 1, log);

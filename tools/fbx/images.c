@@ -86,6 +86,25 @@ static const char *find_file(gltf_context *context, const char *path) {
     return found;
 }
 
+const char *fbx_guess_image(gltf_context *context, const char *material) {
+    const char *source = base_name(context->path);
+    int length = (int)stem_length(source);
+    const char *const names[] = {
+        gltf_print(context, "%.*s_%s.png", length, source, material),
+        gltf_print(context, "%s.png", material),
+        gltf_print(context, "%.*s.png", length, source),
+    };
+    for (size_t i = 0; i < sizeof names / sizeof *names && names[i]; i++) {
+        const char *found = search_folder(context, context->image_folder, names[i]);
+        if (found) {
+            gltf_warn(context, "its material \"%s\" names no texture, and is given %s", material,
+                      found);
+            return found;
+        }
+    }
+    return NULL;
+}
+
 // assimp names an embedded image by its index, after a star, or by its file's name.
 static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *path) {
     unsigned long index = path[0] == '*' ? strtoul(path + 1, NULL, 10) : ULONG_MAX;

@@ -30,10 +30,13 @@ static void read_texture(fbx_reader *reader, const struct aiMaterial *from, gltf
     gltf_document *document = reader->document;
     enum aiTextureType type =
         has_texture(from, aiTextureType_DIFFUSE) ? aiTextureType_DIFFUSE : aiTextureType_BASE_COLOR;
-    struct aiString path, opacity;
-    if (aiGetMaterialString(from, AI_MATKEY_TEXTURE(type, 0), &path) != aiReturn_SUCCESS)
-        return;
-    int image = fbx_find_image(reader, path.data);
+    struct aiString named, opacity;
+    const char *path = NULL;
+    if (aiGetMaterialString(from, AI_MATKEY_TEXTURE(type, 0), &named) == aiReturn_SUCCESS)
+        path = named.data;
+    else if (aiGetMaterialString(from, AI_MATKEY_NAME, &named) == aiReturn_SUCCESS)
+        path = fbx_guess_image(reader->context, named.data);
+    int image = path ? fbx_find_image(reader, path) : -1;
     if (image == -1)
         return;
     to->texture = (int)document->textures.count++;
@@ -49,7 +52,7 @@ static void read_texture(fbx_reader *reader, const struct aiMaterial *from, gltf
         aiReturn_SUCCESS)
         return;
     to->alpha_mode = "BLEND";
-    if (strcmp(opacity.data, path.data) != 0)
+    if (strcmp(opacity.data, path) != 0)
         gltf_warn(reader->context, "opacity maps are ignored; the colour texture's alpha is used");
 }
 

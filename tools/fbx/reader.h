@@ -51,4 +51,8 @@ bool fbx_add_skin(fbx_reader *reader, size_t node, bool holds_vertices);
 // The index of the image that a material names; -1 if it is left out, or on failure.
 int fbx_find_image(fbx_reader *reader, const char *path);
 
+// For a material that names no image: the path of one in the folder of --images that is named after
+// the material or the model, or NULL.
+const char *fbx_guess_image(gltf_context *context, const char *material);
+
 #endif

@@ -15,9 +15,20 @@ target_link_libraries(vat_tool PRIVATE vat_gltf)
 foreach(name TinyGLTF::TinyGLTF tinygltf::tinygltf tinygltf)
   if(TARGET ${name})
     target_link_libraries(vat_gltf PRIVATE ${name})
+    get_target_property(tinygltf_type ${name} TYPE)
     break()
   endif()
 endforeach()
+
+# tinygltf 2.5 installs only its headers, and later releases can be told to.
+if(NOT tinygltf_type OR tinygltf_type STREQUAL "INTERFACE_LIBRARY")
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/tinygltf_unit.cpp)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
+  set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS -w)
+  target_sources(vat_gltf PRIVATE ${unit})
+  target_compile_definitions(vat_gltf PRIVATE TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+  target_include_directories(vat_gltf SYSTEM PRIVATE ${TinyGLTF_INCLUDE_DIR})
+endif()
 
 # Each of these is optional, and a vat without it names the package when a file needs it.
 # CMAKE_DISABLE_FIND_PACKAGE_<library> leaves one out. They are found by their files, because their

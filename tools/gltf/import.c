@@ -1,4 +1,5 @@
 // `vat bake` for glTF and FBX: reads the model and its files of animations, and records them.
+#include "files.h"
 #include "record.h"
 
 static bool check_options(gltf_context *context, const import_request *request) {
@@ -32,7 +33,11 @@ static bool read_model(gltf_model *model) {
     gltf_check_size(model);
     for (int i = 0; i < paths->count; i++) {
         files[i] = (gltf_model){.context = context, .path = paths->items[i]};
-        if (!open_file(&files[i]))
+        context->path = model->path;
+        if (!gltf_is_file(files[i].path))
+            gltf_add_obstacle(context, VAT_ERROR_FILE, "there is no file %s for --animations",
+                              files[i].path);
+        else if (!open_file(&files[i]))
             return false;
     }
     context->path = model->path;

@@ -137,9 +137,10 @@ static bool choose_driven(gltf_retarget *retarget, const bool *keyed) {
         size_t index = target->order[i];
         model_node *node = &target->nodes[index];
         retarget_bone *bone = &retarget->bones[index];
-        retarget_bone *above =
-            node->parent ? &retarget->bones[index_of(target, node->parent)] : NULL;
-        bone->parent = above && !above->source ? above->parent : above;
+        if (node->parent) {
+            retarget_bone *above = &retarget->bones[index_of(target, node->parent)];
+            bone->parent = above->source ? above : above->parent;
+        }
         if (bone->source && has_joints && !node->is_joint &&
             (holds_joints[index] ? !bone->parent
                                  : !keyed[index_of(retarget->source, bone->source)]))
