@@ -30,7 +30,7 @@ add_custom_command(OUTPUT shaders.h DEPENDS ${shaders} ${embedder} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=shaders.h -P ${embedder})
 
 vat_add_library(vat ${shared_sources}
-  format/mix.c format/moment.c format/pose.c format/pose_buffer.c
+  format/fade_chain.c format/mix.c format/moment.c format/pose.c format/pose_buffer.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
   loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
   playback/clock.c playback/context.c playback/crowd.c playback/instances.c playback/list.c

@@ -36,6 +36,7 @@ typedef struct vat_baked_clip {
     vat_baked_clip_skin *skins;
     vat_joint_track *joint_tracks; // by skin and joint
     double joint_fps;
+    float residual;     // the furthest that a vertex lies from where the joints alone put it
     size_t joint_bytes; // of the keys that no earlier clip has
 } vat_baked_clip;
 

@@ -37,6 +37,7 @@ typedef struct vat_asset_builder {
 
     uint32_t *bone_of; // by the recorder's bone: its number among those that something follows
     uint32_t bone_count;
+    float *joint_radii; // scratch memory for skeleton_file.c
 
     uint32_t *submeshes; // the static mesh, back to front: the output that each is a copy of
     size_t submesh_count;

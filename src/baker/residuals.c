@@ -3,7 +3,7 @@
 #include "motion.h"
 
 enum {
-    REACH_PROBES = 16, // samples of a clip at which a residual is measured for the reach alone
+    PROBES_3D = 32, // samples of a 3D clip at which its residual is measured
 };
 
 // A residual under this share of the tolerance is rounding, and no deform key.
@@ -17,6 +17,7 @@ typedef struct residual {
 
 typedef struct skinner {
     vat_recorder *recorder;
+    vat_baked_clip *clip;
     const vat_joint_series *locals;
     const vat_joint_track *tracks;
     vat_affine *worlds;
@@ -89,8 +90,10 @@ static float measure_capture(const skinner *skin, vat_capture *capture, residual
     const vat_open_clip *open = recorder->open;
     bool wants_bones = recorder->desc.bones_2d;
     memset(residuals, 0, capture->series.count * sizeof *residuals);
-    for (int i = 0; i < open->sample.count;
-         i += wants_bones ? 1 : open->sample.count / REACH_PROBES + 1) {
+    int step = wants_bones            ? 1
+               : recorder->kind.is_3d ? open->sample.count / PROBES_3D + 1
+                                      : 2 * open->span_samples;
+    for (int i = 0; i < open->sample.count; i += step) {
         measure_sample(skin, capture, i, false, residuals);
         if (wants_bones && !open->joints.held[i / open->span_samples])
             measure_sample(skin, capture, i, true, residuals);
@@ -99,7 +102,7 @@ static float measure_capture(const skinner *skin, vat_capture *capture, residual
     for (size_t i = 0; i < capture->series.count; i++) {
         vat_series *series = &capture->series.items[i];
         residual found = residuals[i];
-        recorder->skeleton.most_residual = vat_max(recorder->skeleton.most_residual, found.exact);
+        skin->clip->residual = vat_max(skin->clip->residual, vat_max(found.exact, found.played));
         // Where the bones explain a part but move too fast for their keys, so would its vertices.
         series->is_skinned = wants_bones && series->channel->kind == VAT_CHANNEL_PART &&
                              (vat_max(found.played, found.exact) <= tolerance ||
@@ -109,17 +112,21 @@ static float measure_capture(const skinner *skin, vat_capture *capture, residual
     return error;
 }
 
-float vat_measure_residuals(vat_recorder *recorder, const vat_baked_clip *clip, float tolerance) {
+float vat_measure_residuals(vat_recorder *recorder, vat_baked_clip *clip, float tolerance) {
     vat_open_clip *open = recorder->open;
     size_t joints = recorder->skeleton.joint_count;
     vat_affine *worlds = vat_recorder_allocate(recorder, &open->arena, joints, sizeof *worlds);
     residual *residuals =
         vat_recorder_allocate(recorder, &open->arena, recorder->channels.count, sizeof *residuals);
     float error = 0;
-    for (size_t i = 0; worlds && residuals && i < (size_t)recorder->desc.skin_count; i++) {
-        skinner skin = {recorder, open->joints.locals + i * joints, clip->joint_tracks + i * joints,
-                        worlds};
+    for (size_t i = 0;
+         worlds && residuals && !recorder->kind.is_skinned && i < (size_t)recorder->desc.skin_count;
+         i++) {
+        skinner skin = {recorder, clip, open->joints.locals + i * joints,
+                        clip->joint_tracks + i * joints, worlds};
         error = vat_max(error, measure_capture(&skin, &open->captures[i], residuals, tolerance));
     }
+    // The joints' keys and the vertices' may each stray by the tolerance besides.
+    clip->residual += 2 * tolerance;
     return error;
 }

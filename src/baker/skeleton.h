@@ -29,7 +29,6 @@ typedef struct vat_recorded_skeleton {
     vat_recorded_joint *joints;
     size_t joint_count;
     vat_run_set keys;
-    float most_residual;
 } vat_recorded_skeleton;
 
 // A joint's matrices in one skin. Until it moves, there is only the latest.
@@ -83,8 +82,8 @@ bool vat_derive_joints(vat_recorder *recorder);
 // joint_keys.c: fills the joint tracks of each of the clip's skins. `size` is the character's.
 bool vat_bake_joints(vat_recorder *recorder, vat_baked_clip *clip, float size);
 
-// residuals.c: under `bones_2d` it marks the series that need no vertices, and returns the furthest
-// that one of those strays. Otherwise it returns 0.
-float vat_measure_residuals(vat_recorder *recorder, const vat_baked_clip *clip, float tolerance);
+// residuals.c: sets the clip's residual. Under `bones_2d` it marks the series that need no
+// vertices, and returns the furthest that one of those strays. Otherwise it returns 0.
+float vat_measure_residuals(vat_recorder *recorder, vat_baked_clip *clip, float tolerance);
 
 #endif

@@ -9,22 +9,41 @@ bool vat_number_bones(vat_asset_builder *builder) {
     for (size_t i = 0; builder->bone_of && i < count; i++)
         if (skeleton->joint_count == 0 || skeleton->joints[i].is_bone)
             builder->bone_of[i] = builder->bone_count++;
-    return builder->bone_of != NULL;
+    builder->joint_radii = vat_builder_allocate(builder, count, sizeof *builder->joint_radii);
+    return builder->bone_of && builder->joint_radii;
 }
 
-// A mixed joint's offset and stretch lie between those of the two clips, so chaining the largest of
-// each bounds every fade.
-static float find_reach(vat_asset_builder *builder) {
+// Gives each joint that carries a part of the clip its radius, and the others one below zero.
+static void find_radii(const vat_recorder *recorder, const vat_baked_clip *clip, float *radii) {
+    const vat_recorded_skeleton *skeleton = &recorder->skeleton;
+    for (size_t i = 0; i < skeleton->joint_count; i++)
+        radii[i] =
+            recorder->kind.is_3d && skeleton->joints[i].is_bone ? skeleton->joints[i].radius : -1;
+    for (int skin = 0; !recorder->kind.is_3d && skin < recorder->desc.skin_count; skin++)
+        for (size_t t = 0; t < clip->skins[skin].track_count; t++) {
+            const vat_channel *channel =
+                &recorder->channels.items[clip->skins[skin].tracks[t].channel];
+            size_t count = channel->kind == VAT_CHANNEL_PART
+                               ? vat_count_influences(recorder, &channel->part)
+                               : 0;
+            for (size_t i = 0; i < count; i++)
+                radii[channel->part.bones[i]] = skeleton->joints[channel->part.bones[i]].radius;
+        }
+}
+
+// A mixed joint's offset and stretch lie between those of two clips, so chaining the largest that
+// any clip has bounds every fade.
+static float find_reach(vat_asset_builder *builder, const vat_baked_clip *clip) {
     const vat_recorded_skeleton *skeleton = &builder->recorder->skeleton;
-    float *radii = vat_builder_allocate(builder, skeleton->joint_count, sizeof *radii), reach = 0;
-    for (size_t i = skeleton->joint_count; radii && i-- > 0;) {
+    float *radii = builder->joint_radii, reach = 0;
+    find_radii(builder->recorder, clip, radii);
+    for (size_t i = skeleton->joint_count; i-- > 0;) {
         const vat_recorded_joint *joint = &skeleton->joints[i];
-        float radius = vat_max(radii[i], joint->radius);
         float *outer = joint->parent < 0 ? &reach : &radii[joint->parent];
-        if (radius > 0 || joint->is_bone)
-            *outer = vat_max(*outer, joint->most_offset + joint->most_stretch * radius);
+        if (radii[i] >= 0)
+            *outer = vat_max(*outer, joint->most_offset + joint->most_stretch * radii[i]);
     }
-    return vat_min(1.01f * reach + 4 * skeleton->most_residual, 1e11f);
+    return vat_min(1.01f * reach + 2 * clip->residual, 1e11f);
 }
 
 static void put_binding(vat_text *text, vat_binding binding) {
@@ -42,8 +61,8 @@ void vat_put_skeleton(vat_text *text) {
     const vat_recorder *recorder = text->builder->recorder;
     const vat_recorded_joint *joints = recorder->skeleton.joints;
     size_t count = recorder->skeleton.joint_count;
-    vat_put(text, "  \"skeleton\": {\n    \"keyStart\": %u, \"reach\": %f,\n    \"joints\": [",
-            text->builder->joint_key_start, find_reach(text->builder));
+    vat_put(text, "  \"skeleton\": {\n    \"keyStart\": %u,\n    \"joints\": [",
+            text->builder->joint_key_start);
     for (size_t i = 0; i < count; i++) {
         vat_put_next(text, "\n      ");
         vat_put(text, joints[i].parent < 0 ? "{\"name\": %q" : "{\"name\": %q, \"parent\": %d",
@@ -67,7 +86,8 @@ void vat_put_skeleton(vat_text *text) {
 void vat_put_joint_tracks(vat_text *text, const vat_baked_clip *clip) {
     const vat_recorder *recorder = text->builder->recorder;
     const vat_joint_track *track = clip->joint_tracks;
-    vat_put(text, ",\n      \"jointFps\": %g, \"jointTracks\": [", clip->joint_fps);
+    vat_put(text, ",\n      \"reach\": %f, \"residual\": %f, \"jointFps\": %g, \"jointTracks\": [",
+            find_reach(text->builder, clip), vat_min(clip->residual, 1e11f), clip->joint_fps);
     for (int skin = 0; skin < recorder->desc.skin_count; skin++) {
         vat_put(text, skin ? ", [" : "[");
         for (size_t i = 0; i < recorder->skeleton.joint_count; i++, track++) {

@@ -51,6 +51,8 @@ typedef struct vat_clip {
     int event_count;
     double joint_fps;     // the rate of the ticks that its joints' keys lie on
     uint32_t joint_ticks; // how many there are
+    float reach;          // no fade takes what it shows further than this from the origin
+    float residual;       // the furthest that a vertex lies from where the joints alone put it
 } vat_clip;
 
 // How a clip, in one skin, shows a submesh.

@@ -18,6 +18,26 @@ typedef struct mixer {
     vat_affine *bound[SKELETONS]; // the matrices of the bones, and then of the sockets
 } mixer;
 
+// ---- Joints -------------------------------------------------------------------------------------
+
+vat_joint vat_fade_joint(const vat_asset *asset, int joint, vat_joint_pair own,
+                         vat_joint_pair parent, float weight) {
+    if (asset->kind.is_3d)
+        return vat_fade_joint_3d(own.from, own.to, weight);
+    if (asset->skeleton.parents[joint] >= 0)
+        weight = vat_weight_under_joint(parent.from, parent.to, weight);
+    return vat_fade_joint_2d(own.from, own.to, weight, asset->skeleton.rest_angles[joint]);
+}
+
+void vat_fade_joints(const vat_asset *asset, const vat_joint *from, const vat_joint *to,
+                     float weight, vat_joint *out) {
+    for (int joint = 0; joint < (int)asset->skeleton.joint_count; joint++) {
+        int parent = asset->skeleton.parents[joint] < 0 ? joint : asset->skeleton.parents[joint];
+        out[joint] = vat_fade_joint(asset, joint, (vat_joint_pair){from + joint, to + joint},
+                                    (vat_joint_pair){from + parent, to + parent}, weight);
+    }
+}
+
 // ---- Bones and sockets --------------------------------------------------------------------------
 
 // `exact` is what each pose says of a transform, and `bound` what each skeleton makes of it.
@@ -53,55 +73,6 @@ static void mix_transforms(const mixer *mix) {
             bound[s] = mix->bound[s][first + i];
         mix->poses[FROM]->transforms[i] = add_residuals(exact, bound, mix->weight);
     }
-}
-
-// `own` and `parent` each have the two poses' joints. `parent` is not read for a root.
-static vat_joint fade_joint(const vat_asset *asset, int joint, const vat_joint *const own[2],
-                            const vat_joint *const parent[2], float weight) {
-    if (asset->kind.is_3d)
-        return vat_fade_joint_3d(own[FROM], own[TO], weight);
-    if (asset->skeleton.parents[joint] >= 0)
-        weight = vat_weight_under_joint(parent[FROM], parent[TO], weight);
-    return vat_fade_joint_2d(own[FROM], own[TO], weight, asset->skeleton.rest_angles[joint]);
-}
-
-static void read_joint(vat_pose_source from, const vat_moment *to, int joint, vat_joint out[2]) {
-    if (joint < 0)
-        return;
-    out[TO] = vat_joint_at(to, (uint32_t)joint);
-    out[FROM] = from.held           ? from.held->joints[joint]
-                : from.moment == to ? out[TO]
-                                    : vat_joint_at(from.moment, (uint32_t)joint);
-}
-
-vat_affine vat_fade_socket(vat_pose_source from, const vat_moment *to, float weight, int socket) {
-    const vat_asset *asset = to->asset;
-    bool is_3d = asset->kind.is_3d, is_joint = socket >= asset->info.socket_count;
-    vat_binding binding = is_joint ? (vat_binding){socket - asset->info.socket_count, VAT_IDENTITY}
-                                   : asset->skeleton.sockets[socket];
-    vat_affine bound[SKELETONS] = {binding.offset, binding.offset, binding.offset}, exact[2];
-    vat_joint parent[2] = {0};
-    read_joint(from, to, binding.joint, parent);
-    for (int joint = binding.joint; joint >= 0; joint = asset->skeleton.parents[joint]) {
-        vat_joint locals[SKELETONS] = {parent[FROM], parent[TO], parent[TO]};
-        read_joint(from, to, asset->skeleton.parents[joint], parent);
-        if (weight < 1)
-            locals[MIXED] = fade_joint(asset, joint, (const vat_joint *[]){locals, locals + 1},
-                                       (const vat_joint *[]){parent, parent + 1}, weight);
-        for (int s = is_joint ? MIXED : FROM; s < SKELETONS; s++) {
-            vat_affine local = vat_joint_to_affine(&locals[s], is_3d);
-            bound[s] = vat_multiply_affines(&local, &bound[s]);
-        }
-    }
-    if (is_joint)
-        return bound[MIXED];
-    uint32_t channel = vat_socket_channel(asset, socket);
-    if (from.held)
-        exact[FROM] = from.held->transforms[channel - asset->part_count];
-    else
-        vat_affine_at(from.moment, channel, exact[FROM].m);
-    vat_affine_at(to, channel, exact[TO].m);
-    return add_residuals(exact, bound, weight);
 }
 
 // ---- Vertices -----------------------------------------------------------------------------------
@@ -253,13 +224,6 @@ void vat_mix_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, fl
 
 void vat_fade_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, float weight,
                     void *scratch) {
-    const vat_asset *asset = pose->asset;
-    vat_joint *joints = scratch;
-    const vat_joint *from = pose->joints, *to = other->joints;
-    for (int joint = 0; joint < (int)asset->skeleton.joint_count; joint++) {
-        int parent = asset->skeleton.parents[joint] < 0 ? joint : asset->skeleton.parents[joint];
-        joints[joint] = fade_joint(asset, joint, (const vat_joint *[]){from + joint, to + joint},
-                                   (const vat_joint *[]){from + parent, to + parent}, weight);
-    }
-    vat_mix_poses(pose, other, weight, joints, scratch);
+    vat_fade_joints(pose->asset, pose->joints, other->joints, weight, scratch);
+    vat_mix_poses(pose, other, weight, scratch, scratch);
 }

@@ -22,14 +22,17 @@ void vat_mix_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, fl
 void vat_fade_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, float weight,
                     void *scratch);
 
-// What a fade starts from: a clip, or else a pose that is held still.
-typedef struct vat_pose_source {
-    const vat_moment *moment;
-    const vat_pose_buffer *held;
-} vat_pose_source;
+// One joint in the two poses of a fade.
+typedef struct vat_joint_pair {
+    const vat_joint *from, *to;
+} vat_joint_pair;
 
-// One socket of a fade, at the cost of its own ancestors alone. The numbers past the asset's
-// sockets are its joints.
-vat_affine vat_fade_socket(vat_pose_source from, const vat_moment *to, float weight, int socket);
+// `parent` is not read for a root.
+vat_joint vat_fade_joint(const vat_asset *asset, int joint, vat_joint_pair own,
+                         vat_joint_pair parent, float weight);
+
+// The same for every joint. `out` is neither of the others.
+void vat_fade_joints(const vat_asset *asset, const vat_joint *from, const vat_joint *to,
+                     float weight, vat_joint *out);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct pose_block {
 size_t vat_pose_bytes(const vat_asset *asset) {
     return sizeof(pose_block) + asset->part_count * (sizeof(vat_posed_part) + sizeof(void *)) +
            3 * (size_t)asset->id_count * sizeof(float) + vat_pose_buffer_bytes(asset) +
-           vat_pose_scratch_bytes(asset);
+           vat_chain_scratch_bytes(asset);
 }
 
 static pose_block *lay_out_block(const vat_asset *asset, void *memory) {
@@ -79,9 +79,8 @@ static vat_part_info describe(const vat_pose_buffer *buffer, const vat_submesh *
     return info;
 }
 
-vat_pose *vat_list_parts(const vat_pose_buffer *buffer, void *memory) {
+static vat_pose *list_parts(const vat_pose_buffer *buffer, pose_block *block) {
     const vat_asset *asset = buffer->asset;
-    pose_block *block = lay_out_block(asset, memory);
     for (uint32_t index = 0; index < asset->part_count; index++) {
         const vat_part *part = &asset->parts[index];
         float *out = block->positions + 3 * (size_t)part->first_id;
@@ -107,7 +106,14 @@ vat_pose *vat_pose_at(const vat_moment *moment, void *memory) {
     pose_block *block = lay_out_block(moment->asset, memory);
     vat_pose_buffer buffer = vat_view_pose(moment->asset, block->buffer);
     vat_sample_pose_buffer(moment, false, block->scratch, &buffer);
-    return vat_list_parts(&buffer, memory);
+    return list_parts(&buffer, block);
+}
+
+vat_pose *vat_pose_of_chain(const vat_fade_chain *chain, void *memory) {
+    pose_block *block = lay_out_block(chain->asset, memory);
+    vat_pose_buffer buffer = vat_view_pose(chain->asset, block->buffer);
+    vat_pose_chain(chain, block->scratch, block->buffer);
+    return list_parts(&buffer, block);
 }
 
 void *vat_allocate_pose(const vat_asset *asset) {

@@ -2,7 +2,7 @@
 #ifndef VAT_POSE_H
 #define VAT_POSE_H
 
-#include "pose_buffer.h"
+#include "fade_chain.h"
 
 // What each of a pose's `parts` really points to.
 typedef struct vat_posed_part {
@@ -10,12 +10,12 @@ typedef struct vat_posed_part {
     const vat_submesh *submesh;
 } vat_posed_part;
 
-// The memory that any pose of the asset needs.
+// The memory that any pose of the asset needs. It is enough for any function of fade_chain.h too.
 size_t vat_pose_bytes(const vat_asset *asset);
 
 // These two build a pose in `memory`, which is aligned as malloc's is.
 vat_pose *vat_pose_at(const vat_moment *moment, void *memory);
-vat_pose *vat_list_parts(const vat_pose_buffer *buffer, void *memory);
+vat_pose *vat_pose_of_chain(const vat_fade_chain *chain, void *memory);
 
 // Memory for one pose, which vat_free_pose() frees once a pose is built in it. NULL if there is
 // none.

@@ -53,7 +53,7 @@ vat_joint vat_joint_at(const vat_moment *moment, uint32_t joint) {
                           asset->kind.is_3d);
 }
 
-static void sample_joints(const vat_moment *moment, vat_joint *out) {
+void vat_sample_joints(const vat_moment *moment, vat_joint *out) {
     const vat_asset *asset = moment->asset;
     const vat_joint_track *tracks = joint_tracks(moment);
     vat_joint_time time = joint_time(moment);
@@ -205,7 +205,7 @@ void vat_sample_pose_buffer(const vat_moment *moment, bool for_mixing, void *scr
     const vat_asset *asset = moment->asset;
     vat_affine *worlds = scratch, *bones = worlds + asset->skeleton.joint_count;
     if (asset->skeleton.joint_count > 0 && (for_mixing || asset->has_skinned_tracks))
-        sample_joints(moment, out->joints);
+        vat_sample_joints(moment, out->joints);
     if (asset->has_skinned_tracks)
         vat_pose_bones(asset, out->joints, worlds, bones);
     for (uint32_t i = 0; i < asset->bone_count + (uint32_t)asset->info.socket_count; i++)

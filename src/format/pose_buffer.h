@@ -60,8 +60,9 @@ size_t vat_pose_scratch_bytes(const vat_asset *asset);
 void vat_sample_pose_buffer(const vat_moment *moment, bool for_mixing, void *scratch,
                             const vat_pose_buffer *out);
 
-// One joint of a clip, relative to its parent.
+// One joint of a clip relative to its parent, and all of them.
 vat_joint vat_joint_at(const vat_moment *moment, uint32_t joint);
+void vat_sample_joints(const vat_moment *moment, vat_joint *out);
 
 // Writes each bone's matrix to `bones`. `worlds` has room for a matrix per joint, and gets those.
 void vat_pose_bones(const vat_asset *asset, const vat_joint *joints, vat_affine *worlds,

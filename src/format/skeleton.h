@@ -30,9 +30,10 @@ typedef struct vat_influence {
 typedef struct vat_skeleton {
     uint32_t joint_count, bone_count;
     const int *parents; // -1 for a root; a parent comes before its children
-    float *rest_angles; // 2D, in turns
+    float *rest_angles; // 2D, in turns, to the 16 bits that the GPU has
     vat_binding *bones, *sockets;
-    float reach; // no mix of the clips takes a vertex further than this from the origin
+    vat_box *bone_boxes;   // around the positions that each bone influences
+    float reach, residual; // the largest of any clip
 
     vat_joint_track *tracks; // per clip_skin and joint
     const uint32_t *keys;

@@ -19,7 +19,8 @@ static void read_joints(vat_loader *loader, const cJSON *object) {
     cJSON_ArrayForEach(joint, joints) {
         names[index] = vat_json_text_or(loader, joint, "name", "");
         if (vat_json_find(joint, "angle"))
-            angles[index] = (float)vat_json_number(loader, joint, "angle", -1, 1);
+            angles[index] =
+                roundf(65536 * (float)vat_json_number(loader, joint, "angle", -1, 1)) / 65536;
         int parent = parents[index] = vat_json_int_or(loader, joint, "parent", 0, count - 1, -1);
         if (parent >= index)
             vat_refuse(
@@ -81,7 +82,6 @@ bool vat_read_skeleton(vat_loader *loader, const cJSON *root) {
     size_t sockets = (size_t)asset->info.socket_count;
     skeleton->sockets = read_bindings(loader, vat_json_items(loader, object, "sockets", sockets),
                                       (uint32_t)sockets, false);
-    skeleton->reach = (float)vat_json_number(loader, object, "reach", 0, VAT_JSON_REACH);
     return vat_loading(loader);
 }
 
@@ -119,6 +119,28 @@ bool vat_read_influences(vat_loader *loader, const cJSON *root) {
              i++)
             read_influence(loader, part, &item, &skeleton->influences[i]);
     return vat_loading(loader);
+}
+
+static void measure_bones(vat_loader *loader) {
+    const vat_asset *asset = loader->asset;
+    const vat_skeleton *skeleton = &asset->skeleton;
+    vat_box *boxes = vat_keep(loader, skeleton->bone_count, sizeof *boxes);
+    if (!(loader->asset->skeleton.bone_boxes = boxes))
+        return;
+    for (uint32_t bone = 0; bone < skeleton->bone_count; bone++)
+        boxes[bone] = vat_empty_box();
+    for (int i = 0; asset->kind.is_3d && i < 4 * asset->info.vertex_count; i++) {
+        const vat_vertex_3d *vertex = &asset->vertices_3d[i / 4];
+        if (vertex->weights[i % 4])
+            vat_box_add_point(&boxes[vertex->bones[i % 4]], vertex->position);
+    }
+    for (uint32_t i = 0; !asset->kind.is_3d && i < skeleton->first_influence[asset->id_count];
+         i++) {
+        const vat_influence *influence = &skeleton->influences[i];
+        if (influence->weight != 0)
+            vat_box_add_point(&boxes[influence->bone],
+                              (float[]){influence->position[0], influence->position[1], 0});
+    }
 }
 
 // ---- Tracks -------------------------------------------------------------------------------------
@@ -170,6 +192,10 @@ static void read_clip_joints(vat_loader *loader, const cJSON *object, int index,
     uint32_t joints = asset->skeleton.joint_count;
     clip->joint_fps = vat_json_number(loader, object, "jointFps", 1e-3, VAT_MAX_FPS);
     clip->joint_ticks = (uint32_t)vat_frame_count(clip->info.duration, clip->joint_fps) - 1;
+    clip->reach = (float)vat_json_number(loader, object, "reach", 0, VAT_JSON_REACH);
+    clip->residual = (float)vat_json_number(loader, object, "residual", 0, VAT_JSON_REACH);
+    asset->skeleton.reach = vat_max(asset->skeleton.reach, clip->reach);
+    asset->skeleton.residual = vat_max(asset->skeleton.residual, clip->residual);
     if (clip->joint_ticks >= VAT_MAX_KEYS)
         vat_refuse(loader, "clip \"%s\" has over %d frames at its \"jointFps\"", clip->info.name,
                    VAT_MAX_KEYS);
@@ -204,6 +230,7 @@ bool vat_read_joint_tracks(vat_loader *loader, const cJSON *root) {
     asset->word_count = start;
     skeleton->tracks = vat_keep(loader, (double)vat_clip_skin_count(asset) * skeleton->joint_count,
                                 sizeof *skeleton->tracks);
+    measure_bones(loader);
     double work = 0;
     const cJSON *object = vat_first_clip(root);
     for (int i = 0; i < asset->info.clip_count && vat_loading(loader); i++, object = object->next)
