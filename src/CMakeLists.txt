@@ -45,11 +45,11 @@ vat_use_cjson(vat)
 if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
   vat_add_library(vat_bake
     baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/channels.c baker/clip.c
-    baker/commit.c baker/data.c baker/filesystem.c baker/keys.c baker/manifest_file.c
-    baker/mesh_file.c baker/motion.c baker/pages.c baker/quads.c baker/record.c baker/recorder.c
-    baker/regions.c baker/runs.c baker/series.c baker/size_limits.c baker/submeshes.c baker/text.c
-    baker/transforms.c baker/verify.c
-    baker/joint_keys.c baker/joint_samples.c baker/residuals.c baker/skeleton.c baker/skeleton_file.c)
+    baker/commit.c baker/data.c baker/failure.c baker/filesystem.c baker/joint_keys.c
+    baker/joint_samples.c baker/keys.c baker/manifest_file.c baker/mesh_file.c baker/motion.c
+    baker/pages.c baker/quads.c baker/record.c baker/recorder.c baker/regions.c baker/residuals.c
+    baker/runs.c baker/series.c baker/size_limits.c baker/skeleton.c baker/skeleton_file.c
+    baker/submeshes.c baker/text.c baker/transforms.c baker/verify.c)
   target_link_libraries(vat_bake PUBLIC vat)
   if(BUILD_SHARED_LIBS)
     target_sources(vat_bake PRIVATE ${shared_sources})

@@ -47,13 +47,6 @@ static bool list_outputs(vat_asset_builder *builder) {
     return true;
 }
 
-bool vat_add_file(vat_asset_builder *builder, const char *name, const void *data, size_t size) {
-    vat_file file = {vat_arena_text(&builder->arena, name),
-                     vat_arena_copy(&builder->arena, data, size, 1), size};
-    builder->files[builder->file_count++] = file;
-    return (file.name && file.data) || vat_out_of_memory(builder->recorder);
-}
-
 static bool add_png(vat_asset_builder *builder, const char *name, const uint8_t *pixels, int width,
                     int height) {
     int size;

@@ -84,6 +84,13 @@ void vat_put_next(vat_text *text, const char *space) {
     vat_put(text, opened ? "%s" : ",%s", opened && *space == ' ' ? "" : space);
 }
 
+bool vat_add_file(vat_asset_builder *builder, const char *name, const void *data, size_t size) {
+    vat_file file = {vat_arena_text(&builder->arena, name),
+                     vat_arena_copy(&builder->arena, data, size, 1), size};
+    builder->files[builder->file_count++] = file;
+    return (file.name && file.data) || vat_out_of_memory(builder->recorder);
+}
+
 bool vat_finish_text(vat_text *text, const char *name) {
     vat_asset_builder *builder = text->builder;
     bool added = vat_recorder_ok(builder->recorder) &&

@@ -79,7 +79,7 @@ double vat_next_value(vat_loader *loader, const cJSON **item, const char *name, 
 uint32_t vat_next_whole(vat_loader *loader, const cJSON **item, const char *name, uint32_t min,
                         uint32_t max);
 
-// mesh.c: the same for the bone of one of a part's influences.
+// skeleton.c: the same for the bone of one of a part's influences.
 uint32_t vat_next_bone(vat_loader *loader, const cJSON **item, const vat_part *part);
 
 // The largest coordinate, far enough below FLT_MAX for sums and products to stay finite.

@@ -107,17 +107,6 @@ static bool read_submeshes(vat_loader *loader, const cJSON *root) {
     return vertices > 0 ? vat_loading(loader) : vat_refuse(loader, "has no triangles");
 }
 
-uint32_t vat_next_bone(vat_loader *loader, const cJSON **item, const vat_part *part) {
-    const vat_asset *asset = loader->asset;
-    uint32_t count = asset->kind.is_skinned ? asset->bone_count : asset->skeleton.bone_count;
-    uint32_t bone = vat_next_whole(loader, item, "bones", 0, UINT32_MAX);
-    if (bone < count)
-        return bone;
-    vat_refuse(loader, "a weight of part \"%s\" names no bone: it is for bone %u, and there are %u",
-               part->name, (unsigned)bone, (unsigned)count);
-    return 0;
-}
-
 static bool read_triangles(vat_loader *loader, const cJSON *root) {
     vat_asset *asset = loader->asset;
     size_t vertices = (size_t)asset->info.vertex_count;

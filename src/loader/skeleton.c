@@ -85,6 +85,17 @@ bool vat_read_skeleton(vat_loader *loader, const cJSON *root) {
     return vat_loading(loader);
 }
 
+uint32_t vat_next_bone(vat_loader *loader, const cJSON **item, const vat_part *part) {
+    const vat_asset *asset = loader->asset;
+    uint32_t count = asset->kind.is_skinned ? asset->bone_count : asset->skeleton.bone_count;
+    uint32_t bone = vat_next_whole(loader, item, "bones", 0, UINT32_MAX);
+    if (bone < count)
+        return bone;
+    vat_refuse(loader, "a weight of part \"%s\" names no bone: it is for bone %u, and there are %u",
+               part->name, (unsigned)bone, (unsigned)count);
+    return 0;
+}
+
 // ---- The mesh -----------------------------------------------------------------------------------
 
 static void read_influence(vat_loader *loader, const vat_part *part, const cJSON **item,
