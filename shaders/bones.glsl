@@ -1,10 +1,10 @@
-// Skinning, for VAT_BONES. src/loader/bone.c does the same on the CPU.
-#if VAT_BONES
+// Skinning, for VAT_SKINNED. src/format/bone.c does the same on the CPU.
+#if VAT_SKINNED
 
-layout(location = 9) in vec3 a_bind_position;
-layout(location = 10) in vec4 a_bind_normal;
-layout(location = 11) in uvec4 a_bones; // as channels
-layout(location = 12) in vec4 a_weights;
+layout(location = AT_BIND_POSITION) in vec3 a_bind_position;
+layout(location = AT_BIND_NORMAL) in vec4 a_bind_normal;
+layout(location = AT_BONES) in uvec4 a_bones; // as channels
+layout(location = AT_WEIGHTS) in vec4 a_weights;
 
 struct Bone {
     vec4 rotation;
@@ -22,13 +22,13 @@ vec4 unpack_halves(uvec2 words) {
 
 Bone read_bone(uint address, bool wide) {
     uint texel = address / 4u;
-    uvec4 first = data_texel(texel);
+    uvec4 first = table(texel);
     if (!wide) {
         vec4 rest = unpack_halves(first.zw);
         return Bone(unpack_rotation(first.xy), rest.xyz, mat3(rest.w));
     }
-    vec4 b = uintBitsToFloat(data_texel(texel + 1u)), c = uintBitsToFloat(data_texel(texel + 2u));
-    vec4 d = uintBitsToFloat(data_texel(texel + 3u));
+    vec4 b = uintBitsToFloat(table(texel + 1u)), c = uintBitsToFloat(table(texel + 2u));
+    vec4 d = uintBitsToFloat(table(texel + 3u));
     return Bone(uintBitsToFloat(first), b.xyz, mat3(b.w, c, d));
 }
 
@@ -50,7 +50,7 @@ Bone mix_bones(Bone a, Bone b, float t) {
 
 Bone bone_at(Moment at, uint channel) {
     Keys keys = find_keys(at, channel);
-    bool wide = (keys.flags & WIDE) != 0u;
+    bool wide = (keys.flags & TRACK_WIDE) != 0u;
     return mix_bones(read_bone(keys.values.x, wide), read_bone(keys.values.y, wide), keys.mix);
 }
 
@@ -60,7 +60,7 @@ mat3 cofactors(mat3 m) {
     return turned * inversesqrt(max(dot(turned[0], turned[0]) + dot(turned[1], turned[1]) + dot(turned[2], turned[2]), 1e-30));
 }
 
-void skin(Moment from, Moment to, float weight, inout Pose pose) {
+Pose skin(Pose pose, Moment from, Moment to, float weight) {
     pose.position = pose.normal = vec3(0.0);
     for (int i = 0; i < 4; i++) {
         if (a_weights[i] == 0.0)
@@ -73,6 +73,7 @@ void skin(Moment from, Moment to, float weight, inout Pose pose) {
         pose.position += a_weights[i] * (rotate(bone.rotation, bone.stretch * a_bind_position) + bone.translation);
         pose.normal += a_weights[i] * rotate(bone.rotation, cofactors(bone.stretch) * a_bind_normal.xyz);
     }
+    return pose;
 }
 
 #endif

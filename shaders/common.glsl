@@ -1,42 +1,46 @@
-// What every stage starts with. The renderer puts the version and these switches before it:
-//
-//   VAT_LISTED    instances are read from a texture, through the draw list
-//   VAT_CHUNKS    and so is the mesh, a few quads an instance, which lets models mix
-//   VAT_3D        positions have a z, and there is light
-//   VAT_BONES     3D, skinned here
-//   VAT_FADE      some instance is in a crossfade
-//   VAT_RICH      dark tints, flashes, all blend modes, sRGB targets, straight host textures
-//   VAT_CUTOUT    fragments can be discarded: by a mask, by their alpha, or as back faces
-//   VAT_DUAL      dual-source blending
-//   VAT_SHADING   the host gives vat_shade()
-//   VAT_PAGES     how many atlas pages it can choose among: 1, 2, 4 or 8
+// What every stage starts with. Before it come the variant's switches, which src/plan/variant.h
+// explains, and the constants of src/plan/layout.h.
 //
 // Nothing is `flat`: on ANGLE's Metal back end that costs gigabytes. Whole numbers cross to the
 // fragment stage as floats that are equal at all three corners.
+//
+// Adreno keeps a fragment shader's struct members at 16 bits, and some Android drivers never write
+// an `inout` struct back. So the fragment stage holds no address, UV or position in a struct, but
+// for the copy that vat_shade() gets, and no stage has an `inout` struct.
 
 precision highp float;
 precision highp int;
 
-const uint TEXTURE_WIDTH = 2048u;
+// The value in the bits of a mask.
+#define BITS(word, mask) (((word) & (mask)) / ((mask) & (~(mask) + 1u)))
 
-// Data textures are read as arrays, row after row.
-ivec2 texel_at(uint address) {
-    return ivec2(address % TEXTURE_WIDTH, address / TEXTURE_WIDTH);
+// A field of a layout is the number of its first word. These give the texel that holds it, and read
+// it from that texel.
+#define TEXEL_OF(field) ((field) / 4u)
+#define WORD(texel, field) (texel)[(field) % 4u]
+#define WORD2(texel, field) uvec2(WORD(texel, field), WORD(texel, field + 1u))
+#define FLOAT(texel, field) uintBitsToFloat(WORD(texel, field))
+#define FLOAT2(texel, field) uintBitsToFloat(WORD2(texel, field))
+#define FLOAT3(texel, field) vec3(FLOAT2(texel, field), FLOAT(texel, field + 2u))
+
+ivec3 texel_at(uint address) {
+    uint row = address / TEXTURE_WIDTH;
+    return ivec3(address % TEXTURE_WIDTH, row % LAYER_ROWS, row / LAYER_ROWS);
 }
 
-uniform highp usampler2DArray u_data;
+uniform highp usampler2DArray u_words;
+uniform highp usampler2DArray u_tables;
 
-uvec4 data_texel(uint address) {
-    ivec2 at = texel_at(address);
-    return texelFetch(u_data, ivec3(at.x, at.y & 2047, at.y >> 11), 0);
+uvec4 table(uint address) {
+    return texelFetch(u_tables, texel_at(address), 0);
 }
 
-// One texel of vat-data.png, R lowest. Bone models keep four in each texel of the texture.
+// One texel of vat-data.png, R lowest. A skinned model keeps four in each texel of the tables.
 uint data_word(uint address) {
-#if VAT_BONES
-    return data_texel(address / 4u)[address % 4u];
+#if VAT_SKINNED
+    return table(address / 4u)[address % 4u];
 #else
-    return data_texel(address).r;
+    return texelFetch(u_words, texel_at(address), 0).r;
 #endif
 }
 
@@ -47,3 +51,6 @@ vec2 unpack_position(uint word) {
 vec4 unpack_color(uint word) {
     return vec4(uvec4(word, word >> 8, word >> 16, word >> 24) & 0xFFu) / 255.0;
 }
+
+// Outside the view, and the same for all corners, so the triangle is dropped.
+const vec4 NOWHERE = vec4(0.0, 0.0, 2.0, 1.0);

@@ -1,4 +1,4 @@
-// Stage 1: the instance. Its record is vat_record in src/playback/crowd.h.
+// Stage 1: the instance, from its streams.
 
 struct Instance {
     vec4 play;   // timeBase, frameStart, fps, and the duration, which is negative to play once
@@ -6,27 +6,58 @@ struct Instance {
     vec3 position, scale;
     vec4 rotation, tint, flash;
     uint skin, step; // a step of 0 hides it
+    uint tables;     // its model's address
+    uint flipbooks;  // its model's flipbook directory
     float now;       // on its epoch's clock
     float weight;    // of `play` against `fading`
 };
 
-// The time since each of the two epochs; whether to mix frames; the size that auto_step() starts at.
-uniform vec4 u_clock;
 uniform mat4 u_view_projection;
+uniform vec2 u_epoch_times;
+uniform uint u_model_tables;
+uniform uint u_regions[REGION_COUNT];
+uniform highp usampler2DArray u_crowd;
 
-#if VAT_LISTED
-layout(location = 2) in uvec2 a_entry; // the record's index, and a chunk's
-uniform int u_only;                    // unless negative, the record's index instead
-uniform highp usampler2D u_records;
-uniform highp usampler2D u_fades;
+uvec4 crowd_texel(uint region, uint index) {
+    return texelFetch(u_crowd, texel_at(u_regions[region] + index), 0);
+}
+
+uint crowd_word(uint region, uint index) {
+    return crowd_texel(region, index / 4u)[index % 4u];
+}
+
+#if VAT_LISTED || VAT_SINGLY
+vec3 read_position(uint slot) {
+    uvec4 pairs = crowd_texel(REGION_XY, slot / 2u);
+    return uintBitsToFloat(uvec3(slot % 2u == 0u ? pairs.xy : pairs.zw, crowd_word(REGION_Z, slot)));
+}
+
+vec4 read_play(uint slot) {
+    return uintBitsToFloat(crowd_texel(REGION_PLAY, slot));
+}
+
+uvec4 read_appearance(uint slot, uint texel) {
+    return crowd_texel(REGION_APPEARANCE, APPEARANCE_TEXELS * slot + texel);
+}
+
+uvec4 read_fade(uint slot, uint texel) {
+    return crowd_texel(REGION_FADE, FADE_TEXELS * slot + texel);
+}
 #else
-layout(location = 2) in vec4 a_play;
-layout(location = 3) in uvec4 a_place;
-layout(location = 4) in uvec4 a_shape;
-layout(location = 5) in uvec4 a_look;
+layout(location = AT_PLAY) in vec4 a_play;
+layout(location = AT_XY) in vec2 a_xy;
+layout(location = AT_Z) in float a_z;
+layout(location = AT_APPEARANCE_0) in uvec4 a_appearance_0;
+layout(location = AT_APPEARANCE_1) in uvec4 a_appearance_1;
 #if VAT_FADE
-layout(location = 6) in vec4 a_fading;
+layout(location = AT_FADE_0) in uvec4 a_fade_0;
+layout(location = AT_FADE_1) in uvec4 a_fade_1;
 #endif
+
+#define read_position(slot) vec3(a_xy, a_z)
+#define read_play(slot) a_play
+#define read_appearance(slot, texel) ((texel) == 0u ? a_appearance_0 : a_appearance_1)
+#define read_fade(slot, texel) ((texel) == 0u ? a_fade_0 : a_fade_1)
 #endif
 
 vec4 unpack_rotation(uvec2 words) {
@@ -38,39 +69,35 @@ vec3 rotate(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
-Instance read_instance() {
+Instance read_instance(uint slot) {
     Instance it;
-#if VAT_LISTED
-    uint index = u_only < 0 ? a_entry.x : uint(u_only);
-    ivec2 at = texel_at(4u * index);
-    it.play = uintBitsToFloat(texelFetch(u_records, at, 0));
-    uvec4 place = texelFetch(u_records, at + ivec2(1, 0), 0);
-    uvec4 shape = texelFetch(u_records, at + ivec2(2, 0), 0);
-    uvec4 look = texelFetch(u_records, at + ivec2(3, 0), 0);
-#else
-    it.play = a_play;
-    uvec4 place = a_place, shape = a_shape, look = a_look;
-#endif
-    it.position = uintBitsToFloat(place.xyz);
-    it.tint = unpack_color(place.w);
-    it.scale = uintBitsToFloat(shape.xyz);
-    it.flash = unpack_color(shape.w);
-    it.rotation = unpack_rotation(look.xy);
-    it.skin = look.z >> 16 & 0x3FFu;
-    it.step = look.z >> 26 & 0x1Fu;
-    it.now = look.z >> 31 == 0u ? u_clock.x : u_clock.y;
-    it.fading = it.play;
+    uvec4 first = read_appearance(slot, TEXEL_OF(APPEARANCE_SCALE));
+    uvec4 second = read_appearance(slot, TEXEL_OF(APPEARANCE_ROTATION));
+    uint bits = WORD(second, APPEARANCE_BITS);
+    it.play = it.fading = read_play(slot);
+    it.position = read_position(slot);
+    it.scale = FLOAT3(first, APPEARANCE_SCALE);
+    it.tint = unpack_color(WORD(first, APPEARANCE_TINT));
+    it.rotation = unpack_rotation(WORD2(second, APPEARANCE_ROTATION));
+    it.flash = unpack_color(WORD(second, APPEARANCE_FLASH));
+    it.skin = BITS(bits, APPEARANCE_SKIN);
+    it.step = BITS(bits, APPEARANCE_STEP);
+    it.now = (bits & APPEARANCE_EPOCH) == 0u ? u_epoch_times.x : u_epoch_times.y;
     it.weight = 1.0;
-#if VAT_FADE
-    uint milliseconds = look.z & 0xFFFFu;
-    if (milliseconds != 0u) {
-#if VAT_LISTED
-        it.fading = uintBitsToFloat(texelFetch(u_fades, texel_at(index), 0));
+#if VAT_CHUNKS || VAT_QUADS
+    uvec4 model = crowd_texel(REGION_MODELS, BITS(bits, APPEARANCE_MODEL));
+    it.tables = WORD(model, MODEL_TABLES);
+    it.flipbooks = WORD(model, MODEL_FLIPBOOKS);
 #else
-        it.fading = a_fading;
+    it.tables = u_model_tables;
+    it.flipbooks = 0u;
 #endif
-        float elapsed = it.now - uintBitsToFloat(look.w);
-        it.weight = clamp(elapsed * 1000.0 / float(milliseconds), 0.0, 1.0);
+#if VAT_FADE
+    uvec4 timing = read_fade(slot, TEXEL_OF(FADE_START));
+    float milliseconds = FLOAT(timing, FADE_MILLISECONDS);
+    if (milliseconds != 0.0) {
+        it.fading = uintBitsToFloat(read_fade(slot, TEXEL_OF(FADE_FROM)));
+        it.weight = clamp((it.now - FLOAT(timing, FADE_START)) * 1000.0 / milliseconds, 0.0, 1.0);
     }
 #endif
     return it;
@@ -79,6 +106,3 @@ Instance read_instance() {
 vec3 to_world(Instance it, vec3 position) {
     return rotate(it.rotation, position * it.scale) + it.position;
 }
-
-// Outside the view, and the same for all corners, so the triangle is dropped.
-const vec4 NOWHERE = vec4(0.0, 0.0, 2.0, 1.0);

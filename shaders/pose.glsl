@@ -1,10 +1,8 @@
 // Stage 3: from a frame to a pose. docs/format.md describes tracks, states and keys.
 
-const uint STATE_VARIES = 1u, COLOR_VARIES = 4u, DARK = 8u, WIDE = 16u;
-
 // One part or bone at one moment.
 struct Keys {
-    uint place;   // 0 when it is absent
+    uint copy;    // which of its submeshes shows, from 1; 0 when it is absent
     uint mask;    // the part that clips it, from 1
     uint flags;
     uvec2 values; // the addresses of two keys, less the part's first vertex
@@ -13,27 +11,27 @@ struct Keys {
 };
 
 uint track_address(Moment at, uint channel) {
-    return at.take + 2u + 2u * channel;
+    return at.tables + CLIP_SKIN_TEXELS + TRACK_TEXELS * channel;
 }
 
 Keys find_keys(Moment at, uint channel) {
     uvec4 track = table(track_address(at, channel));
     Keys keys;
-    keys.flags = track.w;
-    bool varies = (track.w & STATE_VARIES) != 0u;
-    uint state = varies ? data_word(track.x + at.frame) : track.x;
-    keys.place = state >> 16 & 0xFFu;
-    keys.mask = state >> 24 & 0x7Fu;
-    keys.mix = state >> 31 == 0u ? at.mix : 0.0;
-    uvec2 key = (varies ? state & 0xFFFFu : at.frame) + uvec2(0u, keys.mix > 0.0);
-    uint color_words = (track.w & COLOR_VARIES) == 0u ? 0u : (track.w & DARK) == 0u ? 1u : 2u;
-    keys.values = track.y + key * (track.w >> 6);
-    keys.colors = track.z + key * color_words;
+    keys.flags = WORD(track, TRACK_FLAGS);
+    bool varies = (keys.flags & TRACK_STATE_VARIES) != 0u;
+    uint state = varies ? data_word(WORD(track, TRACK_STATE) + at.frame) : WORD(track, TRACK_STATE);
+    keys.copy = BITS(state, STATE_COPY);
+    keys.mask = BITS(state, STATE_MASK);
+    keys.mix = (state & STATE_HOLD) == 0u ? at.mix : 0.0;
+    uvec2 key = (varies ? BITS(state, STATE_KEY) : at.frame) + uvec2(0u, keys.mix > 0.0);
+    uint color_words = (keys.flags & TRACK_COLOR_VARIES) == 0u ? 0u : (keys.flags & TRACK_DARK) == 0u ? 1u : 2u;
+    keys.values = WORD(track, TRACK_VALUES) + key * BITS(keys.flags, TRACK_KEY_WORDS);
+    keys.colors = WORD(track, TRACK_COLORS) + key * color_words;
     return keys;
 }
 
 vec4 mix_colors(Keys keys, uint word) {
-    if ((keys.flags & (COLOR_VARIES | DARK)) == 0u)
+    if ((keys.flags & (TRACK_COLOR_VARIES | TRACK_DARK)) == 0u)
         return unpack_color(keys.colors.x);
     return mix(unpack_color(data_word(keys.colors.x + word)),
                unpack_color(data_word(keys.colors.y + word)), keys.mix);
@@ -57,19 +55,20 @@ vec3 unpack_normal(uint word) {
 // For a part that is present.
 Pose read_pose(Moment at, Keys keys, uint id) {
     Pose pose = Pose(vec3(0.0), vec3(0.0, 0.0, 1.0), vec2(0.0), mix_colors(keys, 0u), vec3(0.0));
-#if VAT_RICH
-    if ((keys.flags & DARK) != 0u)
+#if VAT_DARK && !VAT_3D
+    if ((keys.flags & TRACK_DARK) != 0u)
         pose.dark = mix_colors(keys, 1u).rgb;
 #endif
-#if !VAT_BONES
+#if !VAT_SKINNED
     uvec2 address = keys.values + id * (VAT_3D == 1 ? 2u : 1u);
-    vec4 range = uintBitsToFloat(table(at.take));
+    uvec4 range = table(at.tables + TEXEL_OF(CLIP_SKIN_ORIGIN));
     pose.steps = mix(unpack_position(data_word(address.x)), unpack_position(data_word(address.y)), keys.mix);
-    pose.position.xy = range.xy + pose.steps * range.zw;
+    pose.position.xy = FLOAT2(range, CLIP_SKIN_ORIGIN) + pose.steps * FLOAT2(range, CLIP_SKIN_STEP);
 #if VAT_3D
     uint from = data_word(address.x + 1u), to = data_word(address.y + 1u);
-    vec2 depth = uintBitsToFloat(table(at.take + 1u).xy);
-    pose.position.z = depth.x + mix(float(from & 0xFFFFu), float(to & 0xFFFFu), keys.mix) * depth.y;
+    uvec4 depth = table(at.tables + TEXEL_OF(CLIP_SKIN_ORIGIN_Z));
+    float z_steps = mix(float(from & 0xFFFFu), float(to & 0xFFFFu), keys.mix);
+    pose.position.z = FLOAT(depth, CLIP_SKIN_ORIGIN_Z) + z_steps * FLOAT(depth, CLIP_SKIN_STEP_Z);
     pose.normal = mix(unpack_normal(from), unpack_normal(to), keys.mix);
 #endif
 #endif
@@ -81,7 +80,7 @@ Pose read_pose(Moment at, Keys keys, uint id) {
 // anchor instead, and is solid until its own clip's weight falls under a half.
 Pose fade_pose(Pose pose, Moment own, Moment other, float other_weight, uint part, uint id) {
     Keys keys = find_keys(other, part);
-    if (keys.place != 0u) {
+    if (keys.copy != 0u) {
         Pose far = read_pose(other, keys, id);
         pose.position = mix(pose.position, far.position, other_weight);
         pose.normal = mix(pose.normal, far.normal, other_weight);
@@ -90,12 +89,13 @@ Pose fade_pose(Pose pose, Moment own, Moment other, float other_weight, uint par
         return pose;
     }
     pose.color.a *= min(2.0 - 2.0 * other_weight, 1.0);
-    uvec2 anchor = table(track_address(own, part) + 1u).xy;
-    if (anchor.x != 0u) {
-        Keys here = find_keys(own, anchor.x - 1u), there = find_keys(other, anchor.x - 1u);
-        if (here.place != 0u && there.place != 0u)
-            pose.position += other_weight * (read_pose(other, there, anchor.y).position -
-                                             read_pose(own, here, anchor.y).position);
+    uvec4 anchor = table(track_address(own, part) + TEXEL_OF(TRACK_ANCHOR_PART));
+    uint anchor_part = WORD(anchor, TRACK_ANCHOR_PART), anchor_id = WORD(anchor, TRACK_ANCHOR_VERTEX);
+    if (anchor_part != 0u) {
+        Keys here = find_keys(own, anchor_part - 1u), there = find_keys(other, anchor_part - 1u);
+        if (here.copy != 0u && there.copy != 0u)
+            pose.position += other_weight * (read_pose(other, there, anchor_id).position -
+                                             read_pose(own, here, anchor_id).position);
     }
     return pose;
 }

@@ -1,16 +1,11 @@
-// Stage 2: from the clock to a frame. src/playback/moment.c does the same on the CPU.
+// Stage 2: from the clock to a frame. src/format/moment.c does the same on the CPU.
 
-// The tables' layout is in src/renderer/bank.c.
-uniform highp usampler2D u_tables;
-uniform uint u_frame_base; // the crowd's frames that come before these tables
-
-uvec4 table(uint address) {
-    return texelFetch(u_tables, texel_at(address), 0);
-}
+uniform float u_interpolate;
+uniform float u_auto_step_size;
 
 struct Moment {
-    uint take;   // the address of the tables for this clip and skin
-    uint number; // of that take
+    uint tables;    // the address of the tables for this clip and skin
+    uint clip_skin; // their number in the model
     uint frame;
     float mix;      // towards the next frame
     float progress; // through the clip, from 0 to 1
@@ -19,32 +14,34 @@ struct Moment {
 // A time that is meant to be on a frame may be rounded to just before it.
 const float FRAME_BIAS = 1.0 / 1024.0;
 
-uint auto_step(Instance it, uint take) {
-    vec2 clip = uintBitsToFloat(table(take + 1u).zw); // its size and its rate
-    float size = clip.x * max(abs(it.scale.x), abs(it.scale.y));
-    float threshold = u_clock.w * (u_view_projection * vec4(it.position, 1.0)).w;
+uint auto_step(Instance it, uint tables) {
+    uvec4 clip = table(tables + TEXEL_OF(CLIP_SKIN_SIZE));
+    float size = FLOAT(clip, CLIP_SKIN_SIZE) * max(abs(it.scale.x), abs(it.scale.y));
+    float threshold = u_auto_step_size * (u_view_projection * vec4(it.position, 1.0)).w;
     float poses = 4.0 * size < threshold ? 7.5 : 2.0 * size < threshold ? 15.0 : 30.0;
-    return size < threshold ? uint(clip.y / poses + 0.01) : 1u;
+    return size < threshold ? uint(FLOAT(clip, CLIP_SKIN_FPS) / poses + 0.01) : 1u;
 }
 
 Moment find_moment(Instance it, vec4 play) {
-    uvec4 clip = table(uint(play.y) - u_frame_base);
-    uint last = clip.z;
-    Moment at = Moment(clip.x + it.skin * clip.y, clip.w + it.skin, last, 0.0, 1.0);
+    float time_base = play[PLAY_TIME_BASE], fps = play[PLAY_FPS], duration = play[PLAY_DURATION];
+    uvec4 clip = table(it.tables + uint(play[PLAY_FRAME_START]));
+    uint last = WORD(clip, CLIP_LAST_FRAME);
+    Moment at = Moment(WORD(clip, CLIP_CLIP_SKIN_ADDRESS) + it.skin * WORD(clip, CLIP_CLIP_SKIN_STRIDE),
+                       WORD(clip, CLIP_CLIP_SKIN) + it.skin, last, 0.0, 1.0);
 
-    bool still = play.z == 0.0;
-    float total = abs(still ? play.w : play.w * play.z);
-    float frame = still ? play.x : (it.now - play.x) * play.z;
-    if (!still && play.w > 0.0)
+    bool still = fps == 0.0;
+    float total = abs(still ? duration : duration * fps);
+    float frame = still ? time_base : (it.now - time_base) * fps;
+    if (!still && duration > 0.0)
         frame -= floor((frame + FRAME_BIAS) / total) * total;
     frame = max(frame, 0.0);
 
     uint step = it.step;
-    if (u_clock.w > 0.0)
-        step = max(step, auto_step(it, at.take));
+    if (u_auto_step_size > 0.0)
+        step = max(step, auto_step(it, at.tables));
     if (frame < total && frame + FRAME_BIAS < float(last)) {
         float whole = floor(frame + FRAME_BIAS);
-        bool mixes = step == 1u && u_clock.z != 0.0;
+        bool mixes = step == 1u && u_interpolate != 0.0;
         whole = floor((whole + 0.5) / float(step)) * float(step);
         at.frame = uint(whole);
         at.mix = mixes ? max(frame - whole, 0.0) / min(total - whole, 1.0) : 0.0;

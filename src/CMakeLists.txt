@@ -30,15 +30,21 @@ add_custom_command(OUTPUT shaders.h DEPENDS ${shaders} ${embedder} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=shaders.h -P ${embedder})
 
 vat_add_library(vat ${shared_sources}
+  base/bitset.c base/column.c base/environment.c base/sort.c
   format/fade_chain.c format/mix.c format/moment.c format/pose.c format/pose_buffer.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
   loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
-  playback/clock.c playback/context.c playback/crowd.c playback/instances.c playback/list.c
-  playback/order.c playback/pick.c playback/play.c
-  playback/query.c playback/replace.c playback/schedule.c playback/storage.c playback/transform.c
-  renderer/bank.c renderer/device.c renderer/draw.c renderer/feed.c renderer/flipbook.c
-  renderer/gl.c renderer/guard.c renderer/model.c renderer/pass.c renderer/prepare.c
-  renderer/program.c renderer/shape.c renderer/source.c renderer/store.c renderer/upload.c
+  playback/appearance.c playback/changes.c playback/crowd.c playback/cursor.c playback/events.c
+  playback/fades.c playback/instances.c playback/model.c playback/model_table.c playback/order.c
+  playback/pick.c playback/play.c playback/query.c playback/replace.c playback/schedule.c
+  playback/spawn.c playback/timers.c playback/update.c
+  plan/bounds.c plan/camera.c plan/commands.c plan/context_plan.c plan/crowd_data.c
+  plan/crowd_plan.c plan/detail.c plan/draw_list.c plan/draws.c plan/encoding.c plan/flipbooks.c
+  plan/groups.c plan/layout.c plan/meshes.c plan/packing.c plan/pages.c plan/painting.c
+  plan/streams.c plan/tables.c plan/variant.c plan/view.c
+  renderer/draw.c renderer/gl.c renderer/guard.c renderer/objects.c renderer/programs.c
+  renderer/renderer.c
+  api/context.c api/create.c api/crowds.c api/draw.c api/models.c api/queries.c api/replace.c
   ${CMAKE_CURRENT_BINARY_DIR}/shaders.h)
 vat_use_cjson(vat)
 

@@ -5,6 +5,7 @@
 //   model     an asset on the GPU
 //   crowd     instances of models, a clock, and the draw that shows them
 //   instance  one character in a crowd, behind a handle that is harmless once stale
+//   view      what one camera sees of a crowd; needed only for a second camera
 //
 // Rules that hold throughout:
 // - In a `_desc` struct a zero field means the default, and NULL means all defaults. Name the
@@ -45,6 +46,7 @@ typedef struct vat_asset vat_asset;
 typedef struct vat_context vat_context;
 typedef struct vat_model vat_model;
 typedef struct vat_crowd vat_crowd;
+typedef struct vat_view vat_view;
 
 // ---- Errors and memory --------------------------------------------------------------------------
 
@@ -52,7 +54,7 @@ typedef enum vat_result {
     VAT_OK,
     VAT_ERROR_ARGUMENT,    // NULL, NaN, out of range, or a feature that the crowd did not declare
     VAT_ERROR_STALE,       // the handle's instance was removed
-    VAT_ERROR_NOT_FOUND,   // no such clip, skin or socket
+    VAT_ERROR_NOT_FOUND,   // no such clip, skin, socket or model
     VAT_ERROR_FILE,        // a file cannot be read or written
     VAT_ERROR_FORMAT,      // a file is damaged, or disagrees with another
     VAT_ERROR_UNSUPPORTED, // valid, but not for this release, build or GL
@@ -206,11 +208,16 @@ typedef struct vat_pose {
 // outlines and collision shapes. Free the pose before the asset.
 VAT_API vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double time,
                                   vat_error *error);
+
+// Frees a pose and all that it points to, apart from what is the asset's.
 VAT_API void vat_free_pose(vat_pose *pose);
 
 // ---- Contexts -----------------------------------------------------------------------------------
 
 typedef void (*vat_gl_proc)(void);
+
+// One share of some work. It calls neither GL, the allocator nor the log.
+typedef void vat_task_fn(int index, void *argument);
 
 typedef struct vat_desc {
     // Such as glfwGetProcAddress. The GL is ES 3.0, WebGL2, 3.3 core or later. Builds that link
@@ -224,8 +231,16 @@ typedef struct vat_desc {
     vat_allocator allocator;
     vat_log_fn *log; // default: standard error
     void *log_user;
+    // Lends the host's threads for the work on large crowds. It must call
+    // task(index, argument) once for each index from 0 to count - 1, in any order and on any
+    // threads, and return when all have returned. The results are the same without it.
+    void (*parallel_for)(vat_task_fn *task, int count, void *argument, void *user);
+    void *parallel_user;
 } vat_desc;
 
+// Makes a context for the GL context that is current, and leaves GL's state as it was. It fails
+// with VAT_ERROR_UNSUPPORTED if that GL is too old, and VAT_ERROR_GL if none is current. Destroy it
+// with vat_destroy() while the same GL context is current, or after vat_lose_gl().
 VAT_API vat_context *vat_create(const vat_desc *desc, vat_error *error);
 
 // Also destroys the context's remaining crowds and models.
@@ -256,7 +271,9 @@ typedef struct vat_model_desc {
     void *user;
 } vat_model_desc;
 
-// Uploads `asset`, and takes it over even on failure.
+// Uploads `asset`, and takes it over even on failure. The caller has a share of the model until
+// vat_release_model(). A context's models share their textures, and when those have to grow, the
+// other models are uploaded again: load models between frames that matter.
 VAT_API vat_model *vat_create_model(vat_context *context, vat_asset *asset,
                                     const vat_model_desc *desc);
 
@@ -270,7 +287,7 @@ VAT_API void vat_release_model(vat_model *model);
 // The model's asset, until the model is replaced or freed.
 VAT_API const vat_asset *vat_get_asset(const vat_model *model);
 
-// These return -1 for an unknown name.
+// The number of the clip, skin, socket or event with exactly this name, or -1 if there is none.
 VAT_API int vat_find_clip(const vat_model *model, const char *name);
 VAT_API int vat_find_skin(const vat_model *model, const char *name);
 VAT_API int vat_find_socket(const vat_model *model, const char *name);
@@ -333,12 +350,22 @@ typedef struct vat_crowd_desc {
 
 #define VAT_TEXTURE_UNITS 13
 
+// Makes an empty crowd, which lasts until vat_destroy_crowd() or the end of its context.
 VAT_API vat_crowd *vat_create_crowd(vat_context *context, const vat_crowd_desc *desc);
+
+// Removes its instances, destroys its views, and gives up its share of each of its models.
 VAT_API void vat_destroy_crowd(vat_crowd *crowd);
 
-// Lets a model join the crowd now, as its first spawn otherwise would: this compiles shaders and
-// may upload data, so do it while loading. A crowd has up to 256 models, all 2D or all 3D.
+// Lets a model join the crowd now, as its first spawn otherwise would: this compiles the shaders
+// that the context lacks, so do it while loading. A crowd has up to 256 models at a time, all 2D or
+// all 3D. It keeps a share of each, even of one with no instances, until vat_remove_model().
 VAT_API vat_result vat_add_model(vat_crowd *crowd, vat_model *model);
+
+// Takes a model out of the crowd, which gives up its share. If that was the last share, the model
+// is freed. The model's events are dropped from the list that vat_get_event() reads. It fails with
+// VAT_ERROR_ARGUMENT while the model has instances in the crowd, and with VAT_ERROR_NOT_FOUND if
+// the model is not in the crowd.
+VAT_API vat_result vat_remove_model(vat_crowd *crowd, vat_model *model);
 
 // Sets the crowd's clock, starts the queued clips that are due and lists the events that passed.
 // Any origin will do, the Unix time too. Going back rewinds the clips in play, and repeats no
@@ -356,11 +383,24 @@ typedef struct vat_light {
     float ambient[3];
 } vat_light;
 
+// Sets the one light of a 3D crowd; the direction may have any length. At first a white light
+// comes from above and in front. 2D crowds are not lit.
 VAT_API vat_result vat_set_light(vat_crowd *crowd, const vat_light *light);
 
 // Draws every instance into the bound framebuffer, within the host's viewport, scissor and
 // stencil. 2D crowds ignore depth; 3D crowds test and write it.
 VAT_API vat_result vat_draw(vat_crowd *crowd, const float *view_projection);
+
+typedef struct vat_view_desc {
+    float detail; // for LOD, instances count as this many times their size on screen; default 1
+} vat_view_desc;
+
+// A view remembers which instances its camera last saw, and the detail of each. Every crowd has a
+// default one. Give each further camera, such as a minimap or a shadow map, a view of its own, so
+// that the cameras neither disturb each other's LOD nor cost anything while they are still. It
+// lasts until vat_destroy_view() or the end of its crowd.
+VAT_API vat_view *vat_create_view(vat_crowd *crowd, const vat_view_desc *desc);
+VAT_API void vat_destroy_view(vat_view *view);
 
 typedef struct vat_draw_desc {
     bool ranged;      // draw only `count` places of the painter's order, from `first`
@@ -369,8 +409,15 @@ typedef struct vat_draw_desc {
     bool depth_test;  // 2D: hide behind the host's depth, at each instance's z
     bool depth_only;  // write depth and no colour, for shadow maps; 2D needs `discard_clear`
     bool reversed_z;  // nearer is greater
+    vat_view *view;   // one of this crowd's; default: the crowd's default view
+    // The target has a draw buffer besides the first, which rules out exact multiply and screen.
+    // Say so under `skip_state_restore`; otherwise the library finds it out.
+    bool several_draw_buffers;
 } vat_draw_desc;
 
+// vat_draw() with options. It first uploads what changed since the crowd's last draw. It fails with
+// VAT_ERROR_GL while the context is lost or when GL is out of memory; the crowd stays whole, and
+// the next draw tries again.
 VAT_API vat_result vat_draw_with(vat_crowd *crowd, const float *view_projection,
                                  const vat_draw_desc *desc);
 
@@ -384,12 +431,14 @@ typedef struct vat_crowd_info {
     int drawn, flipbooks; // instances in the latest draw, and how many of them were quads
     int draw_calls;       // of the latest draw
     size_t upload_bytes;  // of the latest draw
-    size_t cpu_bytes;     // held for instances
-    size_t gpu_bytes;     // held for instances
+    size_t cpu_bytes;     // held for instances, views included
+    size_t gpu_bytes;     // likewise; animation and pages are the models', and are shared
     size_t flipbook_bytes;
+    int offscreen_draws; // that the latest draw made besides, into the library's own textures
+    float flipbook_rate; // 30, or 15 or 7.5 if some flipbook in play is cut down to fit `lod_bytes`
 } vat_crowd_info;
 
-// Lasts until the next call on the crowd.
+// The crowd's counts as they are now. The result lasts until the next call on the crowd.
 VAT_API const vat_crowd_info *vat_get_crowd_info(vat_crowd *crowd);
 
 // ---- Instances ----------------------------------------------------------------------------------
@@ -430,8 +479,15 @@ typedef struct vat_spawn_desc {
     uint64_t user; // the game's own, returned with events
 } vat_spawn_desc;
 
+// Adds an instance whose clip starts at the crowd's time, or returns zero. `model` is required, and
+// joins the crowd if it is new there; see vat_add_model(). A crowd has up to 16,777,216 instances.
 VAT_API vat_instance vat_spawn(vat_crowd *crowd, const vat_spawn_desc *desc);
+
+// Ends an instance. Its handle is stale from now on, and its events that were already listed stay
+// listed. The others keep their handles and their order.
 VAT_API vat_result vat_remove(vat_crowd *crowd, vat_instance instance);
+
+// Whether the handle is that of an instance of this crowd. A stale one is no error here.
 VAT_API bool vat_is_alive(const vat_crowd *crowd, vat_instance instance);
 
 // Starts a clip now, and drops the queued one. The clip that it replaces reports no more events.
@@ -452,11 +508,15 @@ VAT_API vat_result vat_set_paused(vat_crowd *crowd, vat_instance instance, bool 
 // In these, zero means zero. Colours and `value` are clamped to 0..1 and kept to 8 bits.
 VAT_API vat_result vat_set_position(vat_crowd *crowd, vat_instance instance, float x, float y,
                                     float z);
+// Along the model's own axes, before it is turned. Below 0 mirrors.
 VAT_API vat_result vat_set_scale(vat_crowd *crowd, vat_instance instance, float x, float y,
                                  float z);
+// Replaces the whole orientation with a turn about Z.
 VAT_API vat_result vat_set_angle(vat_crowd *crowd, vat_instance instance, float angle);
+// Replaces the whole orientation, the angle too. It is x, y, z, w of any length; all 0 is no turn.
 VAT_API vat_result vat_set_orientation(vat_crowd *crowd, vat_instance instance,
                                        const float quaternion[4]);
+// Multiplies the colour and the opacity of every part.
 VAT_API vat_result vat_set_tint(vat_crowd *crowd, vat_instance instance, float r, float g, float b,
                                 float a);
 // Adds a colour to the whole character; needs `flash`.
@@ -464,7 +524,9 @@ VAT_API vat_result vat_set_flash(vat_crowd *crowd, vat_instance instance, float 
                                  float b);
 // A number for the host's own shading.
 VAT_API vat_result vat_set_value(vat_crowd *crowd, vat_instance instance, float value);
+// Changes the skin at once. The clip plays on.
 VAT_API vat_result vat_set_skin(vat_crowd *crowd, vat_instance instance, int skin);
+// Any finite number. It matters in VAT_ORDER_KEY only.
 VAT_API vat_result vat_set_sort_key(vat_crowd *crowd, vat_instance instance, float key);
 // A hidden instance keeps its time, its place and its events.
 VAT_API vat_result vat_set_hidden(vat_crowd *crowd, vat_instance instance, bool hidden);
@@ -492,7 +554,8 @@ typedef struct vat_update_desc {
     vat_array sort_keys;    // 1 float
 } vat_update_desc;
 
-// Changes many instances at once: all of them, or on a stale handle or a NaN none.
+// Changes many instances at once: all of them, or on a stale handle or a NaN none. Each array
+// means what its setter does. Where a handle comes twice, the later element wins.
 VAT_API vat_result vat_update(vat_crowd *crowd, const vat_update_desc *desc);
 
 typedef struct vat_instance_info {
@@ -509,19 +572,21 @@ typedef struct vat_instance_info {
     uint64_t user;
 } vat_instance_info;
 
-// Lasts until the next call on the crowd. NULL for a stale handle.
+// What an instance is doing at the crowd's time, or NULL for a stale handle. The result lasts until
+// the next call on the crowd.
 VAT_API const vat_instance_info *vat_get_instance_info(vat_crowd *crowd, vat_instance instance);
 
 // The instance at a place of the painter's order, 0 being painted first. Zero past the end.
 VAT_API vat_instance vat_get_instance_at(vat_crowd *crowd, int place);
 
 // A socket's transform into the world, as drawn at the crowd's time. An automatic frame step
-// follows the camera of the latest draw.
+// follows the camera of the default view's latest draw. `matrix` has room for 16 floats.
 VAT_API vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket,
                                   float *matrix);
 
 // The instance that shows at a point of the world's XY plane: the topmost in 2D, the nearest to
-// +Z in 3D. Clear pixels do not count, and in a fade the stronger clip does. Zero for none.
+// +Z in 3D. What is not drawn does not count: clear pixels, and in 3D back faces and what is
+// under a cutoff. In a fade the stronger clip counts. Zero for none.
 VAT_API vat_instance vat_pick(vat_crowd *crowd, float x, float y);
 
 // The same along a ray. `distance`, which may be NULL, gets the hit in lengths of `direction`.

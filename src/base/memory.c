@@ -51,15 +51,35 @@ bool vat_enlarge(const vat_allocator *allocator, void *pointer, size_t old_count
     return true;
 }
 
+static size_t larger_capacity(size_t capacity, size_t count) {
+    size_t larger = capacity + capacity / 2 + 8;
+    return larger < count ? count : larger;
+}
+
 bool vat_reserve_items(const vat_allocator *allocator, void *items, size_t *capacity, size_t count,
                        size_t size) {
     if (count <= *capacity && *capacity > 0)
         return true;
-    size_t larger = *capacity + *capacity / 2 + 8;
-    if (larger < count)
-        larger = count;
+    size_t larger = larger_capacity(*capacity, count);
     if (!vat_enlarge(allocator, items, *capacity, larger, size))
         return false;
+    *capacity = larger;
+    return true;
+}
+
+bool vat_replace_items(const vat_allocator *allocator, void *items, size_t *capacity, size_t count,
+                       size_t size) {
+    size_t larger = larger_capacity(*capacity, count);
+    if (overflows(larger, size))
+        return false;
+    void *old_block, *new_block = allocator->allocate
+                                      ? allocator->allocate(larger * size, allocator->user)
+                                      : malloc(larger * size);
+    if (!new_block)
+        return false;
+    memcpy(&old_block, items, sizeof old_block);
+    vat_release(allocator, old_block);
+    memcpy(items, &new_block, sizeof new_block);
     *capacity = larger;
     return true;
 }

@@ -36,6 +36,23 @@ bool vat_reserve_items(const vat_allocator *allocator, void *items, size_t *capa
          ? ((list)->count += (extra), (list)->items + (list)->count - (extra)) \
          : NULL)
 
+bool vat_replace_items(const vat_allocator *allocator, void *items, size_t *capacity, size_t count,
+                       size_t size);
+
+// VAT_RESERVE() for a list that is written afresh each time. If it has to grow, what it held is
+// gone and its new memory is not touched, so growing takes no time.
+#define VAT_RESERVE_SCRATCH(allocator, list, wanted)                           \
+    ((wanted) <= (list)->capacity ||                                           \
+     vat_replace_items(allocator, &(list)->items, &(list)->capacity, (wanted), \
+                       sizeof *(list)->items))
+
+#define VAT_LIST_BYTES(list) ((list).capacity * sizeof *(list).items)
+
+// Leaves the list empty.
+#define VAT_RELEASE_LIST(allocator, list)                         \
+    (vat_release(allocator, (list)->items), (list)->items = NULL, \
+     (list)->count = (list)->capacity = 0)
+
 // Blocks that are all released together.
 typedef struct vat_arena {
     vat_allocator allocator;

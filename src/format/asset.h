@@ -27,7 +27,7 @@ typedef struct vat_submesh {
     uint32_t first_vertex, first_index, index_count;
 } vat_submesh;
 
-// What a 3D vertex has besides its ID and UV, laid out for the GPU.
+// What a 3D vertex has besides its ID and UV.
 typedef struct vat_vertex_3d {
     float position[3];
     int8_t normal[4];
@@ -102,16 +102,6 @@ static inline vat_track *vat_tracks_of(const vat_asset *asset, uint32_t clip_ski
 
 static inline uint32_t vat_socket_channel(const vat_asset *asset, int socket) {
     return asset->part_count + asset->bone_count + (uint32_t)socket;
-}
-
-// The GPU's tables have a 16-byte texel per frame, then for each take two texels of its own and
-// two for each part and bone.
-static inline size_t vat_take_texels(const vat_asset *asset) {
-    return 2 + 2 * (size_t)(asset->part_count + asset->bone_count);
-}
-
-static inline size_t vat_table_texels(const vat_asset *asset) {
-    return asset->frame_count + vat_clip_skin_count(asset) * vat_take_texels(asset);
 }
 
 static inline bool vat_channel_is_bone(const vat_asset *asset, uint32_t channel) {

@@ -1,6 +1,7 @@
 // Loading an asset from start to end, and what the API tells of it.
 #include "base/pixels.h"
 #include "format/default_limits.h"
+#include "load.h"
 #include "loader.h"
 
 #include <stdlib.h>
@@ -90,12 +91,10 @@ static bool load(vat_loader *loader) {
     cJSON_Delete(root);
     for (int i = 0; loaded && !loader->desc->skip_pages && i < asset->info.page_count; i++)
         loaded = load_page(loader, &asset->pages[i]);
-    asset->info.data_bytes =
-        4 * ((size_t)asset->word_count + asset->skeleton.key_words) + 16 * vat_table_texels(asset);
     return loaded;
 }
 
-vat_asset *vat_load_asset(const vat_asset_desc *desc, vat_error *error) {
+vat_asset *vat_read_asset(const vat_asset_desc *desc, vat_error *error) {
     if (!desc || !!desc->folder + !!desc->files + !!desc->read != 1) {
         vat_fail(error, VAT_ERROR_ARGUMENT, "an asset needs one source: folder, files or read");
         return NULL;

@@ -1,10 +1,9 @@
-// A crowd's life, its settings and its members.
 #include "crowd.h"
 
-#include "base/geometry.h"
+#include <math.h>
 
 // The cause of a fault, or NULL.
-static const char *check_desc(const vat_crowd_desc *desc) {
+static const char *find_fault(const vat_crowd_desc *desc) {
     if (desc->capacity < 0 || desc->capacity > VAT_MAX_INSTANCES || desc->max_events < 0)
         return "capacity must be from 0 to 16,777,216, and max_events not negative";
     if ((unsigned)desc->order > VAT_ORDER_KEY)
@@ -16,139 +15,100 @@ static const char *check_desc(const vat_crowd_desc *desc) {
                                                             : "lod_pixels must be from 0 to 512";
 }
 
-static bool set_up(vat_crowd *crowd, const vat_crowd_desc *given) {
-    vat_crowd_desc *desc = &crowd->desc;
-    *desc = *given;
-    desc->lod = given->lod && !crowd->context->desc.no_instancing;
-    desc->lod_pixels = given->lod_pixels > 0 ? given->lod_pixels : 48;
-    desc->lod_bytes = given->lod_bytes ? given->lod_bytes : (size_t)16 << 20;
-    desc->max_events = given->max_events ? given->max_events : 1 << 20;
-    if (given->shading) {
-        size_t size = strlen(given->shading) + 1;
-        char *copy = vat_allocate(vat_allocator_of(crowd->context), size, 1);
-        desc->shading = copy ? memcpy(copy, given->shading, size) : NULL;
-    }
-    crowd->now = crowd->epochs[0] = desc->time;
-    crowd->interpolate = true;
-    crowd->light = (vat_light){{0.36f, 0.8f, 0.48f}, {0.75f, 0.75f, 0.75f}, {0.35f, 0.35f, 0.35f}};
-    crowd->capacity = desc->capacity ? (uint32_t)desc->capacity : 64;
-    crowd->free_slot = VAT_MAX_INSTANCES;
-    bool sorts = desc->order != VAT_ORDER_SPAWN, measures = desc->cull || desc->lod;
-    bool lists = sorts || measures || crowd->context->desc.no_instancing;
-    return (desc->shading || !given->shading) && vat_need_columns(crowd, VAT_COLUMNS_BASIC) &&
-           (!desc->fades || (vat_need_columns(crowd, VAT_COLUMNS_FADES) &&
-                             vat_need_columns(crowd, VAT_COLUMNS_SCHEDULES))) &&
-           (!measures || vat_need_columns(crowd, VAT_COLUMNS_EXTENTS)) &&
-           (!sorts || vat_need_columns(crowd, VAT_COLUMNS_ORDER)) &&
-           (!lists || vat_need_columns(crowd, VAT_COLUMNS_LIST));
+vat_result vat_check_crowd_desc(vat_environment *environment, const vat_crowd_desc *desc) {
+    const char *fault = find_fault(desc);
+    return fault ? vat_report(environment, VAT_ERROR_ARGUMENT, "%s", fault) : VAT_OK;
 }
 
-vat_crowd *vat_create_crowd(vat_context *context, const vat_crowd_desc *desc) {
-    const vat_crowd_desc defaults = {0};
-    desc = desc ? desc : &defaults;
-    if (!context)
-        return NULL;
-    const char *fault = check_desc(desc);
-    if (fault) {
-        vat_report(context, VAT_ERROR_ARGUMENT, "%s", fault);
-        return NULL;
-    }
-    vat_crowd *crowd = vat_allocate(vat_allocator_of(context), 1, sizeof *crowd);
-    if (crowd) {
-        crowd->context = context;
-        crowd->next = context->crowds;
-        // Far from the last crowd's, so that its handles are stale here rather than someone else's.
-        crowd->first_generation =
-            context->crowds ? context->crowds->first_generation + 0x9E3779B9 : 1;
-        context->crowds = crowd;
-        if (set_up(crowd, desc))
-            return crowd;
-    }
-    vat_destroy_crowd(crowd);
-    vat_report_memory(context);
-    return NULL;
+static bool reserve_schedules(vat_crowd *crowd, uint32_t capacity) {
+    const vat_allocator *allocator = &crowd->environment->allocator;
+    return VAT_RESERVE_COLUMN(allocator, &crowd->schedules.by_slot, capacity) &&
+           vat_reserve_timers(allocator, &crowd->schedules.timers, capacity);
 }
 
-void vat_destroy_crowd(vat_crowd *crowd) {
-    if (!crowd)
-        return;
-    vat_context *context = crowd->context;
-    const vat_allocator *allocator = vat_allocator_of(context);
-    vat_crowd **link = &context->crowds;
-    while (*link != crowd)
-        link = &(*link)->next;
-    *link = crowd->next;
-    if (context->backend)
-        context->backend->drop_crowd(crowd);
-    for (size_t i = 0; i < crowd->members.count; i++) {
-        vat_release(allocator, crowd->members.items[i].users);
-        vat_release_model(crowd->members.items[i].model);
+// The instances come last, because their capacity stands for that of all.
+static vat_result reserve(vat_crowd *crowd, uint32_t capacity) {
+    const vat_allocator *allocator = &crowd->environment->allocator;
+    bool reserved = vat_reserve_changes(allocator, &crowd->changes, capacity) &&
+                    vat_reserve_order(allocator, &crowd->order, &crowd->changes, capacity) &&
+                    (!crowd->desc.fades || vat_reserve_fades(allocator, &crowd->fades, capacity)) &&
+                    (!crowd->schedules.exist || reserve_schedules(crowd, capacity)) &&
+                    vat_reserve_instances(allocator, &crowd->instances, capacity);
+    return reserved ? VAT_OK : vat_report_memory(crowd->environment);
+}
+
+vat_result vat_init_crowd(vat_crowd *crowd, vat_environment *environment,
+                          const vat_crowd_desc *desc, uint32_t serial) {
+    *crowd = (vat_crowd){.environment = environment,
+                         .desc = *desc,
+                         .now = desc->time,
+                         .latest = desc->time,
+                         .interpolate = true,
+                         .order = {.rule = desc->order, .y_down = desc->y_down}};
+    vat_init_instances(&crowd->instances, serial);
+    crowd->desc.lod_pixels = desc->lod_pixels > 0 ? desc->lod_pixels : 48;
+    crowd->desc.lod_bytes = desc->lod_bytes ? desc->lod_bytes : (size_t)16 << 20;
+    crowd->desc.max_events = desc->max_events ? desc->max_events : 1 << 20;
+    if (desc->shading) {
+        size_t size = strlen(desc->shading) + 1;
+        char *copy = vat_allocate(&environment->allocator, size, 1);
+        crowd->desc.shading = copy;
+        if (!copy)
+            return vat_report_memory(environment);
+        memcpy(copy, desc->shading, size);
     }
-    vat_release_columns(crowd);
-    vat_release(allocator, crowd->members.items);
-    vat_release(allocator, crowd->events.items);
-    vat_release(allocator, crowd->batches.items);
+    return reserve(crowd, desc->capacity ? ((uint32_t)desc->capacity + 63) / 64 * 64 : 64);
+}
+
+void vat_release_crowd(vat_crowd *crowd) {
+    const vat_allocator *allocator = &crowd->environment->allocator;
+    vat_release_model_table(allocator, &crowd->models);
+    vat_release_instances(allocator, &crowd->instances);
+    vat_release_order(allocator, &crowd->order);
+    vat_release_fades(allocator, &crowd->fades);
+    vat_release_changes(allocator, &crowd->changes);
+    vat_release_timers(allocator, &crowd->schedules.timers);
+    VAT_RELEASE_COLUMN(allocator, &crowd->schedules.by_slot);
+    VAT_RELEASE_LIST(allocator, &crowd->schedules.events);
     vat_release(allocator, (char *)crowd->desc.shading);
-    vat_release(allocator, crowd);
 }
 
-bool vat_allocate_takes(vat_context *context, const vat_asset *asset, vat_member *member) {
-    size_t takes = vat_clip_skin_count(asset);
-    member->users =
-        vat_allocate(vat_allocator_of(context), takes, sizeof *member->users + sizeof(bool));
-    member->has_flipbook = member->users ? (bool *)(member->users + takes) : NULL;
-    return member->users != NULL;
+size_t vat_crowd_bytes(const vat_crowd *crowd) {
+    return vat_instances_bytes(&crowd->instances) + vat_order_bytes(&crowd->order) +
+           vat_fades_bytes(&crowd->fades) + vat_changes_bytes(&crowd->changes) +
+           vat_timers_bytes(&crowd->schedules.timers) + VAT_COLUMN_BYTES(crowd->schedules.by_slot);
 }
 
-void vat_number_members(vat_crowd *crowd) {
-    uint32_t frames = 0, takes = 0;
-    for (size_t i = 0; i < crowd->members.count; i++) {
-        vat_member *member = &crowd->members.items[i];
-        member->frame_base = frames;
-        member->take_base = takes;
-        frames += member->model->asset->frame_count;
-        takes += vat_clip_skin_count(member->model->asset);
-    }
-    crowd->takes_changed = crowd->list_changed = true;
-}
-
-static vat_result admit(vat_crowd *crowd, vat_model *model) {
-    vat_context *context = crowd->context;
-    if (!model || model->context != context)
-        return vat_report(context, VAT_ERROR_ARGUMENT,
-                          "a model of the crowd's own context is needed");
-    bool is_3d = model->asset->kind.is_3d;
-    if (crowd->members.count > 0 && is_3d != vat_is_3d(crowd))
-        return vat_report(context, VAT_ERROR_ARGUMENT, "a crowd's models are all 2D or all 3D");
-    if (crowd->members.count == VAT_MAX_MEMBERS)
-        return vat_report(context, VAT_ERROR_LIMIT, "a crowd has up to %d models", VAT_MAX_MEMBERS);
-    vat_member member = {.model = model};
-    if ((crowd->members.count > 0 && !vat_need_columns(crowd, VAT_COLUMNS_LIST)) ||
-        !VAT_RESERVE(vat_allocator_of(context), &crowd->members, crowd->members.count + 1) ||
-        !vat_allocate_takes(context, model->asset, &member))
-        return vat_report_memory(context);
-    crowd->members.items[crowd->members.count++] = member;
-    vat_number_members(crowd);
-    if (!context->backend || context->backend->prepare_crowd(crowd)) {
-        model->shares++;
+vat_result vat_make_room_for_instance(vat_crowd *crowd) {
+    uint32_t live = crowd->instances.live, capacity = crowd->instances.capacity;
+    if (live == VAT_MAX_INSTANCES)
+        return vat_report(crowd->environment, VAT_ERROR_LIMIT, "a crowd has up to %d instances",
+                          VAT_MAX_INSTANCES);
+    if (live < capacity && crowd->order.spawned_count < crowd->order.spawned.capacity)
         return VAT_OK;
-    }
-    crowd->members.count--;
-    vat_release(vat_allocator_of(context), member.users);
-    return context->error.code;
+    return reserve(crowd, live < capacity ? capacity : vat_next_capacity(capacity));
 }
 
-int vat_join(vat_crowd *crowd, vat_model *model) {
-    for (size_t i = 0; i < crowd->members.count; i++)
-        if (crowd->members.items[i].model == model)
-            return (int)i;
-    return admit(crowd, model) == VAT_OK ? (int)crowd->members.count - 1 : -1;
+vat_result vat_make_schedules(vat_crowd *crowd) {
+    if (!crowd->schedules.exist && !reserve_schedules(crowd, crowd->instances.capacity))
+        return vat_report_memory(crowd->environment);
+    crowd->schedules.exist = true;
+    return VAT_OK;
 }
 
-vat_result vat_add_model(vat_crowd *crowd, vat_model *model) {
+vat_result vat_look_up(vat_crowd *crowd, vat_instance instance, uint32_t *slot) {
     if (!crowd)
         return VAT_ERROR_ARGUMENT;
-    return vat_join(crowd, model) >= 0 ? VAT_OK : crowd->context->error.code;
+    *slot = vat_slot_of(&crowd->instances, instance);
+    if (*slot != VAT_NO_SLOT)
+        return VAT_OK;
+    vat_report(crowd->environment, VAT_ERROR_STALE,
+               "the instance was removed, or is not of this crowd");
+    return VAT_ERROR_STALE;
+}
+
+bool vat_is_alive(const vat_crowd *crowd, vat_instance instance) {
+    return crowd && vat_slot_of(&crowd->instances, instance) != VAT_NO_SLOT;
 }
 
 vat_result vat_set_interpolation(vat_crowd *crowd, bool on) {
@@ -156,26 +116,4 @@ vat_result vat_set_interpolation(vat_crowd *crowd, bool on) {
         return VAT_ERROR_ARGUMENT;
     crowd->interpolate = on;
     return VAT_OK;
-}
-
-vat_result vat_set_light(vat_crowd *crowd, const vat_light *light) {
-    if (!crowd)
-        return VAT_ERROR_ARGUMENT;
-    if (!light || !vat_all_finite(light->direction, 3) || !vat_all_finite(light->color, 3) ||
-        !vat_all_finite(light->ambient, 3))
-        return vat_report(crowd->context, VAT_ERROR_ARGUMENT, "a light needs finite numbers");
-    crowd->light = *light;
-    float *d = crowd->light.direction, length = sqrtf(d[0] * d[0] + d[1] * d[1] + d[2] * d[2]);
-    for (int i = 0; i < 3 && length > 0; i++)
-        d[i] /= length;
-    return VAT_OK;
-}
-
-const vat_crowd_info *vat_get_crowd_info(vat_crowd *crowd) {
-    if (!crowd)
-        return NULL;
-    crowd->info.time = crowd->now;
-    crowd->info.instances = (int)crowd->live;
-    crowd->info.cpu_bytes = vat_column_bytes(crowd) + crowd->renderer_bytes;
-    return &crowd->info;
 }

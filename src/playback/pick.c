@@ -1,5 +1,5 @@
-// Which instance shows at a point: bounds first, then triangles, masks and the atlas's alpha.
-#include "crowd.h"
+// Bounds are tested first, and then triangles, masks and the atlas's alpha.
+#include "pick.h"
 
 #include "base/geometry.h"
 #include "base/pixels.h"
@@ -9,24 +9,19 @@
 
 #define LEAST_ALPHA 0.1f
 
-// Points at origin + t * direction, for t from `near_t` to `far_t`.
-typedef struct ray {
-    vec3 origin, direction;
-    float near_t, far_t;
-} ray;
-
 // False for an instance that is scaled to nothing.
-static bool ray_in_model(const vat_crowd *crowd, uint32_t index, ray *r) {
-    const vat_record *record = &crowd->records[index];
+static bool ray_in_model(const vat_crowd *crowd, uint32_t slot, vat_ray *r) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
     float rotation[4];
     mat3 turn;
-    vec3 offset, direction;
-    vat_decode_rotation(record->rotation, rotation);
+    vec3 position, offset, direction;
+    vat_position_of(crowd, slot, position);
+    vat_decode_rotation(state->rotation, rotation);
     vat_rotation_matrix(rotation, (float *)turn);
-    glm_vec3_sub(r->origin, (float *)record->position, offset);
+    glm_vec3_sub(r->origin, position, offset);
     glm_vec3_copy(r->direction, direction);
     for (int i = 0; i < 3; i++) {
-        float scale = i == 2 && !vat_is_3d(crowd) ? 1 : record->scale[i];
+        float scale = i == 2 && !vat_is_3d(crowd) ? 1 : state->scale[i];
         if (scale == 0)
             return false;
         r->origin[i] = glm_vec3_dot(turn[i], offset) / scale;
@@ -35,7 +30,7 @@ static bool ray_in_model(const vat_crowd *crowd, uint32_t index, ray *r) {
     return true;
 }
 
-static bool meets_box(ray r, const vat_box *box) {
+static bool meets_box(vat_ray r, const vat_box *box) {
     for (int i = 0; i < 3; i++) {
         if (r.direction[i] == 0) {
             if (r.origin[i] < box->min[i] || r.origin[i] > box->max[i])
@@ -70,9 +65,32 @@ static float alpha_at(const vat_page_info *page, const float uv[2]) {
     return (float)page->pixels[4 * ((size_t)at[1] * (size_t)page->width + (size_t)at[0]) + 3] / 255;
 }
 
+// The opacity that the shader gives to a point of a triangle, by the weights of its corners.
+static float opacity_at(const vat_asset *asset, const vat_posed_part *posed,
+                        const uint32_t *corners, const float weights[3]) {
+    const vat_part *part = &asset->parts[posed->submesh->part];
+    float uv[2] = {0}, vertex_alpha = 0;
+    for (int i = 0; i < 3; i++) {
+        uv[0] += weights[i] * posed->info.uvs[2 * (size_t)corners[i]];
+        uv[1] += weights[i] * posed->info.uvs[2 * (size_t)corners[i] + 1];
+    }
+    float alpha = alpha_at(&asset->pages[part->page], uv);
+    if (!asset->kind.is_3d)
+        return alpha * posed->info.color[3];
+    const vat_vertex_3d *vertices = asset->vertices_3d + posed->submesh->first_vertex;
+    for (int i = 0; i < 3; i++)
+        vertex_alpha += weights[i] * (float)vertices[corners[i]].color[3] / 255;
+    alpha *= vertex_alpha;
+    if (alpha < part->cutoff - 0.5f / 255)
+        return 0;
+    return (part->translucent ? alpha : 1) * posed->info.color[3];
+}
+
 // On a hit, draws the ray's far end in to it.
-static bool meets_triangle(const vat_asset *asset, const vat_part_info *part,
-                           const uint32_t *corners, ray *r) {
+static bool meets_triangle(const vat_asset *asset, const vat_posed_part *posed,
+                           const uint32_t *corners, vat_ray *r) {
+    const vat_part_info *part = &posed->info;
+    bool has_back = !asset->kind.is_3d || asset->parts[posed->submesh->part].double_sided;
     vec3 points[3], edge_u, edge_v, offset, across, along;
     for (int i = 0; i < 3; i++)
         memcpy(points[i], part->positions + 3 * (size_t)corners[i], sizeof(vec3));
@@ -82,18 +100,13 @@ static bool meets_triangle(const vat_asset *asset, const vat_part_info *part,
     glm_vec3_cross(r->direction, edge_v, across);
     glm_vec3_cross(offset, edge_u, along);
     float volume = glm_vec3_dot(edge_u, across);
-    if (volume == 0)
+    if (volume == 0 || (volume < 0 && !has_back))
         return false;
     float u = glm_vec3_dot(offset, across) / volume, v = glm_vec3_dot(r->direction, along) / volume;
     float t = glm_vec3_dot(edge_v, along) / volume;
     if (!(u >= 0 && v >= 0 && u + v <= 1 && t >= r->near_t && t <= r->far_t))
         return false;
-    float uv[2];
-    for (size_t i = 0; i < 2; i++)
-        uv[i] = (1 - u - v) * part->uvs[2 * (size_t)corners[0] + i] +
-                u * part->uvs[2 * (size_t)corners[1] + i] +
-                v * part->uvs[2 * (size_t)corners[2] + i];
-    if (alpha_at(&asset->pages[part->page], uv) * part->color[3] < LEAST_ALPHA ||
+    if (opacity_at(asset, posed, corners, (float[]){1 - u - v, u, v}) < LEAST_ALPHA ||
         !mask_lets_through(part, r->origin[0] + t * r->direction[0],
                            r->origin[1] + t * r->direction[1]))
         return false;
@@ -101,61 +114,47 @@ static bool meets_triangle(const vat_asset *asset, const vat_part_info *part,
     return true;
 }
 
-static bool meets_instance(vat_crowd *crowd, uint32_t index, ray *world) {
-    ray local = *world;
-    if (vat_is_hidden(crowd, index) || crowd->records[index].tint >> 24 == 0 ||
-        !ray_in_model(crowd, index, &local))
+static bool meets_instance(vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                           vat_ray *world) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_ray local = *world;
+    if (!vat_has_bit(&crowd->instances.shown, slot) || state->tint >> 24 == 0 ||
+        !ray_in_model(crowd, slot, &local))
         return false;
-    vat_box box = vat_model_box(crowd, index);
+    vat_box box = vat_model_box(crowd, state);
     if (!meets_box(local, &box))
         return false;
-    bool is_new = vat_fade_weight(crowd, index, crowd->now) >= 0.5f;
-    vat_moment moment = vat_drawn_moment(
-        crowd, index, is_new ? &crowd->lives[index].cursor : &crowd->fades[index].cursor);
-    void *memory = vat_allocate(vat_allocator_of(crowd->context), 1, vat_pose_bytes(moment.asset));
-    if (!memory) {
-        vat_report_memory(crowd->context);
-        return false;
-    }
-    const vat_pose *pose = vat_pose_at(&moment, memory);
+    const vat_fade *fade = vat_fade_of(crowd, state);
+    bool old_is_stronger = fade && vat_fade_weight(fade, crowd->now) < 0.5f;
+    vat_moment moment =
+        vat_drawn_moment(crowd, step, slot, old_is_stronger ? &fade->cursor : &state->cursor);
+    const vat_pose *pose = vat_pose_at(&moment, crowd->models.pose_memory.items);
     bool met = false;
-    for (int i = 0; i < pose->part_count; i++)
-        for (int first = 0; first < pose->parts[i]->index_count; first += 3)
-            met |= meets_triangle(moment.asset, pose->parts[i], pose->parts[i]->indices + first,
-                                  &local);
-    vat_release(vat_allocator_of(crowd->context), memory);
+    for (int i = 0; i < pose->part_count; i++) {
+        const vat_posed_part *part = (const vat_posed_part *)pose->parts[i];
+        for (int first = 0; first < part->info.index_count; first += 3)
+            met |= meets_triangle(moment.asset, part, part->info.indices + first, &local);
+    }
     world->far_t = local.far_t;
     return met;
 }
 
-static vat_instance pick(vat_crowd *crowd, ray r, float *distance) {
+vat_instance vat_pick_instance(vat_crowd *crowd, const vat_auto_step *step, vat_ray ray,
+                               float *distance) {
     vat_instance found = {0};
-    if (!vat_all_finite(r.origin, 3) || !vat_all_finite(r.direction, 3)) {
-        vat_report(crowd->context, VAT_ERROR_ARGUMENT,
+    if (!vat_all_finite(ray.origin, 3) || !vat_all_finite(ray.direction, 3)) {
+        vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
                    "a point or ray to pick with must be finite");
         return found;
     }
-    for (uint32_t place = vat_settle_order(crowd, false);
-         place-- > 0 && (!found.id || vat_is_3d(crowd));)
-        if (meets_instance(crowd, vat_index_at(crowd, place), &r))
-            found = vat_handle_of(crowd, vat_index_at(crowd, place));
+    vat_settle_order(crowd->environment, &crowd->order, &crowd->instances);
+    // In 2D the topmost wins, so the first hit is the last. In 3D a nearer one may follow.
+    for (uint32_t place = crowd->instances.live; place-- > 0 && (!found.id || vat_is_3d(crowd));) {
+        uint32_t slot = crowd->order.places.items[place];
+        if (meets_instance(crowd, step, slot, &ray))
+            found = vat_handle_of(&crowd->instances, slot);
+    }
     if (found.id && distance)
-        *distance = r.far_t;
+        *distance = ray.far_t;
     return found;
-}
-
-vat_instance vat_pick(vat_crowd *crowd, float x, float y) {
-    return crowd ? pick(crowd, (ray){{x, y, 0}, {0, 0, -1}, -FLT_MAX, FLT_MAX}, NULL)
-                 : (vat_instance){0};
-}
-
-vat_instance vat_pick_ray(vat_crowd *crowd, const float origin[3], const float direction[3],
-                          float *distance) {
-    if (crowd && (!origin || !direction))
-        vat_report(crowd->context, VAT_ERROR_ARGUMENT, "a ray needs an origin and a direction");
-    if (!crowd || !origin || !direction)
-        return (vat_instance){0};
-    ray r = {
-        {origin[0], origin[1], origin[2]}, {direction[0], direction[1], direction[2]}, 0, FLT_MAX};
-    return pick(crowd, r, distance);
 }

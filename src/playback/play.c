@@ -1,5 +1,4 @@
-// What an instance plays: clips, fades, the queue, seeks and speeds.
-#include "crowd.h"
+#include "play.h"
 
 #include <math.h>
 
@@ -9,168 +8,190 @@
 static vat_result check_speed(vat_crowd *crowd, float speed) {
     if (fabsf(speed) <= MAX_SPEED)
         return VAT_OK;
-    return vat_report(crowd->context, VAT_ERROR_ARGUMENT, "a speed is from -%d to %d, not %g",
+    return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "a speed is from -%d to %d, not %g",
                       MAX_SPEED, MAX_SPEED, speed);
 }
 
 static vat_result check_time(vat_crowd *crowd, double time) {
     if (fabs(time) <= VAT_MAX_SECONDS)
         return VAT_OK;
-    return vat_report(crowd->context, VAT_ERROR_ARGUMENT, "%g is not a time in a clip", time);
+    return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "%g is not a time in a clip", time);
 }
 
 vat_result vat_check_play(vat_crowd *crowd, const vat_asset *asset, const vat_play_desc *desc) {
     if (!vat_get_clip_info(asset, desc->clip))
-        return vat_report(crowd->context, VAT_ERROR_NOT_FOUND, "the model has no clip %d%s",
+        return vat_report(crowd->environment, VAT_ERROR_NOT_FOUND, "the model has no clip %d%s",
                           desc->clip,
                           desc->clip == -1 ? ": vat_find_clip() did not know the name" : "");
     if (!(desc->fade >= 0 && desc->fade <= MAX_FADE_SECONDS))
-        return vat_report(crowd->context, VAT_ERROR_ARGUMENT, "a fade lasts 0 to %d s, not %g",
+        return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "a fade lasts 0 to %d s, not %g",
                           MAX_FADE_SECONDS, desc->fade);
     if (desc->fade > 0 && !crowd->desc.fades)
-        return vat_report(crowd->context, VAT_ERROR_ARGUMENT,
+        return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
                           "a fade needs `fades` in the crowd's desc");
     vat_result result = check_speed(crowd, desc->speed);
     return result ? result : check_time(crowd, desc->time);
 }
 
-static void jump(vat_cursor *cursor, double duration, double time, double now) {
-    cursor->since = now;
-    cursor->from = time;
-    cursor->from = vat_clip_time(cursor, duration, now);
-    cursor->fresh = true;
+static void count_clip(vat_crowd *crowd, uint32_t slot, int clip, int change) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    if (vat_has_bit(&crowd->instances.shown, slot))
+        crowd->changes.clip_skins |=
+            vat_count_player(&crowd->models.entries.items[state->model], clip, state->skin, change);
 }
 
-vat_cursor vat_make_cursor(const vat_asset *asset, const vat_play_desc *desc, double start) {
-    double duration = asset->clips[desc->clip].info.duration;
-    vat_cursor cursor = {.speed = desc->speed == 0 ? 1 : desc->speed,
-                         .clip = (uint16_t)desc->clip,
-                         .once = desc->once,
-                         .paused = desc->paused,
-                         .backward = desc->speed < 0};
-    jump(&cursor, duration, cursor.backward ? duration - desc->time : desc->time, start);
-    return cursor;
+void vat_count_as_player(vat_crowd *crowd, uint32_t slot, int change) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    count_clip(crowd, slot, state->cursor.clip, change);
+    if (state->fade)
+        count_clip(crowd, slot, vat_fade_of(crowd, state)->cursor.clip, change);
 }
 
-static void refresh(vat_crowd *crowd, uint32_t index, bool moved) {
-    vat_write_play(crowd, index);
-    vat_reschedule(crowd, index, moved);
+void vat_update_timer(vat_crowd *crowd, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_set_timer(
+        &crowd->schedules.timers, &crowd->instances, slot,
+        vat_schedule_due(vat_schedule_of(crowd, slot), &state->cursor, vat_clip_of(crowd, state)));
 }
 
-void vat_start_clip(vat_crowd *crowd, uint32_t index, const vat_play_desc *desc, double start) {
-    vat_cursor *cursor = &crowd->lives[index].cursor;
-    uint32_t fade_ms = (uint32_t)lroundf(desc->fade * 1000);
-    vat_count_takes(crowd, index, -1);
-    if (fade_ms > 0) {
-        if (vat_fade_weight(crowd, index, start) >= 0.5f)
-            crowd->fades[index].cursor = *cursor;
-        crowd->fades[index].start = start;
-    }
-    vat_set_look(&crowd->records[index], VAT_LOOK_FADE_MS, fade_ms);
-    *cursor = vat_make_cursor(vat_asset_of(crowd, index), desc, start);
-    if (crowd->schedules)
-        crowd->schedules[index].has_queued = false;
-    vat_count_takes(crowd, index, 1);
-    vat_update_extent(crowd, index);
-    refresh(crowd, index, true);
+void vat_note_new_cursor(vat_crowd *crowd, uint32_t slot) {
+    vat_note_change(&crowd->changes, VAT_CHANGE_PLAY, slot);
+    if (!crowd->schedules.exist)
+        return;
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_restart_schedule(vat_schedule_of(crowd, slot), &state->cursor, vat_clip_of(crowd, state));
+    vat_update_timer(crowd, slot);
 }
 
-void vat_end_fade(vat_crowd *crowd, uint32_t index) {
-    vat_count_takes(crowd, index, -1);
-    vat_set_look(&crowd->records[index], VAT_LOOK_FADE_MS, 0);
-    vat_count_takes(crowd, index, 1);
-    vat_update_extent(crowd, index);
-    refresh(crowd, index, false);
+void vat_end_fade(vat_crowd *crowd, uint32_t slot) {
+    vat_instance_state *state = vat_state_of(crowd, slot);
+    if (!state->fade)
+        return;
+    count_clip(crowd, slot, vat_fade_of(crowd, state)->cursor.clip, -1);
+    vat_free_fade(&crowd->fades, state->fade - 1);
+    state->fade = 0;
+    vat_note_change(&crowd->changes, VAT_CHANGE_PLAY, slot);
+    crowd->changes.bounds = true;
+}
+
+// A fade that interrupts another starts from the stronger of that one's clips.
+static void start_fade(vat_crowd *crowd, uint32_t slot, double start, uint32_t milliseconds) {
+    vat_instance_state *state = vat_state_of(crowd, slot);
+    bool from_current = !state->fade || vat_fade_weight(vat_fade_of(crowd, state), start) >= 0.5f;
+    if (!state->fade)
+        state->fade = vat_claim_fade(&crowd->fades, slot) + 1;
+    if (from_current)
+        vat_fade_of(crowd, state)->cursor = state->cursor;
+    vat_time_fade(&crowd->fades, state->fade - 1, start, milliseconds);
+}
+
+void vat_start_clip(vat_crowd *crowd, uint32_t slot, const vat_play_desc *desc, double start) {
+    vat_instance_state *state = vat_state_of(crowd, slot);
+    uint32_t milliseconds = (uint32_t)lroundf(desc->fade * 1000);
+    if (milliseconds == 0)
+        vat_end_fade(crowd, slot);
+    vat_count_as_player(crowd, slot, -1);
+    if (milliseconds > 0)
+        start_fade(crowd, slot, start, milliseconds);
+    double duration = vat_asset_of(crowd, state)->clips[desc->clip].info.duration;
+    state->cursor = vat_make_cursor(desc, duration, start);
+    vat_count_as_player(crowd, slot, 1);
+    if (crowd->schedules.exist)
+        vat_schedule_of(crowd, slot)->has_queued = false;
+    vat_note_new_cursor(crowd, slot);
+    crowd->changes.bounds = true;
+}
+
+static vat_result check_play_of(vat_crowd *crowd, uint32_t slot, const vat_play_desc *desc) {
+    return vat_check_play(crowd, vat_asset_of(crowd, vat_state_of(crowd, slot)), desc);
 }
 
 vat_result vat_play(vat_crowd *crowd, vat_instance instance, const vat_play_desc *desc) {
     const vat_play_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    uint32_t index;
-    vat_result result = vat_look_up(crowd, instance, &index);
-    result = result ? result : vat_check_play(crowd, vat_asset_of(crowd, index), desc);
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
+    result = result ? result : check_play_of(crowd, slot, desc);
     if (!result)
-        vat_start_clip(crowd, index, desc, crowd->now);
+        vat_start_clip(crowd, slot, desc, crowd->now);
     return result;
 }
 
-// A clip that stands still at its end would never pass that mark.
-static void start_queued_if_ended(vat_crowd *crowd, uint32_t index) {
-    const vat_schedule *schedule = crowd->schedules ? &crowd->schedules[index] : NULL;
-    const vat_cursor *cursor = &crowd->lives[index].cursor;
-    const vat_clip *clip = vat_clip_of(crowd, index, cursor);
-    if (schedule && schedule->has_queued &&
-        (schedule->mark > clip->event_count ||
-         (vat_cursor_rate(cursor) == 0 &&
-          vat_has_finished(cursor, clip->info.duration, crowd->now))))
-        vat_start_clip(crowd, index, &schedule->queued, crowd->now);
+static void start_queued_if_overdue(vat_crowd *crowd, uint32_t slot) {
+    const vat_schedule *schedule = vat_schedule_of(crowd, slot);
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    if (schedule &&
+        vat_queued_is_overdue(schedule, &state->cursor, vat_clip_of(crowd, state), crowd->now))
+        vat_start_clip(crowd, slot, &schedule->queued, crowd->now);
 }
 
 vat_result vat_queue(vat_crowd *crowd, vat_instance instance, const vat_play_desc *desc) {
-    uint32_t index;
-    vat_result result = vat_look_up(crowd, instance, &index);
-    result = result || !desc ? result : vat_check_play(crowd, vat_asset_of(crowd, index), desc);
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
+    result = result || !desc ? result : check_play_of(crowd, slot, desc);
+    result = result ? result : vat_make_schedules(crowd);
     if (result)
         return result;
-    if (!vat_need_columns(crowd, VAT_COLUMNS_SCHEDULES))
-        return vat_report_memory(crowd->context);
-    vat_schedule *schedule = &crowd->schedules[index];
-    schedule->has_queued = desc != NULL;
-    if (desc)
-        schedule->queued = *desc;
-    vat_reschedule(crowd, index, false);
-    start_queued_if_ended(crowd, index);
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_schedule_queued(vat_schedule_of(crowd, slot), &state->cursor, vat_clip_of(crowd, state),
+                        desc, crowd->now);
+    vat_update_timer(crowd, slot);
+    start_queued_if_overdue(crowd, slot);
     return VAT_OK;
 }
 
 vat_result vat_seek(vat_crowd *crowd, vat_instance instance, double time) {
-    uint32_t index;
-    vat_result result = vat_look_up(crowd, instance, &index);
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
     result = result ? result : check_time(crowd, time);
     if (result)
         return result;
-    vat_cursor *cursor = &crowd->lives[index].cursor, sought = *cursor;
-    double duration = vat_clip_of(crowd, index, cursor)->info.duration;
-    jump(&sought, duration, time, crowd->now);
-    // Seeking to where it already is must not repeat the events there.
-    if (sought.from == vat_clip_time(cursor, duration, crowd->now))
+    vat_instance_state *state = vat_state_of(crowd, slot);
+    double duration = vat_clip_of(crowd, state)->info.duration;
+    vat_cursor sought = state->cursor;
+    vat_move_cursor(&sought, duration, time, crowd->now);
+    // Seeking to where it already is repeats no event. After a rewind it is still a new start, from
+    // which the events that lie ahead come again.
+    if (crowd->now == crowd->latest &&
+        sought.from == vat_clip_time(&state->cursor, duration, crowd->now))
         return VAT_OK;
-    *cursor = sought;
-    refresh(crowd, index, true);
-    start_queued_if_ended(crowd, index);
+    if (sought.since == state->cursor.since && sought.from == state->cursor.from)
+        sought.fresh = state->cursor.fresh;
+    state->cursor = sought;
+    vat_note_new_cursor(crowd, slot);
+    start_queued_if_overdue(crowd, slot);
     return VAT_OK;
 }
 
-static void set_pace(vat_crowd *crowd, uint32_t index, float speed, bool paused) {
-    vat_cursor *cursor = &crowd->lives[index].cursor;
+static void set_speed(vat_crowd *crowd, uint32_t slot, float speed, bool paused) {
+    vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_cursor *cursor = &state->cursor;
     if (speed == cursor->speed && paused == cursor->paused)
         return;
-    double duration = vat_clip_of(crowd, index, cursor)->info.duration;
-    bool turns = speed != 0 && (speed < 0) != cursor->backward;
-    cursor->fresh = cursor->fresh && cursor->since == crowd->now;
-    cursor->from = cursor->once ? vat_clip_time(cursor, duration, crowd->now)
-                                : vat_cursor_time(cursor, crowd->now);
-    cursor->since = crowd->now;
-    cursor->speed = speed;
-    cursor->paused = paused;
-    cursor->backward = cursor->backward != turns;
-    refresh(crowd, index, turns);
-    start_queued_if_ended(crowd, index); // it may have turned to face the end where it stands
+    bool was_backward = cursor->backward;
+    vat_set_cursor_speed(cursor, vat_clip_of(crowd, state)->info.duration, speed, paused,
+                         crowd->now);
+    vat_note_change(&crowd->changes, VAT_CHANGE_PLAY, slot);
+    if (cursor->backward != was_backward)
+        vat_note_new_cursor(crowd, slot);
+    else if (crowd->schedules.exist)
+        vat_update_timer(crowd, slot);
+    start_queued_if_overdue(crowd, slot); // it may have turned to face the end where it stands
 }
 
 vat_result vat_set_speed(vat_crowd *crowd, vat_instance instance, float speed) {
-    uint32_t index;
-    vat_result result = vat_look_up(crowd, instance, &index);
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
     result = result ? result : check_speed(crowd, speed);
     if (!result)
-        set_pace(crowd, index, speed, crowd->lives[index].cursor.paused);
+        set_speed(crowd, slot, speed, vat_state_of(crowd, slot)->cursor.paused);
     return result;
 }
 
 vat_result vat_set_paused(vat_crowd *crowd, vat_instance instance, bool paused) {
-    uint32_t index;
-    vat_result result = vat_look_up(crowd, instance, &index);
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
     if (!result)
-        set_pace(crowd, index, crowd->lives[index].cursor.speed, paused);
+        set_speed(crowd, slot, vat_state_of(crowd, slot)->cursor.speed, paused);
     return result;
 }

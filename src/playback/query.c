@@ -1,75 +1,106 @@
-// What an instance is doing, and where its sockets are.
-#include "crowd.h"
+#include "query.h"
 
 #include "base/geometry.h"
 
-// As auto_step() in shaders/time.glsl.
-static int auto_step(const vat_crowd *crowd, const vat_record *record, const vat_clip *clip) {
-    const float *m = crowd->camera.view_projection, *p = record->position, *s = record->scale;
-    float w = m[3] * p[0] + m[7] * p[1] + m[11] * p[2] + m[15];
-    float pixels = vat_longest_side(&clip->info.bounds) * vat_max(fabsf(s[0]), fabsf(s[1])) *
-                   crowd->camera.pixels_per_unit;
-    float threshold = crowd->desc.auto_step_pixels * w;
-    if (!(pixels < threshold))
-        return 1;
-    double poses = 4 * pixels < threshold ? 7.5 : 2 * pixels < threshold ? 15 : 30;
-    return (int)(clip->info.fps / poses + 0.01);
+// A fade can carry a part a little outside the bounds of both clips.
+#define FADE_MARGIN 0.125f
+
+void vat_linear_affine(const vat_instance_state *state, float affine[12]) {
+    float rotation[4];
+    vat_decode_rotation(state->rotation, rotation);
+    vat_rotation_matrix(rotation, affine);
+    for (int i = 0; i < 9; i++)
+        affine[i] *= state->scale[i / 3];
+    affine[9] = affine[10] = affine[11] = 0;
 }
 
-vat_moment vat_drawn_moment(const vat_crowd *crowd, uint32_t index, const vat_cursor *cursor) {
-    const vat_clip *clip = vat_clip_of(crowd, index, cursor);
-    int step = auto_step(crowd, &crowd->records[index], clip);
-    step = step > crowd->lives[index].step ? step : crowd->lives[index].step;
-    return vat_find_moment(vat_asset_of(crowd, index), cursor->clip, vat_skin_of(crowd, index),
+vat_box vat_model_box(const vat_crowd *crowd, const vat_instance_state *state) {
+    const vat_clip *clips = vat_asset_of(crowd, state)->clips;
+    vat_box box = clips[state->cursor.clip].info.bounds;
+    if (!state->fade)
+        return box;
+    vat_box_add_box(&box, &clips[vat_fade_of(crowd, state)->cursor.clip].info.bounds);
+    for (int i = 0; i < 3; i++) {
+        float margin = FADE_MARGIN * (box.max[i] - box.min[i]);
+        box.min[i] -= margin;
+        box.max[i] += margin;
+    }
+    return box;
+}
+
+vat_moment vat_drawn_moment(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                            const vat_cursor *cursor) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_asset *asset = vat_asset_of(crowd, state);
+    const vat_clip *clip = &asset->clips[cursor->clip];
+    int frames = step->find(step->view, crowd, slot, clip);
+    frames = frames > state->frame_step ? frames : state->frame_step;
+    return vat_find_moment(asset, cursor->clip, state->skin,
                            vat_clip_time(cursor, clip->info.duration, crowd->now),
-                           step == 1 && crowd->interpolate ? 0 : step);
+                           frames == 1 && crowd->interpolate ? 0 : frames);
 }
 
 const vat_instance_info *vat_get_instance_info(vat_crowd *crowd, vat_instance instance) {
-    uint32_t index;
-    if (vat_look_up(crowd, instance, &index))
+    uint32_t slot;
+    if (vat_look_up(crowd, instance, &slot))
         return NULL;
-    const vat_record *record = &crowd->records[index];
-    const vat_life *life = &crowd->lives[index];
-    const vat_schedule *schedule = crowd->schedules ? &crowd->schedules[index] : NULL;
-    double duration = vat_clip_of(crowd, index, &life->cursor)->info.duration;
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_schedule *schedule = vat_schedule_of(crowd, slot);
+    double duration = vat_clip_of(crowd, state)->info.duration;
     vat_instance_info *info = &crowd->instance_info;
     *info = (vat_instance_info){
-        .model = crowd->members.items[life->member].model,
-        .skin = vat_skin_of(crowd, index),
-        .clip = life->cursor.clip,
+        .model = crowd->models.entries.items[state->model].model,
+        .skin = state->skin,
+        .clip = state->cursor.clip,
         .queued_clip = schedule && schedule->has_queued ? schedule->queued.clip : -1,
-        .time = vat_clip_time(&life->cursor, duration, crowd->now),
-        .speed = life->cursor.speed,
-        .fade = vat_fade_weight(crowd, index, crowd->now),
-        .once = life->cursor.once,
-        .paused = life->cursor.paused,
-        .finished = vat_has_finished(&life->cursor, duration, crowd->now),
-        .hidden = vat_is_hidden(crowd, index),
-        .position = {record->position[0], record->position[1], record->position[2]},
-        .scale = {record->scale[0], crowd->desc.y_down ? -record->scale[1] : record->scale[1],
-                  record->scale[2]},
-        .sort_key = life->sort_key,
-        .user = life->user,
+        .time = vat_clip_time(&state->cursor, duration, crowd->now),
+        .speed = state->cursor.speed,
+        .fade = state->fade ? vat_fade_weight(vat_fade_of(crowd, state), crowd->now) : 1,
+        .once = state->cursor.once,
+        .paused = state->cursor.paused,
+        .finished = vat_has_finished(&state->cursor, duration, crowd->now),
+        .hidden = !vat_has_bit(&crowd->instances.shown, slot),
+        .scale = {state->scale[0], crowd->desc.y_down ? -state->scale[1] : state->scale[1],
+                  state->scale[2]},
+        .sort_key = VAT_AT(crowd->instances.sort_keys, slot),
+        .user = VAT_AT(crowd->instances.users, slot),
     };
-    vat_decode_rotation(record->rotation, info->orientation);
-    vat_decode_color(record->tint, info->tint);
+    vat_position_of(crowd, slot, info->position);
+    vat_decode_rotation(state->rotation, info->orientation);
+    vat_decode_color(state->tint, info->tint);
     float affine[12];
-    vat_box box = vat_model_box(crowd, index);
-    vat_instance_affine(record, affine);
+    vat_box box = vat_model_box(crowd, state);
+    vat_linear_affine(state, affine);
+    vat_position_of(crowd, slot, affine + 9);
     info->bounds = vat_transform_box(affine, &box);
     return info;
 }
 
+int vat_find_place(vat_crowd *crowd, float y_or_key) {
+    if (!crowd)
+        return 0;
+    vat_settle_order(crowd->environment, &crowd->order, &crowd->instances);
+    return (int)vat_count_before(&crowd->order, &crowd->instances, y_or_key);
+}
+
+vat_instance vat_get_instance_at(vat_crowd *crowd, int place) {
+    if (!crowd || place < 0 || (uint32_t)place >= crowd->instances.live)
+        return (vat_instance){0};
+    vat_settle_order(crowd->environment, &crowd->order, &crowd->instances);
+    return vat_handle_of(&crowd->instances, crowd->order.places.items[place]);
+}
+
 // Mixed as the vertices around it are: along a line, or as a bone.
-static void socket_in_model(const vat_crowd *crowd, uint32_t index, uint32_t channel,
-                            float affine[12]) {
-    vat_moment to = vat_drawn_moment(crowd, index, &crowd->lives[index].cursor);
+static void socket_in_model(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                            uint32_t channel, float affine[12]) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_fade *fade = vat_fade_of(crowd, state);
+    vat_moment to = vat_drawn_moment(crowd, step, slot, &state->cursor);
     vat_affine_at(&to, channel, affine);
-    if (!vat_is_fading(crowd, index))
+    if (!fade)
         return;
-    vat_moment from = vat_drawn_moment(crowd, index, &crowd->fades[index].cursor);
-    float weight = vat_fade_weight(crowd, index, crowd->now), before[12];
+    vat_moment from = vat_drawn_moment(crowd, step, slot, &fade->cursor);
+    float weight = vat_fade_weight(fade, crowd->now), before[12];
     if (VAT_3D && vat_channel_is_bone(to.asset, channel)) {
         vat_bone a = vat_bone_at(&from, channel), b = vat_bone_at(&to, channel);
         vat_bone mixed = vat_mix_bones(&a, &b, weight);
@@ -81,26 +112,28 @@ static void socket_in_model(const vat_crowd *crowd, uint32_t index, uint32_t cha
         affine[i] = vat_mix(before[i], affine[i], weight);
 }
 
-vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket, float *matrix) {
-    uint32_t index;
-    vat_result result = vat_look_up(crowd, instance, &index);
+vat_result vat_find_socket_matrix(vat_crowd *crowd, const vat_auto_step *step,
+                                  vat_instance instance, int socket, float *matrix) {
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
     if (result)
         return result;
-    const vat_asset *asset = vat_asset_of(crowd, index);
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_asset *asset = vat_asset_of(crowd, state);
     if (!matrix)
-        return vat_report(crowd->context, VAT_ERROR_ARGUMENT, "the socket's matrix is NULL");
+        return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "the socket's matrix is NULL");
     if (socket < 0 || socket >= asset->info.socket_count)
-        return vat_report(crowd->context, VAT_ERROR_NOT_FOUND,
+        return vat_report(crowd->environment, VAT_ERROR_NOT_FOUND,
                           "the model has no socket %d; bake it with --sockets", socket);
     float local[12], world[12];
-    socket_in_model(crowd, index, vat_socket_channel(asset, socket), local);
-    vat_instance_affine(&crowd->records[index], world);
-    vat_transform_point(world, local + 9, matrix + 12);
-    world[9] = world[10] = world[11] = 0;
+    socket_in_model(crowd, step, slot, vat_socket_channel(asset, socket), local);
+    vat_linear_affine(state, world);
     for (size_t column = 0; column < 3; column++) {
         vat_transform_point(world, local + 3 * column, matrix + 4 * column);
         matrix[4 * column + 3] = 0;
     }
+    vat_position_of(crowd, slot, world + 9);
+    vat_transform_point(world, local + 9, matrix + 12);
     matrix[15] = 1;
     return VAT_OK;
 }

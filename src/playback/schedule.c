@@ -1,178 +1,108 @@
-// Events, queued clips and the ends of fades. Each instance that waits for one has a timer in a
-// heap, so a frame costs what happens in it, whatever the size of the crowd.
-#include "crowd.h"
+#include "schedule.h"
 
 #include <math.h>
 
-static bool is_earlier(const vat_crowd *crowd, uint32_t a, uint32_t b) {
-    double first = crowd->schedules[a].due, second = crowd->schedules[b].due;
-    return first < second || (first == second && a < b);
+static const vat_event_key *key_at(const vat_cursor *cursor, const vat_clip *clip, int index) {
+    return &clip->events[cursor->backward ? clip->event_count - 1 - index : index];
 }
 
-static void put(vat_crowd *crowd, uint32_t place, uint32_t index) {
-    crowd->heap[place] = index;
-    crowd->schedules[index].heap_place = place + 1;
+// An event's time on the cursor, which runs on through loops.
+static double time_of(const vat_cursor *cursor, const vat_clip *clip, vat_event_position event) {
+    double duration = clip->info.duration, pass = (double)event.pass;
+    double time = event.index < clip->event_count ? key_at(cursor, clip, event.index)->time
+                                                  : vat_cursor_end(cursor, duration);
+    // A seam has one value, whether it is taken as one pass's end or as the next one's start.
+    return time == duration ? (pass + 1) * duration : pass * duration + time;
 }
 
-// Moves `index` from `place`, up or down, to where it belongs.
-static void settle(vat_crowd *crowd, uint32_t place, uint32_t index) {
-    for (; place > 0 && is_earlier(crowd, index, crowd->heap[(place - 1) / 2]);
-         place = (place - 1) / 2)
-        put(crowd, place, crowd->heap[(place - 1) / 2]);
-    for (uint32_t child; (child = 2 * place + 1) < crowd->heap_count; place = child) {
-        child += child + 1 < crowd->heap_count &&
-                 is_earlier(crowd, crowd->heap[child + 1], crowd->heap[child]);
-        if (!is_earlier(crowd, crowd->heap[child], index))
-            break;
-        put(crowd, place, crowd->heap[child]);
-    }
-    put(crowd, place, index);
+static int64_t pass_at(const vat_cursor *cursor, const vat_clip *clip, double now) {
+    return (int64_t)fmax(-1e18, fmin(vat_cursor_pass(cursor, clip->info.duration, now), 1e18));
 }
 
-void vat_unschedule(vat_crowd *crowd, uint32_t index) {
-    uint32_t place = crowd->schedules ? crowd->schedules[index].heap_place : 0;
-    if (place == 0)
-        return;
-    crowd->schedules[index].heap_place = 0;
-    uint32_t last = crowd->heap[--crowd->heap_count];
-    if (last != index)
-        settle(crowd, place - 1, last);
+static bool has_passed(const vat_cursor *cursor, double time, double now) {
+    bool has_not_moved = now == cursor->since || vat_cursor_rate(cursor) == 0;
+    if (!has_not_moved)
+        return vat_cursor_has_reached(cursor, time, now);
+    return time == cursor->from ? !cursor->fresh : (time < cursor->from) != cursor->backward;
 }
 
-static bool loops(const vat_cursor *cursor, const vat_clip *clip) {
-    return !cursor->once && clip->info.duration > 0;
+static vat_event_position find_next_event(const vat_cursor *cursor, const vat_clip *clip,
+                                          double now) {
+    vat_event_position event = {pass_at(cursor, clip, now), 0};
+    int last = clip->event_count - vat_cursor_loops(cursor, clip->info.duration);
+    while (event.index <= last && has_passed(cursor, time_of(cursor, clip, event), now))
+        event.index++;
+    return event;
 }
 
-static const vat_event_key *key_of_mark(const vat_cursor *cursor, const vat_clip *clip, int mark) {
-    return &clip->events[cursor->backward ? clip->event_count - 1 - mark : mark];
+static unsigned kind_of_end(const vat_cursor *cursor, const vat_clip *clip) {
+    return cursor->once ? VAT_EVENT_FINISH : clip->info.duration > 0 ? VAT_EVENT_LOOP : 0;
 }
 
-// Finds the first mark that the cursor has not passed by `now`.
-static void find_mark(vat_schedule *schedule, const vat_cursor *cursor, const vat_clip *clip,
-                      double now) {
-    double duration = clip->info.duration, time = vat_cursor_time(cursor, now);
-    bool fresh = cursor->fresh && time == cursor->from;
-    double pass = 0;
-    if (loops(cursor, clip))
-        pass = cursor->backward ? ceil(time / duration) - 1 : floor(time / duration);
-    schedule->pass = (int64_t)fmax(-1e18, fmin(pass, 1e18));
-    time -= pass * duration;
-    for (schedule->mark = 0; schedule->mark < clip->event_count; schedule->mark++) {
-        double at = key_of_mark(cursor, clip, schedule->mark)->time;
-        if (at == time ? fresh : (at < time) == cursor->backward)
-            return;
-    }
-    bool at_end = cursor->backward ? time <= 0 : time >= duration;
-    schedule->mark += !loops(cursor, clip) && at_end && !fresh;
-}
-
-static double mark_due(const vat_crowd *crowd, uint32_t index) {
-    const vat_schedule *schedule = &crowd->schedules[index];
-    const vat_cursor *cursor = &crowd->lives[index].cursor;
-    const vat_clip *clip = vat_clip_of(crowd, index, cursor);
-    double duration = clip->info.duration, rate = vat_cursor_rate(cursor);
-    if (!schedule->tracking || schedule->mark > clip->event_count || rate == 0)
-        return INFINITY;
-    double at = schedule->mark < clip->event_count ? key_of_mark(cursor, clip, schedule->mark)->time
-                : cursor->backward                 ? 0
-                                                   : duration;
-    return cursor->since + ((double)schedule->pass * duration + at - cursor->from) / rate;
-}
-
-static double fade_due(const vat_crowd *crowd, uint32_t index) {
-    uint32_t milliseconds = vat_get_look(&crowd->records[index], VAT_LOOK_FADE_MS);
-    return milliseconds ? crowd->fades[index].start + milliseconds / 1000.0 : INFINITY;
-}
-
-void vat_reschedule(vat_crowd *crowd, uint32_t index, bool moved) {
-    if (!crowd->schedules)
-        return;
-    vat_schedule *schedule = &crowd->schedules[index];
-    const vat_cursor *cursor = &crowd->lives[index].cursor;
-    const vat_clip *clip = vat_clip_of(crowd, index, cursor);
-    unsigned possible =
-        (clip->event_count > 0 ? VAT_EVENT_KEY : 0u) | (cursor->once          ? VAT_EVENT_FINISH
-                                                        : loops(cursor, clip) ? VAT_EVENT_LOOP
-                                                                              : 0u);
-    bool tracks = schedule->has_queued || (schedule->kinds & possible);
-    if (tracks && (moved || !schedule->tracking))
-        find_mark(schedule, cursor, clip, moved ? cursor->since : crowd->now);
+void vat_schedule_events(vat_schedule *schedule, const vat_cursor *cursor, const vat_clip *clip,
+                         unsigned kinds, double now) {
+    bool tracks = kinds & (kind_of_end(cursor, clip) | (clip->event_count ? VAT_EVENT_KEY : 0));
+    if (tracks && !schedule->tracking)
+        schedule->next = find_next_event(cursor, clip, now);
+    schedule->kinds = (uint8_t)kinds;
     schedule->tracking = tracks;
-    schedule->due = fmin(mark_due(crowd, index), fade_due(crowd, index));
-    if (isinf(schedule->due))
-        vat_unschedule(crowd, index);
-    else
-        settle(crowd, schedule->heap_place ? schedule->heap_place - 1 : crowd->heap_count++, index);
 }
 
-static vat_result list_event(vat_crowd *crowd, uint32_t index, vat_event_kind kind,
-                             const vat_event_key *key) {
-    if (!(crowd->schedules[index].kinds & kind))
-        return VAT_OK;
-    if (crowd->events.count == (size_t)crowd->desc.max_events)
-        return vat_report(crowd->context, VAT_ERROR_LIMIT,
-                          "over %d events passed in one step; the rest wait for the next",
-                          crowd->desc.max_events);
-    vat_event_info *event = VAT_APPEND(vat_allocator_of(crowd->context), &crowd->events, 1);
-    if (!event)
-        return vat_report_memory(crowd->context);
-    const vat_event_key none = {.event = -1, .text = "", .audio = ""};
-    key = key ? key : &none;
-    *event = (vat_event_info){
-        .kind = kind,
-        .instance = vat_handle_of(crowd, index),
-        .user = crowd->lives[index].user,
-        .clip = crowd->lives[index].cursor.clip,
-        .time = crowd->schedules[index].due,
-        .event = key->event,
-        .name = key->event < 0 ? "" : vat_asset_of(crowd, index)->info.event_names[key->event],
-        .text = key->text,
-        .audio = key->audio,
-        .integer = key->integer,
-        .number = key->number,
-        .volume = key->volume,
-        .balance = key->balance};
-    return VAT_OK;
+void vat_schedule_queued(vat_schedule *schedule, const vat_cursor *cursor, const vat_clip *clip,
+                         const vat_play_desc *desc, double now) {
+    schedule->has_queued = desc != NULL;
+    if (!desc)
+        return;
+    schedule->queued = *desc;
+    schedule->queue_pass = pass_at(cursor, clip, now);
 }
 
-// On failure the mark stays, for the next vat_set_time().
-static vat_result pass_mark(vat_crowd *crowd, uint32_t index) {
-    vat_schedule *schedule = &crowd->schedules[index];
-    vat_cursor *cursor = &crowd->lives[index].cursor;
-    const vat_clip *clip = vat_clip_of(crowd, index, cursor);
-    bool is_end = schedule->mark == clip->event_count, comes_round = is_end && loops(cursor, clip);
-    vat_result result = VAT_OK;
-    if (!is_end)
-        result = list_event(crowd, index, VAT_EVENT_KEY, key_of_mark(cursor, clip, schedule->mark));
-    else if (comes_round || cursor->once)
-        result = list_event(crowd, index, comes_round ? VAT_EVENT_LOOP : VAT_EVENT_FINISH, NULL);
-    if (result)
-        return result;
-    cursor->fresh = false;
-    schedule->mark = comes_round ? 0 : schedule->mark + 1;
-    if (comes_round)
-        schedule->pass += cursor->backward ? -1 : 1;
-    if (is_end && schedule->has_queued)
-        vat_start_clip(crowd, index, &schedule->queued, schedule->due);
-    else
-        vat_reschedule(crowd, index, false);
-    return VAT_OK;
+void vat_restart_schedule(vat_schedule *schedule, const vat_cursor *cursor, const vat_clip *clip) {
+    schedule->tracking = false;
+    vat_schedule_events(schedule, cursor, clip, schedule->kinds, cursor->since);
+    if (schedule->has_queued)
+        schedule->queue_pass = pass_at(cursor, clip, cursor->since);
 }
 
-vat_result vat_run_schedules(vat_crowd *crowd) {
-    vat_result result = VAT_OK;
-    crowd->events.count = 0;
-    while (!result && crowd->heap_count > 0 && crowd->schedules[crowd->heap[0]].due <= crowd->now) {
-        uint32_t index = crowd->heap[0];
-        if (fade_due(crowd, index) <= mark_due(crowd, index))
-            vat_end_fade(crowd, index);
-        else
-            result = pass_mark(crowd, index);
-    }
-    return result;
+bool vat_event_is_next(const vat_schedule *schedule, const vat_cursor *cursor,
+                       const vat_clip *clip) {
+    if (!schedule->tracking || schedule->next.index > clip->event_count)
+        return false;
+    return !schedule->has_queued ||
+           (cursor->backward ? schedule->next.pass >= schedule->queue_pass
+                             : schedule->next.pass <= schedule->queue_pass);
 }
 
-const vat_event_info *vat_get_event(const vat_crowd *crowd, int index) {
-    return crowd && index >= 0 && (size_t)index < crowd->events.count ? &crowd->events.items[index]
-                                                                      : NULL;
+double vat_schedule_due(const vat_schedule *schedule, const vat_cursor *cursor,
+                        const vat_clip *clip) {
+    if (vat_event_is_next(schedule, cursor, clip))
+        return vat_cursor_arrival(cursor, time_of(cursor, clip, schedule->next));
+    if (!schedule->has_queued)
+        return INFINITY;
+    vat_event_position end = {schedule->queue_pass, clip->event_count};
+    return vat_cursor_arrival(cursor, time_of(cursor, clip, end));
+}
+
+unsigned vat_next_event(const vat_schedule *schedule, const vat_cursor *cursor,
+                        const vat_clip *clip, const vat_event_key **key) {
+    bool is_key = schedule->next.index < clip->event_count;
+    *key = is_key ? key_at(cursor, clip, schedule->next.index) : NULL;
+    return is_key ? VAT_EVENT_KEY : kind_of_end(cursor, clip);
+}
+
+void vat_pass_event(vat_schedule *schedule, const vat_cursor *cursor, const vat_clip *clip) {
+    vat_event_position *next = &schedule->next;
+    if (next->index++ == clip->event_count && vat_cursor_loops(cursor, clip->info.duration))
+        *next = (vat_event_position){next->pass + (cursor->backward ? -1 : 1), 0};
+}
+
+bool vat_queued_is_overdue(const vat_schedule *schedule, const vat_cursor *cursor,
+                           const vat_clip *clip, double now) {
+    double duration = clip->info.duration;
+    if (!schedule->has_queued || vat_cursor_loops(cursor, duration) ||
+        !vat_cursor_has_reached(cursor, vat_cursor_end(cursor, duration), now))
+        return false;
+    vat_event_position next =
+        schedule->tracking ? schedule->next : find_next_event(cursor, clip, now);
+    return next.index > clip->event_count || (cursor->once && vat_cursor_rate(cursor) == 0);
 }

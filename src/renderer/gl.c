@@ -1,9 +1,10 @@
 #include "gl.h"
 
 #include "base/error.h"
-#include "format/format.h"
+#include "plan/layout.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __EMSCRIPTEN__
 #include <emscripten/html5_webgl.h>
@@ -63,18 +64,40 @@ static bool has_dual_source(const vat_gl *gl) {
     return emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(),
                                              "WEBGL_blend_func_extended");
 }
+
+static void allow_parallel_compiling(const vat_gl *gl, const vat_desc *desc) {
+    (void)gl;
+    (void)desc;
+    emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(),
+                                      "KHR_parallel_shader_compile");
+}
 #else
-static bool has_dual_source(const vat_gl *gl) {
+static bool has_extension(const vat_gl *gl, const char *wanted) {
     GLint count = 0;
-    if (!gl->is_es)
-        return true;
     gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
         const char *name = (const char *)gl->GetStringi(GL_EXTENSIONS, i);
-        if (name && strstr(name, "EXT_blend_func_extended"))
+        if (name && strstr(name, wanted))
             return true;
     }
     return false;
+}
+
+static bool has_dual_source(const vat_gl *gl) {
+    return !gl->is_es || has_extension(gl, "EXT_blend_func_extended");
+}
+
+// Some drivers start their compiler's threads only when they are asked. A host that has chosen its
+// own number of them keeps it.
+static void allow_parallel_compiling(const vat_gl *gl, const vat_desc *desc) {
+    if (!desc->get_proc_address || !has_extension(gl, "KHR_parallel_shader_compile"))
+        return;
+    void(VAT_GL_CALL * set_threads)(GLuint) =
+        (void(VAT_GL_CALL *)(GLuint))desc->get_proc_address("glMaxShaderCompilerThreadsKHR");
+    GLint threads = 0;
+    gl->GetIntegerv(0x91B0, &threads); // GL_MAX_SHADER_COMPILER_THREADS_KHR
+    if (set_threads)
+        set_threads((GLuint)threads);
 }
 #endif
 
@@ -82,12 +105,14 @@ bool vat_load_gl(vat_gl *gl, const vat_desc *desc, vat_error *error) {
     if (!load_functions(gl, desc, error) || !check_version(gl, error))
         return false;
     gl->has_dual_source = !desc->no_dual_source && has_dual_source(gl);
-    gl->max_texture_size = 0;
+    allow_parallel_compiling(gl, desc);
+    gl->max_texture_size = gl->max_draw_buffers = 0;
+    gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &gl->max_draw_buffers);
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_texture_size);
-    if (gl->max_texture_size < VAT_MIN_TEXTURE_SIZE)
+    if (gl->max_texture_size < VAT_TEXTURE_WIDTH)
         return vat_fail(error, VAT_ERROR_GL,
                         "GL gives no textures of %d pixels; its context may be lost",
-                        VAT_MIN_TEXTURE_SIZE);
+                        VAT_TEXTURE_WIDTH);
     if (desc->max_texture_size && desc->max_texture_size < gl->max_texture_size)
         gl->max_texture_size = desc->max_texture_size;
     return true;

@@ -33,6 +33,8 @@ typedef unsigned char GLboolean;
     X(void, ClearBufferfv, (GLenum, GLint, const float *)) \
     X(void, ColorMask, (GLboolean, GLboolean, GLboolean, GLboolean)) \
     X(void, CompileShader, (GLuint)) \
+    X(void, CopyBufferSubData, (GLenum, GLenum, intptr_t, intptr_t, intptr_t)) \
+    X(void, CopyTexSubImage3D, (GLenum, GLint, GLint, GLint, GLint, GLint, GLint, GLsizei, GLsizei)) \
     X(GLuint, CreateProgram, (void)) \
     X(GLuint, CreateShader, (GLenum)) \
     X(void, CullFace, (GLenum)) \
@@ -45,6 +47,7 @@ typedef unsigned char GLboolean;
     X(void, DepthFunc, (GLenum)) \
     X(void, DepthMask, (GLboolean)) \
     X(void, Disable, (GLenum)) \
+    X(void, DrawArrays, (GLenum, GLint, GLsizei)) \
     X(void, DrawArraysInstanced, (GLenum, GLint, GLsizei, GLsizei)) \
     X(void, DrawElements, (GLenum, GLsizei, GLenum, const void *)) \
     X(void, DrawElementsInstanced, (GLenum, GLsizei, GLenum, const void *, GLsizei)) \
@@ -69,18 +72,19 @@ typedef unsigned char GLboolean;
     X(GLint, GetUniformLocation, (GLuint, const char *)) \
     X(void, LinkProgram, (GLuint)) \
     X(void, PixelStorei, (GLenum, GLint)) \
+    X(void, Scissor, (GLint, GLint, GLsizei, GLsizei)) \
     X(void, ShaderSource, (GLuint, GLsizei, const char *const *, const GLint *)) \
     X(void, TexImage2D, (GLenum, GLint, GLint, GLsizei, GLsizei, GLint, GLenum, GLenum, const void *)) \
     X(void, TexImage3D, (GLenum, GLint, GLint, GLsizei, GLsizei, GLsizei, GLint, GLenum, GLenum, const void *)) \
     X(void, TexParameteri, (GLenum, GLenum, GLint)) \
     X(void, TexSubImage2D, (GLenum, GLint, GLint, GLint, GLsizei, GLsizei, GLenum, GLenum, const void *)) \
     X(void, TexSubImage3D, (GLenum, GLint, GLint, GLint, GLint, GLsizei, GLsizei, GLsizei, GLenum, GLenum, const void *)) \
+    X(void, Uniform1fv, (GLint, GLsizei, const float *)) \
     X(void, Uniform1i, (GLint, GLint)) \
     X(void, Uniform1iv, (GLint, GLsizei, const GLint *)) \
-    X(void, Uniform1ui, (GLint, GLuint)) \
+    X(void, Uniform1uiv, (GLint, GLsizei, const GLuint *)) \
     X(void, Uniform2fv, (GLint, GLsizei, const float *)) \
     X(void, Uniform3fv, (GLint, GLsizei, const float *)) \
-    X(void, Uniform4fv, (GLint, GLsizei, const float *)) \
     X(void, UniformMatrix4fv, (GLint, GLsizei, GLboolean, const float *)) \
     X(void, UseProgram, (GLuint)) \
     X(void, VertexAttribDivisor, (GLuint, GLuint)) \
@@ -96,7 +100,7 @@ typedef struct vat_gl {
 #undef VAT_GL_FIELD
     bool is_es, is_webgl;
     bool has_dual_source;
-    int max_texture_size;
+    int max_texture_size, max_draw_buffers;
 } vat_gl;
 
 // Fills the table from the current GL context, and finds what that context can do.
@@ -135,6 +139,7 @@ enum {
     GL_DEPTH_FUNC = 0x0B74,
     GL_DEPTH_TEST = 0x0B71,
     GL_DEPTH_WRITEMASK = 0x0B72,
+    GL_DRAW_BUFFER0 = 0x8825,
     GL_DRAW_FRAMEBUFFER = 0x8CA9,
     GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
     GL_DYNAMIC_DRAW = 0x88E8,
@@ -150,6 +155,7 @@ enum {
     GL_LINEAR = 0x2601,
     GL_LINEAR_MIPMAP_LINEAR = 0x2703,
     GL_LINK_STATUS = 0x8B82,
+    GL_MAX_DRAW_BUFFERS = 0x8824,
     GL_MAX_TEXTURE_SIZE = 0x0D33,
     GL_MIRRORED_REPEAT = 0x8370,
     GL_NEAREST = 0x2600,
@@ -159,9 +165,13 @@ enum {
     GL_ONE_MINUS_SRC_ALPHA = 0x0303,
     GL_PIXEL_UNPACK_BUFFER = 0x88EC,
     GL_PIXEL_UNPACK_BUFFER_BINDING = 0x88EF,
+    GL_POINTS = 0x0000,
     GL_PRIMITIVE_RESTART = 0x8F9D,
+    GL_PROGRAM_POINT_SIZE = 0x8642,
     GL_R32UI = 0x8236,
     GL_RASTERIZER_DISCARD = 0x8C89,
+    GL_READ_FRAMEBUFFER = 0x8CA8,
+    GL_READ_FRAMEBUFFER_BINDING = 0x8CAA,
     GL_RED_INTEGER = 0x8D94,
     GL_REPEAT = 0x2901,
     GL_RGBA = 0x1908,
@@ -170,6 +180,7 @@ enum {
     GL_RGBA_INTEGER = 0x8D99,
     GL_SAMPLER_BINDING = 0x8919,
     GL_SAMPLE_ALPHA_TO_COVERAGE = 0x809E,
+    GL_SCISSOR_BOX = 0x0C10,
     GL_SCISSOR_TEST = 0x0C11,
     GL_SRC1_COLOR = 0x88F9,
     GL_STATIC_DRAW = 0x88E4,
@@ -180,6 +191,7 @@ enum {
     GL_TEXTURE_BINDING_2D_ARRAY = 0x8C1D,
     GL_TEXTURE_MAG_FILTER = 0x2800,
     GL_TEXTURE_MAX_LEVEL = 0x813D,
+    GL_TEXTURE_MAX_LOD = 0x813B,
     GL_TEXTURE_MIN_FILTER = 0x2801,
     GL_TEXTURE_WRAP_S = 0x2802,
     GL_TEXTURE_WRAP_T = 0x2803,

@@ -31,6 +31,8 @@ static bool write_binding(const vat_gl *gl, GLenum name, GLint unit, GLuint obje
                        object);
     else if (name == GL_DRAW_FRAMEBUFFER_BINDING)
         gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, object);
+    else if (name == GL_READ_FRAMEBUFFER_BINDING)
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, object);
     else
         return false;
     return true;
@@ -51,6 +53,9 @@ static void write_state(const vat_gl *gl, GLenum name, GLint unit, const GLint v
         break;
     case GL_VIEWPORT:
         gl->Viewport(v[0], v[1], v[2], v[3]);
+        break;
+    case GL_SCISSOR_BOX:
+        gl->Scissor(v[0], v[1], v[2], v[3]);
         break;
     case GL_DEPTH_FUNC:
         gl->DepthFunc((GLenum)v[0]);
@@ -126,12 +131,13 @@ void vat_bind_texture(vat_guard *guard, GLint unit, GLenum target, GLuint textur
     change(guard, GL_SAMPLER_BINDING, unit, (GLint[4]){0});
 }
 
-void vat_set_plain_unpacking(vat_guard *guard) {
-    static const GLenum zeroed[] = {
-        GL_PIXEL_UNPACK_BUFFER_BINDING, GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT,
-        GL_UNPACK_SKIP_PIXELS,          GL_UNPACK_SKIP_ROWS,  GL_UNPACK_SKIP_IMAGES};
+void vat_set_plain_unpacking(vat_guard *guard, GLuint buffer) {
+    static const GLenum zeroed[] = {GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT,
+                                    GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
+                                    GL_UNPACK_SKIP_IMAGES};
     for (size_t i = 0; i < sizeof zeroed / sizeof *zeroed; i++)
         vat_set_state(guard, zeroed[i], 0);
+    vat_set_state(guard, GL_PIXEL_UNPACK_BUFFER_BINDING, buffer);
     vat_set_state(guard, GL_UNPACK_ALIGNMENT, 4);
     if (!guard->gl->is_es)
         vat_set_state(guard, GL_UNPACK_SWAP_BYTES, false);

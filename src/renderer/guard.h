@@ -6,7 +6,7 @@
 #include "gl.h"
 
 enum {
-    VAT_MAX_SETTINGS = 64, // more than the renderer knows of
+    VAT_MAX_SETTINGS = 80, // more than the renderer knows of
 };
 
 typedef struct vat_setting {
@@ -22,7 +22,7 @@ typedef struct vat_guard {
     vat_setting settings[VAT_MAX_SETTINGS];
 } vat_guard;
 
-// Guards may nest if the inner one restores. Delete no GL object while one is open, but at its end.
+// Two may be open at once if they guard different state. Delete no GL object while one is open.
 static inline void vat_open_guard(vat_guard *guard, const vat_gl *gl, bool restores) {
     guard->gl = gl;
     guard->restores = restores;
@@ -34,13 +34,14 @@ void vat_close_guard(vat_guard *guard);
 // A capability, a binding, or any other state of one value.
 void vat_set_state(vat_guard *guard, GLenum name, GLuint value);
 
-// GL_BLEND_SRC_RGB and GL_BLEND_EQUATION_RGB with their groups, GL_COLOR_WRITEMASK, GL_VIEWPORT.
+// GL_BLEND_SRC_RGB and GL_BLEND_EQUATION_RGB with their groups, GL_COLOR_WRITEMASK, GL_VIEWPORT
+// and GL_SCISSOR_BOX.
 void vat_set_states(vat_guard *guard, GLenum name, const GLint values[4]);
 
 // Leaves the unit active, and with no sampler object.
 void vat_bind_texture(vat_guard *guard, GLint unit, GLenum target, GLuint texture);
 
-// Pixels come from plain, tightly packed memory.
-void vat_set_plain_unpacking(vat_guard *guard);
+// Pixels come tightly packed from a buffer, or with 0 from memory.
+void vat_set_plain_unpacking(vat_guard *guard, GLuint buffer);
 
 #endif

@@ -1,27 +1,21 @@
-// Compiles every legal set of shader switches with glslangValidator, for ES and desktop.
-#include "renderer/source.h"
+// Compiles legal shader variants with glslangValidator, for ES and desktop. There are too many to
+// compile all, so it takes enough of them to have every legal combination of any three switches.
+#include "plan/variant.h"
 #include "support.h"
 
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 
 extern char **environ;
 
-static const char shading[] = "vec4 vat_shade(vat_fragment f) { return f.color * f.value; }";
+enum {
+    BITS = VAT_SWITCH_COUNT + 3,
+    MAX_VARIANTS = 1024,
+};
 
-static bool is_legal(unsigned s) {
-    unsigned only_2d = VAT_SWITCH_CHUNKS | VAT_SWITCH_DUAL | VAT_SWITCH_FLIPBOOK;
-    if (s & (VAT_SWITCH_3D | VAT_SWITCH_DUAL) && !(s & VAT_SWITCH_RICH))
-        return false;
-    if (s & (VAT_SWITCH_CHUNKS | VAT_SWITCH_FLIPBOOK) && !(s & VAT_SWITCH_LISTED))
-        return false;
-    if (s & VAT_SWITCH_CHUNKS && vat_samplers_of(s) == 1)
-        return false;
-    if (s & VAT_SWITCH_FLIPBOOK && s & (VAT_SWITCH_CHUNKS | VAT_SWITCH_DUAL | VAT_SWITCH_8_PAGES))
-        return false;
-    return s & VAT_SWITCH_3D ? !(s & only_2d) : !(s & VAT_SWITCH_BONES);
-}
+static const char shading[] = "vec4 vat_shade(vat_fragment f) { return f.color * f.value; }";
 
 // The exit status, or -1 if it cannot be started.
 static int run_validator(char *const *arguments) {
@@ -33,12 +27,13 @@ static int run_validator(char *const *arguments) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
 }
 
-static test_path write_stage(const char *folder, unsigned switches, bool fragment, bool is_es) {
+static test_path write_stage(const char *folder, vat_variant variant, bool fragment, bool is_es) {
     char name[32];
-    snprintf(name, sizeof name, "%s-%03x.%s", is_es ? "es" : "gl", switches,
+    snprintf(name, sizeof name, "%s-%06x.%s", is_es ? "es" : "gl", variant,
              fragment ? "frag" : "vert");
     test_path path = test_join(folder, name);
-    vat_source source = vat_shader_source(switches, fragment, is_es, shading);
+    vat_shader_source source;
+    vat_write_shader_source(&source, variant, fragment, is_es, shading);
     FILE *file = fopen(path.text, "w");
     assert_non_null(file);
     for (int i = 0; i < source.count; i++)
@@ -47,16 +42,44 @@ static test_path write_stage(const char *folder, unsigned switches, bool fragmen
     return path;
 }
 
-TEST(every_variant_compiles) {
-    static test_path paths[4 * VAT_SWITCH_END];
-    static char *arguments[4 * VAT_SWITCH_END + 3] = {"glslangValidator", "--quiet"};
-    test_path folder = test_folder();
+// Whether the variant sets any three bits in a way that no earlier one did.
+static bool is_new(vat_variant variant) {
+    static uint8_t seen[BITS][BITS][BITS];
+    bool found = false;
+    for (unsigned a = 0; a < BITS; a++)
+        for (unsigned b = 0; b < a; b++)
+            for (unsigned c = 0; c < b; c++) {
+                unsigned way =
+                    (variant >> a & 1) | (variant >> b & 1) << 1 | (variant >> c & 1) << 2;
+                found |= !(seen[a][b][c] >> way & 1);
+                seen[a][b][c] |= (uint8_t)(1 << way);
+            }
+    return found;
+}
+
+// In a scattered order, so that each variant that is taken covers much.
+static int choose_variants(vat_variant *chosen) {
     int count = 0;
-    for (unsigned switches = 0; switches < VAT_SWITCH_END; switches++)
-        for (int i = 0; is_legal(switches) && i < 4; i++, count++) {
-            paths[count] = write_stage(folder.text, switches, i % 2, i / 2);
-            arguments[2 + count] = paths[count].text;
-        }
+    for (uint32_t i = 0; i < 1u << BITS; i++) {
+        vat_variant variant = i * 0x9E3779B1u % (1u << BITS);
+        if (!vat_variant_is_legal(variant) || !is_new(variant))
+            continue;
+        assert_true(count < MAX_VARIANTS);
+        chosen[count++] = variant;
+    }
+    return count;
+}
+
+TEST(every_combination_of_three_switches_compiles) {
+    static vat_variant variants[MAX_VARIANTS];
+    static test_path paths[4 * MAX_VARIANTS];
+    static char *arguments[4 * MAX_VARIANTS + 3] = {"glslangValidator", "--quiet"};
+    test_path folder = test_folder();
+    int count = 4 * choose_variants(variants);
+    for (int i = 0; i < count; i++) {
+        paths[i] = write_stage(folder.text, variants[i / 4], i % 2, i / 2 % 2);
+        arguments[2 + i] = paths[i].text;
+    }
     print_message("%d shaders\n", count);
     assert_int_equal(run_validator(arguments), 0);
 }
@@ -66,6 +89,7 @@ int main(void) {
         puts("Skipped: there is no glslangValidator");
         return 77;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_variant_compiles)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_combination_of_three_switches_compiles)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

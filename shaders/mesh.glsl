@@ -1,0 +1,109 @@
+// Stage 4 for a vertex of a mesh: from its pose to the screen.
+#if !VAT_QUADS
+
+#if VAT_3D
+layout(location = AT_COLOR) in vec4 a_color;
+layout(location = AT_MATERIAL) in vec4 a_material; // cutoff, double-sided, unlit, translucent
+#endif
+
+#if VAT_MASKS
+// The mask is met where the stronger clip has this point, so in a fade it moves with the part.
+void pass_mask(Moment at, uint mask, vec2 steps) {
+    if (mask == 0u)
+        return;
+    Keys keys = find_keys(at, mask - 1u);
+    if (keys.copy == 0u)
+        return;
+    uvec4 polygon = table(track_address(at, mask - 1u) + TEXEL_OF(TRACK_FIRST_VERTEX));
+    uint address = keys.values.x + WORD(polygon, TRACK_FIRST_VERTEX);
+    v_mask = vec4(address >> 15, address & 0x7FFFu, keys.values.y - keys.values.x,
+                  int(WORD(polygon, TRACK_VERTEX_COUNT)));
+    v_in_mask = vec3(steps, keys.mix);
+}
+#endif
+
+void pass_page(Instance it, uint surface) {
+#if CHOOSES_PAGE
+    v_page = float(BITS(surface, SURFACE_PAGE));
+#endif
+#if VAT_PAGE_RULES
+    uvec4 page = table(it.tables - 1u - BITS(surface, SURFACE_PART));
+    v_page_area = vec4(unpack_position(WORD(page, PAGE_CORNER)), unpack_position(WORD(page, PAGE_SIZE)));
+    v_page_rules = float(WORD(page, PAGE_RULES));
+#endif
+}
+
+#if VAT_3D
+void pass_color(Instance it, Pose pose, uint blend) {
+    vec4 light = pose.color * it.tint * a_color;
+    float flags = dot(a_material.yzw, vec3(SURFACE_DOUBLE_SIDED, SURFACE_UNLIT, SURFACE_TRANSLUCENT));
+    float mirrored = sign(it.scale.x) * sign(it.scale.y) * sign(it.scale.z);
+    v_surface = vec4(a_material.x, flags, mirrored, pose.color.a * it.tint.a);
+    v_normal = rotate(it.rotation, pose.normal * it.scale.yzx * it.scale.zxy * mirrored);
+    v_normal *= inversesqrt(max(dot(v_normal, v_normal), 1e-36));
+    // The material's own alpha meets the cutoff, and only the rest makes it see-through.
+    v_light = vec4(light.rgb, a_color.a);
+    v_dark = it.flash.rgb;
+}
+#else
+void pass_color(Instance it, Pose pose, uint blend) {
+    vec4 light = pose.color * it.tint;
+#if VAT_DARK
+    // The flash is added to both ends of the tint, and so to every colour between them.
+    light.rgb += it.flash.rgb;
+    v_dark = (pose.dark * it.tint.rgb + it.flash.rgb) * light.a;
+#endif
+#if VAT_BLEND_MODES
+    v_light = vec4(light.rgb, 1.0) * light.a;
+    v_blend = float(blend);
+#else
+    v_light = vec4(light.rgb, blend == BLEND_ADDITIVE ? 0.0 : 1.0) * light.a;
+#endif
+}
+#endif
+
+// `to` is the moment of the instance's own clip, and `from` that of the clip that it fades from.
+void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface, vec2 uv) {
+    uint part = BITS(surface, SURFACE_PART), copy = BITS(surface, SURFACE_COPY);
+    Moment own = to;
+    Keys keys = find_keys(own, part);
+#if VAT_FADE
+    // The stronger clip that has the part says where in the order it goes, so it shows just once.
+    Moment other = from;
+    float other_weight = 1.0 - it.weight;
+    if (it.weight < 1.0) {
+        Keys old = find_keys(from, part);
+        if (keys.copy == 0u || (it.weight < 0.5 && old.copy != 0u)) {
+            keys = old;
+            own = from;
+            other = to;
+            other_weight = it.weight;
+        }
+    }
+#endif
+    if (keys.copy != copy || copy == 0u)
+        return;
+
+    Pose pose = read_pose(own, keys, id);
+#if VAT_FADE
+    if (it.weight < 1.0)
+        pose = fade_pose(pose, own, other, other_weight, part, id);
+#endif
+#if VAT_SKINNED
+    pose = skin(pose, from, to, it.weight);
+#endif
+
+    vec3 world = to_world(it, pose.position);
+    gl_Position = u_view_projection * vec4(world, 1.0);
+    v_uv = uv;
+    pass_page(it, surface);
+    pass_color(it, pose, BITS(surface, SURFACE_BLEND));
+#if VAT_MASKS
+    pass_mask(own, keys.mask, pose.steps);
+#endif
+#if VAT_SHADING
+    v_world = vec4(world, it.flash.a);
+#endif
+}
+
+#endif

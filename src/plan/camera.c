@@ -1,0 +1,54 @@
+#include "camera.h"
+
+#include "base/geometry.h"
+
+#include <cglm/mat4.h>
+
+vat_camera vat_make_camera(const float *view_projection, const int viewport[2]) {
+    vat_camera camera = {0};
+    const float *m = memcpy(camera.view_projection, view_projection, sizeof camera.view_projection);
+    for (int row = 0; row < 2; row++) {
+        float length = sqrtf(m[row] * m[row] + m[4 + row] * m[4 + row] + m[8 + row] * m[8 + row]);
+        camera.pixels_per_unit = vat_max(camera.pixels_per_unit, length * (float)viewport[row] / 2);
+    }
+    return camera;
+}
+
+bool vat_same_camera(const vat_camera *a, const vat_camera *b) {
+    bool same = a->pixels_per_unit == b->pixels_per_unit;
+    for (int i = 0; i < 16; i++)
+        same &= a->view_projection[i] == b->view_projection[i];
+    return same;
+}
+
+// GL's usual projection has a negative determinant; a mirror or a flipped y changes that.
+bool vat_camera_mirrors(const vat_camera *camera, bool reversed_z) {
+    mat4 matrix;
+    memcpy(matrix, camera->view_projection, sizeof matrix);
+    return (glm_mat4_det(matrix) > 0) != reversed_z;
+}
+
+float vat_auto_step_size(const vat_camera *camera, const vat_crowd *crowd) {
+    float pixels = crowd->desc.auto_step_pixels;
+    return pixels > 0 ? pixels / vat_max(camera->pixels_per_unit, 1e-20f) : 0;
+}
+
+// As auto_step() in shaders/time.glsl.
+static int find_auto_step(const void *view, const vat_crowd *crowd, uint32_t slot,
+                          const vat_clip *clip) {
+    const vat_camera *camera = view;
+    const float *m = camera->view_projection, *scale = vat_state_of(crowd, slot)->scale;
+    float p[3];
+    vat_position_of(crowd, slot, p);
+    float w = m[3] * p[0] + m[7] * p[1] + m[11] * p[2] + m[15];
+    float size = vat_longest_side(&clip->info.bounds) * vat_max(fabsf(scale[0]), fabsf(scale[1]));
+    float threshold = vat_auto_step_size(camera, crowd) * w;
+    if (!(size < threshold))
+        return 1;
+    double poses = 4 * size < threshold ? 7.5 : 2 * size < threshold ? 15 : 30;
+    return (int)(clip->info.fps / poses + 0.01);
+}
+
+vat_auto_step vat_auto_step_of(const vat_camera *camera) {
+    return (vat_auto_step){find_auto_step, camera};
+}

@@ -1,0 +1,26 @@
+// A view's camera.
+#ifndef VAT_CAMERA_H
+#define VAT_CAMERA_H
+
+#include "playback/query.h"
+
+typedef struct vat_camera {
+    float view_projection[16];
+    float pixels_per_unit; // where w is 1
+} vat_camera;
+
+// `viewport` is a width and a height in pixels.
+vat_camera vat_make_camera(const float *view_projection, const int viewport[2]);
+
+bool vat_same_camera(const vat_camera *a, const vat_camera *b);
+
+// Whether the camera mirrors the world, which turns every triangle's winding round.
+bool vat_camera_mirrors(const vat_camera *camera, bool reversed_z);
+
+// The size, where w is 1, under which the crowd's automatic frame step starts; 0 if it has none.
+float vat_auto_step_size(const vat_camera *camera, const vat_crowd *crowd);
+
+// That step as the shader finds it, for queries. It lasts as long as the camera.
+vat_auto_step vat_auto_step_of(const vat_camera *camera);
+
+#endif

@@ -1,0 +1,132 @@
+#include "crowd_plan.h"
+
+static bool measures(const vat_crowd *crowd) {
+    return crowd->desc.cull || crowd->desc.lod;
+}
+
+void vat_forget_crowd_plan(vat_context_plan *context, vat_crowd_plan *plan) {
+    const vat_allocator *allocator = &context->environment->allocator;
+    vat_forget_crowd_data(&context->commands, &plan->data);
+    vat_forget_streams(&context->commands, &plan->streams);
+    vat_forget_meshes(&context->commands, &plan->meshes);
+    vat_forget_sheet(&context->commands, &plan->sheet);
+    vat_forget_flipbooks(allocator, &plan->flipbooks);
+    VAT_RELEASE_COLUMN(allocator, &plan->bounds.by_four_slots);
+    plan->knows_models = false;
+}
+
+void vat_remove_planned_model(vat_context_plan *context, vat_crowd_plan *plan, uint32_t index) {
+    vat_leave_group(&plan->groups, index);
+    vat_drop_flipbooks_of(&context->environment->allocator, &plan->flipbooks, index);
+    plan->knows_models = false;
+}
+
+void vat_add_planned_model(vat_context_plan *context, vat_crowd_plan *plan,
+                           const vat_joining *joining) {
+    if (joining->listed != plan->groups.listed)
+        vat_forget_crowd_plan(context, plan);
+    vat_remove_planned_model(context, plan, joining->index);
+    vat_join_group(&plan->groups, joining);
+}
+
+// The sheet is made anew only when models that joined need a larger one.
+static bool fit_sheet(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
+    const vat_allocator *allocator = &context->environment->allocator;
+    vat_sheet wanted = vat_size_sheet(crowd, context->capabilities.max_texture_size);
+    if (vat_cells_of(&wanted) > vat_cells_of(&plan->sheet)) {
+        vat_forget_sheet(&context->commands, &plan->sheet);
+        vat_forget_flipbooks(allocator, &plan->flipbooks);
+        plan->sheet = wanted;
+        if (!vat_give_cells(allocator, &plan->flipbooks, vat_cells_of(&wanted)))
+            return false;
+    }
+    return vat_index_flipbooks(&plan->flipbooks, crowd);
+}
+
+static void learn_models(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
+    vat_forget_meshes(&context->commands, &plan->meshes);
+    vat_make_meshes(context, &plan->meshes, &plan->groups, crowd);
+    if (vat_has_flipbooks(context, crowd))
+        context->commands.failed |= !fit_sheet(context, plan, crowd);
+    plan->knows_models = true;
+    plan->layout_version = context->layout_version;
+}
+
+static void reserve_data(vat_commands *commands, vat_crowd_plan *plan, const vat_crowd *crowd) {
+    size_t wanted[VAT_REGION_COUNT] = {0};
+    vat_size_streams(crowd, plan->groups.listed, wanted);
+    if (plan->meshes.chunk_room > 0) {
+        wanted[VAT_REGION_MODELS] = VAT_MAX_MODELS * sizeof(vat_gpu_model_entry);
+        wanted[VAT_REGION_CHUNKS] =
+            (size_t)plan->meshes.chunk_room * VAT_CHUNK_CORNERS * sizeof(vat_gpu_vertex);
+        wanted[VAT_REGION_DRAW_LIST] = wanted[VAT_REGION_Z]; // a word for each slot
+        wanted[VAT_REGION_FLIPBOOKS] = vat_flipbook_table_bytes(&plan->flipbooks);
+    }
+    vat_reserve_crowd_data(commands, &plan->data, plan->groups.listed, wanted);
+}
+
+static void upload_model_entries(vat_commands *commands, const vat_crowd_plan *plan) {
+    size_t count = plan->groups.members.count;
+    vat_gpu_model_entry *entries =
+        vat_write_region(commands, &plan->data, VAT_REGION_MODELS, 0, count * sizeof *entries);
+    for (size_t i = 0; entries && i < count; i++) {
+        const vat_gpu_model *model = plan->groups.members.items[i].model;
+        entries[i] =
+            (vat_gpu_model_entry){model ? model->tables : 0, plan->flipbooks.first_of_model[i]};
+    }
+}
+
+// Says whether instances that have not changed themselves have gained or lost their flipbooks.
+static bool plan_flipbooks(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd,
+                           bool models_changed) {
+    vat_flipbooks *flipbooks = &plan->flipbooks;
+    if (flipbooks->cell_count == 0 ||
+        !(models_changed || crowd->changes.clip_skins || flipbooks->has_work))
+        return false;
+    bool is_first = flipbooks->updates == 0;
+    context->commands.failed |= !vat_update_flipbooks(flipbooks, crowd);
+    if (context->commands.failed)
+        return false;
+    if (models_changed || flipbooks->changed)
+        vat_upload_flipbook_table(&context->commands, &plan->data, flipbooks, crowd);
+    vat_paint_pictures(&(vat_painter){context, crowd, &plan->groups, &plan->meshes, &plan->data},
+                       &plan->sheet, flipbooks);
+    return is_first || flipbooks->usability_changed;
+}
+
+void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
+    vat_commands *commands = &context->commands;
+    const vat_changes *changes = &crowd->changes;
+    bool is_first = !plan->streams.uploaded;
+    bool models_changed = !plan->knows_models || plan->layout_version != context->layout_version;
+    bool scene_changed = models_changed || changes->population;
+    if (models_changed)
+        learn_models(context, plan, crowd);
+    if (commands->failed)
+        return;
+    reserve_data(commands, plan, crowd);
+    if (models_changed && plan->meshes.chunk_room > 0)
+        upload_model_entries(commands, plan);
+    if (models_changed || changes->clip_skins)
+        scene_changed |= vat_plan_meshes(context, &plan->meshes, &plan->groups, &plan->data, crowd);
+    bool all_bounds = plan_flipbooks(context, plan, crowd, models_changed) || is_first;
+    if (measures(crowd) && !commands->failed) {
+        commands->failed = !vat_update_bounds(&plan->bounds, crowd, &plan->flipbooks, all_bounds);
+        scene_changed |= all_bounds || changes->bounds ||
+                         vat_any_dirty(&changes->slots[VAT_CHANGE_XY]) ||
+                         vat_any_dirty(&changes->slots[VAT_CHANGE_Z]);
+    }
+    vat_plan_streams(commands, &plan->streams, &plan->data, crowd);
+    if (commands->offscreen)
+        vat_target_host(commands);
+    plan->scene_version += scene_changed;
+}
+
+vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd) {
+    return (vat_scene){crowd, &plan->groups, &plan->meshes, measures(crowd) ? &plan->bounds : NULL,
+                       plan->scene_version};
+}
+
+size_t vat_crowd_plan_bytes(const vat_crowd_plan *plan) {
+    return vat_streams_bytes(&plan->streams) + VAT_COLUMN_BYTES(plan->bounds.by_four_slots);
+}

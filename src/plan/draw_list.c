@@ -1,0 +1,245 @@
+#include "draw_list.h"
+
+#define NO_GROUP UINT32_MAX
+
+typedef struct building {
+    vat_draw_list *list;
+    const vat_crowd *crowd;
+    const vat_groups *groups;
+    const vat_meshes *meshes;
+    const uint8_t *details; // by slot
+    uint32_t flipbook_count;
+} building;
+
+static const vat_allocator *allocator_of(const building *b) {
+    return &b->crowd->environment->allocator;
+}
+
+static void count_block(void *argument, uint32_t first, uint32_t end) {
+    const building *b = argument;
+    const uint32_t *order = b->crowd->order.places.items;
+    const uint8_t *by_slot = b->details;
+    uint8_t *by_place = b->list->details.items;
+    for (uint32_t place = first; place < end; place++)
+        by_place[place] = by_slot[order[place]];
+    uint32_t items = 0, flipbooks = 0;
+    for (uint32_t place = first; place < end; place++) {
+        items += by_place[place] != VAT_DETAIL_NONE;
+        flipbooks += by_place[place] == VAT_DETAIL_FLIPBOOK;
+    }
+    b->list->blocks.items[first / VAT_BLOCK_SIZE] = (vat_block_counts){items, flipbooks};
+}
+
+// Every place is written, and one that shows nothing is overwritten by the next: that spares a
+// branch.
+static void gather_block(void *argument, uint32_t first, uint32_t end) {
+    const building *b = argument;
+    const uint32_t *order = b->crowd->order.places.items;
+    const uint8_t *details = b->list->details.items;
+    uint32_t *slots = b->list->slots.items, *places = b->list->places.items;
+    uint32_t item = b->list->blocks.items[first / VAT_BLOCK_SIZE].items;
+    while (end > first && details[end - 1] == VAT_DETAIL_NONE)
+        end--;
+    for (uint32_t place = first; place < end; place++) {
+        slots[item] = order[place];
+        places[item] = place;
+        item += details[place] != VAT_DETAIL_NONE;
+    }
+}
+
+static bool gather(building *b) {
+    vat_draw_list *list = b->list;
+    uint32_t places = b->crowd->instances.live, count = 0;
+    if (!VAT_RESERVE_SCRATCH(allocator_of(b), &list->details, places) ||
+        !VAT_RESERVE_SCRATCH(allocator_of(b), &list->slots, places) ||
+        !VAT_RESERVE_SCRATCH(allocator_of(b), &list->places, places) ||
+        !VAT_RESERVE_SCRATCH(allocator_of(b), &list->blocks, vat_block_count(places)))
+        return false;
+    vat_for_blocks(b->crowd->environment, count_block, places, b);
+    for (uint32_t block = 0; block < vat_block_count(places); block++) {
+        vat_block_counts counts = list->blocks.items[block];
+        list->blocks.items[block].items = count; // from here on, where the block's items start
+        count += counts.items;
+        b->flipbook_count += counts.flipbooks;
+    }
+    vat_for_blocks(b->crowd->environment, gather_block, places, b);
+    list->slots.count = list->places.count = count;
+    return true;
+}
+
+static bool is_flipbook(const vat_draw_list *list, uint32_t item) {
+    return list->details.items[list->places.items[item]] == VAT_DETAIL_FLIPBOOK;
+}
+
+static uint32_t model_of(const building *b, uint32_t item) {
+    return vat_state_of(b->crowd, b->list->slots.items[item])->model;
+}
+
+static uint32_t group_of(const building *b, uint32_t item) {
+    return b->groups->members.items[model_of(b, item)].group;
+}
+
+static bool add_batch(const building *b, vat_batch batch) {
+    if (batch.count == 0)
+        return true;
+    if (batch.flipbook_count == batch.count)
+        batch.geometry = VAT_GEOMETRY_QUADS;
+    else if (batch.flipbook_count > 0 || b->groups->groups.items[batch.group].mixes)
+        batch.geometry = VAT_GEOMETRY_CHUNKS;
+    vat_batch *added = VAT_APPEND(allocator_of(b), &b->list->batches, 1);
+    if (added)
+        *added = batch;
+    return added != NULL;
+}
+
+// In 3D the depth buffer keeps the order, so each model's instances are drawn together.
+static bool batch_by_group(const building *b) {
+    vat_draw_list *list = b->list;
+    uint32_t count = (uint32_t)list->slots.count, next[VAT_MAX_MODELS] = {0};
+    if (!VAT_RESERVE_SCRATCH(allocator_of(b), &list->spare, count))
+        return false;
+    for (uint32_t item = 0; item < count; item++)
+        next[group_of(b, item)]++;
+    for (uint32_t group = 0, first = 0; group < b->groups->groups.count; group++) {
+        uint32_t size = next[group];
+        if (!add_batch(b, (vat_batch){first, size, .group = group}))
+            return false;
+        next[group] = first;
+        first += size;
+    }
+    for (uint32_t item = 0; item < count; item++)
+        list->spare.items[next[group_of(b, item)]++] = list->places.items[item];
+    for (uint32_t item = 0; item < count; item++) {
+        list->places.items[item] = list->spare.items[item];
+        list->slots.items[item] = b->crowd->order.places.items[list->spare.items[item]];
+    }
+    return true;
+}
+
+// A batch goes on for as long as its meshes are of one group. Flipbooks go with any.
+static bool batch_in_order(const building *b) {
+    vat_batch batch = {.group = NO_GROUP};
+    for (uint32_t item = 0; item < b->list->slots.count; item++) {
+        bool flipbook = is_flipbook(b->list, item);
+        uint32_t group = flipbook ? batch.group : group_of(b, item);
+        if (batch.group != NO_GROUP && batch.group != group) {
+            if (!add_batch(b, batch))
+                return false;
+            batch = (vat_batch){.first = item};
+        }
+        batch.group = group;
+        batch.count++;
+        batch.flipbook_count += flipbook;
+    }
+    return add_batch(b, batch);
+}
+
+static bool cut_batches(const building *b) {
+    uint32_t count = (uint32_t)b->list->slots.count;
+    if (b->flipbook_count == count || b->groups->groups.count == 1)
+        return add_batch(b, (vat_batch){0, count, b->flipbook_count});
+    return vat_is_3d(b->crowd) ? batch_by_group(b) : batch_in_order(b);
+}
+
+// A mesh becomes all its chunks, and each run of flipbooks that fits a chunk becomes one.
+static bool cut_chunks(const building *b, vat_batch *batch) {
+    vat_draw_list *list = b->list;
+    size_t count = list->chunks.count;
+    batch->first_chunk = (uint32_t)count;
+    for (uint32_t item = batch->first, end = item + batch->count; item < end;) {
+        uint32_t run = 0;
+        while (run < VAT_CHUNK_QUADS && item + run < end && is_flipbook(list, item + run))
+            run++;
+        const vat_mesh *mesh = run ? NULL : &b->meshes->by_model.items[model_of(b, item)];
+        uint32_t chunks = mesh ? mesh->chunk_count : 1;
+        uint32_t content = mesh ? mesh->first_chunk : VAT_CHUNK_RUN + run;
+        if (count + chunks > list->chunks.capacity &&
+            !VAT_RESERVE(allocator_of(b), &list->chunks, count + chunks))
+            return false;
+        for (uint32_t i = 0; i < chunks; i++)
+            list->chunks.items[count++] = (vat_gpu_chunk){item, content + i};
+        item += mesh ? 1 : run;
+    }
+    batch->chunk_count = (uint32_t)(count - list->chunks.count);
+    list->chunks.count = count;
+    return true;
+}
+
+bool vat_build_draw_list(vat_draw_list *list, const vat_crowd *crowd, const vat_groups *groups,
+                         const vat_meshes *meshes, const uint8_t *details) {
+    building b = {list, crowd, groups, meshes, details};
+    list->batches.count = list->chunks.count = 0;
+    if (!gather(&b) || !cut_batches(&b))
+        return false;
+    for (size_t i = 0; i < list->batches.count; i++) {
+        vat_batch *batch = &list->batches.items[i];
+        if (batch->geometry == VAT_GEOMETRY_CHUNKS && !cut_chunks(&b, batch))
+            return false;
+    }
+    return true;
+}
+
+void vat_release_draw_list(const vat_allocator *allocator, vat_draw_list *list) {
+    void *blocks[] = {list->slots.items,  list->places.items,  list->batches.items,
+                      list->chunks.items, list->details.items, list->blocks.items,
+                      list->spare.items};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
+        vat_release(allocator, blocks[i]);
+    *list = (vat_draw_list){0};
+}
+
+size_t vat_draw_list_bytes(const vat_draw_list *list) {
+    return VAT_LIST_BYTES(list->slots) + VAT_LIST_BYTES(list->places) +
+           VAT_LIST_BYTES(list->batches) + VAT_LIST_BYTES(list->chunks) +
+           VAT_LIST_BYTES(list->details) + VAT_LIST_BYTES(list->blocks) +
+           VAT_LIST_BYTES(list->spare);
+}
+
+// The first index from `low` to `high` at which a rising uint32_t, `stride` bytes from the one
+// before, is at least `value`.
+static uint32_t lower_bound(const uint32_t *values, size_t stride, uint32_t low, uint32_t high,
+                            uint32_t value) {
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (*(const uint32_t *)((const char *)values + middle * stride) < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static uint32_t first_item_from(const vat_draw_list *list, vat_batch batch, uint32_t place) {
+    return lower_bound(list->places.items, sizeof(uint32_t), batch.first, batch.first + batch.count,
+                       place);
+}
+
+static uint32_t first_chunk_from(const vat_draw_list *list, vat_batch batch, uint32_t item) {
+    return lower_bound(&list->chunks.items->item, sizeof(vat_gpu_chunk), batch.first_chunk,
+                       batch.first_chunk + batch.chunk_count, item);
+}
+
+size_t vat_first_batch_from(const vat_draw_list *list, uint32_t place) {
+    if (list->batches.count == 0)
+        return 0;
+    uint32_t item = first_item_from(list, (vat_batch){0, (uint32_t)list->places.count}, place);
+    return lower_bound(&list->batches.items->first, sizeof(vat_batch), 0,
+                       (uint32_t)list->batches.count, item + 1) -
+           1;
+}
+
+vat_batch vat_clip_batch(const vat_draw_list *list, vat_batch batch, uint32_t first, uint32_t end) {
+    uint32_t from = first_item_from(list, batch, first), to = first_item_from(list, batch, end);
+    if (to - from == batch.count)
+        return batch;
+    vat_batch part = {from, to - from, .group = batch.group, .geometry = batch.geometry};
+    for (uint32_t item = from; batch.flipbook_count > 0 && item < to; item++)
+        part.flipbook_count += is_flipbook(list, item);
+    if (batch.chunk_count == 0 || part.count == 0)
+        return part;
+    // A flipbook's run is the last chunk that starts at it or before it.
+    part.first_chunk = is_flipbook(list, from) ? first_chunk_from(list, batch, from + 1) - 1
+                                               : first_chunk_from(list, batch, from);
+    part.chunk_count = first_chunk_from(list, batch, to) - part.first_chunk;
+    return part;
+}

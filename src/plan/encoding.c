@@ -1,0 +1,142 @@
+#include "encoding.h"
+
+#include "base/simd.h"
+
+#include <math.h>
+
+// Under twice this, a float still tells times apart by 0.06 ms.
+#define EPOCH_SECONDS 512.0
+// Slower than this, a clip is written as standing still: it moves under 1 ms in an epoch.
+#define LEAST_RATE 1e-6
+
+vat_slot_range vat_advance_epochs(vat_epochs *epochs, double now, uint32_t slot_count) {
+    bool at_once = false;
+    if (fabs(now - epochs->starts[epochs->current]) > EPOCH_SECONDS) {
+        at_once = epochs->old_slots > 0; // their epoch is about to be reused
+        epochs->current ^= 1;
+        epochs->starts[epochs->current] = now;
+        epochs->old_slots = slot_count;
+    }
+    at_once |= fabs(now - epochs->starts[epochs->current ^ 1]) > 2 * EPOCH_SECONDS;
+    uint32_t end = epochs->old_slots, share = slot_count / 256 + 64;
+    epochs->old_slots = at_once || end < share ? 0 : end - share;
+    return (vat_slot_range){epochs->old_slots, end};
+}
+
+static uint32_t epoch_of(const vat_epochs *epochs, uint32_t slot) {
+    return epochs->current ^ (slot < epochs->old_slots);
+}
+
+// The result does not depend on when it is worked out, so a crowd looks the same however often it
+// has been drawn.
+static vat_gpu_play encode_play(const vat_asset *asset, const vat_cursor *cursor, double epoch) {
+    double now = fabs(cursor->since - epoch) <= 2 * EPOCH_SECONDS ? cursor->since : epoch;
+    const vat_clip *clip = &asset->clips[cursor->clip];
+    double duration = clip->info.duration, fps = clip->info.fps, rate = vat_cursor_rate(cursor);
+    double sign = cursor->once ? -1 : 1, time = vat_cursor_time(cursor, now);
+    if (fabs(rate) < LEAST_RATE || duration == 0)
+        return (vat_gpu_play){(float)(vat_clip_time(cursor, duration, now) * fps),
+                              (float)clip->frame_start, 0, (float)(sign * duration * fps)};
+    if (!cursor->once)
+        time -= floor(time / duration) * duration;
+    return (vat_gpu_play){(float)(now - epoch - time / rate), (float)clip->frame_start,
+                          (float)(fps * rate), (float)(sign * duration / fabs(rate))};
+}
+
+static vat_gpu_appearance encode_appearance(const vat_encoder *encoder, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(encoder->crowd, slot);
+    bool shown = vat_has_bit(&encoder->crowd->instances.shown, slot);
+    return (vat_gpu_appearance){
+        .scale = {state->scale[0], state->scale[1], state->scale[2]},
+        .tint = state->tint,
+        .rotation = {state->rotation[0], state->rotation[1]},
+        .flash = state->flash,
+        .bits = vat_to_bits(VAT_APPEARANCE_SKIN, state->skin) |
+                vat_to_bits(VAT_APPEARANCE_MODEL, state->model) |
+                vat_to_bits(VAT_APPEARANCE_STEP, shown ? state->frame_step : 0) |
+                vat_to_bits(VAT_APPEARANCE_EPOCH, epoch_of(encoder->epochs, slot))};
+}
+
+static vat_gpu_fade encode_fade(const vat_crowd *crowd, const vat_instance_state *state,
+                                double epoch) {
+    const vat_fade *fade = vat_fade_of(crowd, state);
+    if (!fade)
+        return (vat_gpu_fade){0};
+    return (vat_gpu_fade){.from = encode_play(vat_asset_of(crowd, state), &fade->cursor, epoch),
+                          .start = (float)(fade->start - epoch),
+                          .milliseconds = (float)fade->milliseconds};
+}
+
+static void encode_instance(const vat_encoder *encoder, uint32_t slot, void *out) {
+    const vat_crowd *crowd = encoder->crowd;
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    double epoch = encoder->epochs->starts[epoch_of(encoder->epochs, slot)];
+    if (encoder->stream == VAT_REGION_PLAY)
+        *(vat_gpu_play *)out = encode_play(vat_asset_of(crowd, state), &state->cursor, epoch);
+    else if (encoder->stream == VAT_REGION_FADE)
+        *(vat_gpu_fade *)out = encode_fade(crowd, state, epoch);
+    else
+        *(vat_gpu_appearance *)out = encode_appearance(encoder, slot);
+}
+
+static inline uint32_t slot_of(const vat_encoder *encoder, uint32_t element) {
+    const vat_crowd *crowd = encoder->crowd;
+    if (encoder->by_spawn_index)
+        return element < crowd->order.spawned_count ? VAT_AT(crowd->order.spawned, element)
+                                                    : VAT_NO_SLOT;
+    return element < crowd->instances.slot_count ? element : VAT_NO_SLOT;
+}
+
+// In the order of slots, these streams are playback's columns as they stand.
+static void copy_positions(const vat_encoder *encoder, uint32_t first, uint32_t end, char *out) {
+    const vat_instances *instances = &encoder->crowd->instances;
+    size_t size = vat_stream_bytes(encoder->stream);
+    while (first < end) {
+        uint32_t rest = VAT_BLOCK_SIZE - first % VAT_BLOCK_SIZE;
+        uint32_t count = end - first < rest ? end - first : rest;
+        memcpy(out,
+               encoder->stream == VAT_REGION_XY ? (const void *)&VAT_AT(instances->xy, first)
+                                                : (const void *)&VAT_AT(instances->z, first),
+               count * size);
+        out += count * size;
+        first += count;
+    }
+}
+
+static void gather_positions(const vat_encoder *encoder, uint32_t first, uint32_t end, void *out) {
+    const vat_instances *instances = &encoder->crowd->instances;
+    for (uint32_t i = 0; i < end - first; i++) {
+        uint32_t slot = slot_of(encoder, first + i);
+        slot = slot == VAT_NO_SLOT ? 0 : slot;
+        if (encoder->stream == VAT_REGION_XY)
+            ((vat_xy *)out)[i] = VAT_AT(instances->xy, slot);
+        else
+            ((float *)out)[i] = VAT_AT(instances->z, slot);
+    }
+}
+
+void vat_encode_elements(const vat_encoder *encoder, uint32_t first, uint32_t end, void *out) {
+    if (encoder->stream == VAT_REGION_XY || encoder->stream == VAT_REGION_Z) {
+        if (encoder->by_spawn_index)
+            gather_positions(encoder, first, end, out);
+        else
+            copy_positions(encoder, first, end, out);
+        return;
+    }
+    size_t size = vat_stream_bytes(encoder->stream);
+    for (char *to = out; first < end; first++, to += size) {
+        uint32_t slot = slot_of(encoder, first);
+        if (vat_slot_is_live(&encoder->crowd->instances, slot))
+            encode_instance(encoder, slot, to);
+        else
+            memset(to, 0, size);
+    }
+}
+
+void vat_prefetch_element(const vat_encoder *encoder, uint32_t element) {
+    uint32_t slot = slot_of(encoder, element);
+    if (slot == VAT_NO_SLOT || encoder->stream <= VAT_REGION_Z)
+        return;
+    VAT_PREFETCH(&VAT_AT(encoder->crowd->instances.generations, slot));
+    VAT_PREFETCH(vat_state_of(encoder->crowd, slot));
+}

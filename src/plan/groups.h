@@ -1,0 +1,81 @@
+// Which of a crowd's models one draw can mix, and which shader variants draw them. All 2D models
+// are one group, unless they have more of the host's textures than a draw can bind. A 3D model is a
+// group by itself.
+#ifndef VAT_GROUPS_H
+#define VAT_GROUPS_H
+
+#include "context_plan.h"
+#include "playback/crowd.h"
+
+// How a draw makes its triangles.
+typedef enum vat_geometry {
+    VAT_GEOMETRY_MESH,     // one model's indexed mesh
+    VAT_GEOMETRY_CHUNKS,   // any of a group's models, and flipbooks between them
+    VAT_GEOMETRY_QUADS,    // flipbooks alone
+    VAT_GEOMETRY_PAINTING, // chunks, into the flipbook sheet
+} vat_geometry;
+
+// What a group needs only grows while it has models, so a model can leave without a compilation.
+typedef struct vat_group {
+    uint32_t model_count;
+    uint32_t first_model; // the only one, unless the group mixes
+    bool mixes;           // it has had several models at a time, and is drawn in chunks
+    vat_variant always;
+    // For the frames that need them: in 2D while a clip in play has a rare effect, and in 3D while
+    // an instance is mirrored.
+    vat_variant at_times;
+    vat_sampling sampling; // of its pages in the atlas, unless the shader applies their rules
+    uint32_t texture_count;
+    const vat_gpu_page_state *textures[VAT_MAX_PAGE_TEXTURES]; // NULL where a model has left
+} vat_group;
+
+typedef struct vat_group_member {
+    const vat_gpu_model *model; // NULL where the crowd has none
+    uint32_t group;
+    uint8_t texture_slots[VAT_MAX_PAGES]; // in the group, of each of the model's textures
+} vat_group_member;
+
+typedef struct vat_groups {
+    VAT_LIST(vat_group) groups;
+    VAT_LIST(vat_group_member) members; // by the model's index in the crowd
+    // Instances reach the shader through a draw list. Otherwise the crowd is plain: one model in
+    // the order of spawning, whose instances are vertex attributes.
+    bool listed;
+} vat_groups;
+
+// A model's joining, worked out but not yet done.
+typedef struct vat_joining {
+    uint32_t index;
+    vat_group_member member;
+    vat_group group;
+    bool listed;
+} vat_joining;
+
+// Works out how `model` would join at `index`, in place of any model that is there, and plans the
+// compilations that this needs. After they have run, vat_join_group() cannot fail.
+vat_joining vat_plan_joining(vat_context_plan *context, vat_groups *groups, const vat_crowd *crowd,
+                             uint32_t index, const vat_gpu_model *model);
+void vat_join_group(vat_groups *groups, const vat_joining *joining);
+void vat_leave_group(vat_groups *groups, uint32_t index);
+void vat_release_groups(const vat_allocator *allocator, vat_groups *groups);
+
+// What some frames need, and others do not.
+typedef struct vat_frame_needs {
+    bool at_times, fading, dual_source;
+} vat_frame_needs;
+
+vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd *crowd, bool listed,
+                               const vat_group *group, vat_geometry geometry,
+                               vat_frame_needs needs);
+
+// Binds all that a draw of the group reads from its models.
+void vat_bind_group(vat_context_plan *context, const vat_group *group, vat_draw_call *draw);
+
+// Whether some draw of the crowd may blend by dual source.
+bool vat_wants_dual_source(const vat_groups *groups);
+
+static inline bool vat_has_flipbooks(const vat_context_plan *context, const vat_crowd *crowd) {
+    return crowd->desc.lod && !vat_is_3d(crowd) && context->capabilities.instancing;
+}
+
+#endif

@@ -1,0 +1,144 @@
+#include "meshes.h"
+
+static bool has_chunks(const vat_context_plan *context, const vat_crowd *crowd,
+                       const vat_group *group) {
+    return group->mixes || vat_has_flipbooks(context, crowd);
+}
+
+static uint32_t chunks_for(size_t quads) {
+    return (uint32_t)((quads + VAT_CHUNK_QUADS - 1) / VAT_CHUNK_QUADS);
+}
+
+void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
+                     const vat_crowd *crowd) {
+    const vat_allocator *allocator = &context->environment->allocator;
+    context->commands.failed |= !VAT_APPEND(allocator, &meshes->by_model, groups->members.count);
+    for (size_t i = 0; i < meshes->by_model.count; i++) {
+        const vat_group_member *member = &groups->members.items[i];
+        vat_mesh *mesh = &meshes->by_model.items[i];
+        if (!member->model)
+            continue;
+        mesh->shown = vat_allocate(allocator, member->model->asset->submesh_count, 1);
+        context->commands.failed |= !mesh->shown;
+        mesh->first_chunk = meshes->chunk_room;
+        if (has_chunks(context, crowd, &groups->groups.items[member->group]))
+            meshes->chunk_room += chunks_for((size_t)member->model->asset->info.triangle_count);
+    }
+}
+
+void vat_forget_meshes(vat_commands *commands, vat_meshes *meshes) {
+    for (size_t i = 0; i < meshes->by_model.count; i++) {
+        vat_mesh *mesh = &meshes->by_model.items[i];
+        vat_retire_id(commands, &mesh->vertex_array);
+        vat_retire_id(commands, &mesh->indices);
+        vat_release(&commands->arena.allocator, mesh->shown);
+    }
+    vat_release(&commands->arena.allocator, meshes->by_model.items);
+    *meshes = (vat_meshes){0};
+}
+
+// Whether any submesh came or went. The upper half of each byte gathers the new flags beside the
+// old.
+static bool find_shown(const vat_model_entry *entry, vat_mesh *mesh) {
+    const vat_asset *asset = entry->model->asset;
+    bool changed = false;
+    for (uint32_t clip_skin = 0; clip_skin < vat_clip_skin_count(asset); clip_skin++) {
+        const uint8_t *shown = asset->shown + (size_t)clip_skin * asset->submesh_count;
+        for (size_t i = 0; entry->players[clip_skin] && i < asset->submesh_count; i++)
+            mesh->shown[i] |= (uint8_t)(shown[i] << 4);
+    }
+    mesh->has_effects = false;
+    for (size_t i = 0; i < asset->submesh_count; i++) {
+        changed |= (mesh->shown[i] >> 4 ^ mesh->shown[i]) & VAT_SHOWN;
+        mesh->shown[i] >>= 4;
+        mesh->has_effects |= (mesh->shown[i] & VAT_SHOWN_WITH_EFFECTS) != 0;
+    }
+    return changed;
+}
+
+static void append_indices(const vat_asset *asset, vat_mesh *mesh, bool translucent, void *out) {
+    bool narrow = vat_index_bytes(asset) == sizeof(uint16_t);
+    for (uint32_t i = 0; i < asset->submesh_count; i++) {
+        const vat_submesh *submesh = &asset->submeshes[i];
+        if (!mesh->shown[i] || asset->parts[submesh->part].translucent != translucent)
+            continue;
+        for (uint32_t corner = 0; corner < submesh->index_count; corner++) {
+            uint32_t vertex = submesh->first_vertex + asset->indices[submesh->first_index + corner];
+            if (narrow)
+                ((uint16_t *)out)[mesh->index_count++] = (uint16_t)vertex;
+            else
+                ((uint32_t *)out)[mesh->index_count++] = vertex;
+        }
+    }
+}
+
+static void upload_indices(vat_commands *commands, const vat_asset *asset, vat_mesh *mesh) {
+    void *indices =
+        vat_command_data(commands, 3 * (size_t)asset->info.triangle_count, vat_index_bytes(asset));
+    if (!indices)
+        return;
+    mesh->index_count = 0;
+    append_indices(asset, mesh, false, indices);
+    mesh->opaque_count = mesh->index_count;
+    append_indices(asset, mesh, true, indices);
+    vat_need_id(commands, &mesh->vertex_array);
+    vat_refill_buffer(commands, &mesh->indices, VAT_INDEX_BUFFER, indices,
+                      mesh->index_count * vat_index_bytes(asset));
+}
+
+// Returns the number of quads, and writes their corners unless `corners` is NULL.
+static size_t cut_into_quads(const vat_atlas *atlas, const vat_group_member *member,
+                             const vat_mesh *mesh, vat_gpu_vertex *corners) {
+    const vat_asset *asset = member->model->asset;
+    size_t quads = 0;
+    for (uint32_t i = 0; i < asset->submesh_count; i++) {
+        const vat_submesh *submesh = &asset->submeshes[i];
+        const uint32_t *at = asset->indices + submesh->first_index,
+                       *end = at + submesh->index_count;
+        for (; mesh->shown[i] && at < end; quads++) {
+            // The baker pairs triangles so. A lone one repeats its last corner.
+            bool paired = at + 3 < end && at[3] == at[2] && at[4] == at[1];
+            const uint32_t quad[] = {at[0], at[1], at[2], paired ? at[5] : at[2]};
+            for (int corner = 0; corners && corner < 4; corner++)
+                *corners++ = vat_encode_vertex(atlas, member->model, submesh, quad[corner],
+                                               member->texture_slots);
+            at += paired ? 6 : 3;
+        }
+    }
+    return quads;
+}
+
+static void upload_chunks(vat_context_plan *context, const vat_crowd_data *data,
+                          const vat_group_member *member, vat_mesh *mesh) {
+    const size_t chunk_bytes = VAT_CHUNK_CORNERS * sizeof(vat_gpu_vertex);
+    mesh->chunk_count = chunks_for(cut_into_quads(&context->atlas, member, mesh, NULL));
+    vat_gpu_vertex *corners =
+        vat_write_region(&context->commands, data, VAT_REGION_CHUNKS,
+                         mesh->first_chunk * chunk_bytes, mesh->chunk_count * chunk_bytes);
+    if (!corners)
+        return;
+    memset(corners, 0, mesh->chunk_count * chunk_bytes); // the last one's spare corners never show
+    cut_into_quads(&context->atlas, member, mesh, corners);
+}
+
+bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
+                     const vat_crowd_data *data, const vat_crowd *crowd) {
+    bool chunks_changed = false;
+    meshes->has_effects = false;
+    for (size_t i = 0; i < meshes->by_model.count; i++) {
+        const vat_group_member *member = &groups->members.items[i];
+        vat_mesh *mesh = &meshes->by_model.items[i];
+        bool changed = member->model && find_shown(&crowd->models.entries.items[i], mesh);
+        meshes->has_effects |= mesh->has_effects;
+        if (!changed)
+            continue;
+        const vat_group *group = &groups->groups.items[member->group];
+        uint32_t chunk_count = mesh->chunk_count;
+        if (!group->mixes)
+            upload_indices(&context->commands, member->model->asset, mesh);
+        if (has_chunks(context, crowd, group))
+            upload_chunks(context, data, member, mesh);
+        chunks_changed |= mesh->chunk_count != chunk_count;
+    }
+    return chunks_changed;
+}

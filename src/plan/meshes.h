@@ -1,0 +1,39 @@
+// Each model's mesh, cut down to the triangles that the clips in play can show: hidden triangles
+// cost as much as shown ones.
+#ifndef VAT_MESHES_H
+#define VAT_MESHES_H
+
+#include "crowd_data.h"
+#include "groups.h"
+
+typedef struct vat_mesh {
+    uint8_t *shown; // by submesh: VAT_SHOWN flags
+    bool has_effects;
+    // As an indexed mesh, unless its group mixes. A 3D model's translucent triangles come last.
+    vat_gpu_id vertex_array, indices;
+    uint32_t index_count, opaque_count;
+    // As chunks, if its group mixes or the crowd has flipbooks.
+    uint32_t first_chunk, chunk_count;
+} vat_mesh;
+
+// A zeroed one has none yet.
+typedef struct vat_meshes {
+    VAT_LIST(vat_mesh) by_model;
+    uint32_t chunk_room; // for all of them, with every triangle shown
+    bool has_effects;    // some clip in play has a rare effect
+} vat_meshes;
+
+// Makes a mesh for each of the crowd's models, in an empty `meshes`.
+void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
+                     const vat_crowd *crowd);
+void vat_forget_meshes(vat_commands *commands, vat_meshes *meshes);
+
+// Uploads those whose triangles have changed, and says whether the count of some chunks has.
+bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
+                     const vat_crowd_data *data, const vat_crowd *crowd);
+
+static inline size_t vat_index_bytes(const vat_asset *asset) {
+    return asset->info.vertex_count <= UINT16_MAX ? 2 : 4; // WebGL2 restarts at index 65535
+}
+
+#endif

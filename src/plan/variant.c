@@ -1,0 +1,94 @@
+#include "variant.h"
+
+#include "layout.h"
+#include "shaders.h"
+
+#include <assert.h>
+#include <stdio.h>
+
+#define S(name) VAT_SWITCH_##name
+
+// A variant that has the switch must have all of `needs`, and none of `excludes`.
+static const struct {
+    vat_variant has, needs, excludes;
+} rules[] = {
+    {S(SINGLY), 0, S(LISTED) | S(CHUNKS) | S(FLIPBOOKS)},
+    {S(QUADS), S(LISTED) | S(FLIPBOOKS),
+     S(CHUNKS) | S(ATLAS) | S(STRAIGHT_ALPHA) | S(DUAL_SOURCE) | S(MASKS)},
+    {S(FLIPBOOKS), S(LISTED), 0},
+    {S(3D), S(DARK), S(CHUNKS) | S(FLIPBOOKS) | S(ATLAS) | S(BLEND_MODES) | S(MASKS)},
+    {S(SKINNED), S(3D), 0},
+    {S(TWO_SIDED), S(3D), 0},
+    {S(PAGE_RULES), S(ATLAS), 0},
+    {S(DUAL_SOURCE), S(BLEND_MODES), 0},
+};
+
+bool vat_variant_is_legal(vat_variant variant) {
+    if (variant & S(PATCHES))
+        return variant == S(PATCHES);
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
+        if (variant & rules[i].has && (~variant & rules[i].needs || variant & rules[i].excludes))
+            return false;
+    bool has_textures = vat_textures_of(variant) > 0;
+    if (variant & S(QUADS) ? has_textures : !has_textures && !(variant & S(ATLAS)))
+        return false;
+    if (variant & S(FLIPBOOKS) && !(variant & (S(CHUNKS) | S(QUADS))))
+        return false;
+    // An additive part keeps its alpha until these have used it.
+    if (variant & (S(DARK) | S(SRGB)) && !(variant & (S(3D) | S(BLEND_MODES))))
+        return false;
+    return variant < VAT_VARIANT_END && (has_textures || !(variant & S(STRAIGHT_ALPHA)));
+}
+
+static void write_preamble(vat_shader_source *source, vat_variant variant, bool fragment,
+                           bool is_es) {
+#define AS_TEXT(name) #name,
+    static const char *const names[] = {VAT_SWITCHES(AS_TEXT)};
+    char *text = source->preamble;
+    size_t room = sizeof source->preamble;
+    size_t used =
+        (size_t)snprintf(text, room, "#version %s\n%s#define VARYING %s\n#define VAT_TEXTURES %d\n",
+                         is_es ? "300 es" : "330 core",
+                         is_es && fragment && variant & S(DUAL_SOURCE)
+                             ? "#extension GL_EXT_blend_func_extended : require\n"
+                             : "",
+                         fragment ? "in" : "out", vat_textures_of(variant));
+    for (unsigned i = 0; i < VAT_SWITCH_COUNT; i++)
+        used += (size_t)snprintf(text + used, room - used, "#define VAT_%s %u\n", names[i],
+                                 variant >> i & 1);
+    used += vat_write_layout_constants(text + used, room - used);
+    assert(used < room);
+    (void)used;
+}
+
+static void add(vat_shader_source *source, const char *text) {
+    source->pieces[source->count++] = text;
+}
+
+void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
+                             bool is_es, const char *shading) {
+    assert(vat_variant_is_legal(variant));
+    write_preamble(source, variant, fragment, is_es);
+    source->count = 0;
+    add(source, source->preamble);
+    add(source, common_glsl);
+    if (variant & S(PATCHES)) {
+        add(source, fragment ? patch_frag : patch_vert);
+        return;
+    }
+    add(source, varyings_glsl);
+    if (!fragment) {
+        const char *const stages[] = {instance_glsl, time_glsl,     pose_glsl, bones_glsl,
+                                      mesh_glsl,     flipbook_glsl, crowd_vert};
+        for (size_t i = 0; i < sizeof stages / sizeof *stages; i++)
+            add(source, stages[i]);
+        return;
+    }
+    add(source, pages_glsl);
+    add(source, crowd_frag);
+    if (variant & S(SHADING)) {
+        add(source, "#line 1\n"); // so that errors have the host's own line numbers
+        add(source, shading);
+        add(source, "\n");
+    }
+}

@@ -1,0 +1,75 @@
+// Shader variants. A variant is a set of switches, each of which means one thing, and is VAT_ and
+// its name in GLSL.
+#ifndef VAT_VARIANT_H
+#define VAT_VARIANT_H
+
+#include <vat/vat.h>
+
+// clang-format off
+#define VAT_SWITCHES(X) \
+    /* Where the instance comes from. With neither, it is instanced attributes. */ \
+    X(LISTED)         /* the crowd's texture, by a slot that the draw list gives */ \
+    X(SINGLY)         /* the crowd's texture, by a slot that a uniform gives */ \
+    /* What a GL instance is. With none, it is one model's indexed mesh. */ \
+    X(CHUNKS)         /* a chunk */ \
+    X(QUADS)          /* one flipbook's quad */ \
+    X(PATCHES)        /* nothing: points write texels into the crowd's texture */ \
+    /* The vertex. */ \
+    X(3D)             /* positions have a z, and there is light */ \
+    X(SKINNED)        /* bones move it */ \
+    X(FADE)           /* the instance may be in a crossfade */ \
+    /* Where texels come from. */ \
+    X(ATLAS)          /* the array texture of the library's own 2D pages */ \
+    X(PAGE_RULES)     /* the shader applies each of those pages' filter, wrap and mip limit */ \
+    X(FLIPBOOKS)      /* the flipbook sheet */ \
+    X(STRAIGHT_ALPHA) /* some page texture is not premultiplied */ \
+    /* The fragment. */ \
+    X(DARK)           /* a second colour, for a dark tint or a flash */ \
+    X(BLEND_MODES)    /* the fragment stage applies the part's blend mode */ \
+    X(DUAL_SOURCE)    /* it does so through a second output */ \
+    X(MASKS)          /* clipping polygons discard it */ \
+    X(ALPHA_TEST)     /* too little alpha discards it */ \
+    X(TWO_SIDED)      /* back faces reach it, and are discarded unless they are double-sided */ \
+    X(SRGB)           /* the target wants linear colours */ \
+    X(SHADING)        /* the host gives vat_shade() */
+// clang-format on
+
+#define VAT_SWITCH_POSITION(name) VAT_POSITION_OF_##name,
+#define VAT_SWITCH_BIT(name) VAT_SWITCH_##name = 1 << VAT_POSITION_OF_##name,
+
+enum {
+    VAT_SWITCHES(VAT_SWITCH_POSITION) VAT_SWITCH_COUNT
+};
+
+enum {
+    VAT_SWITCHES(VAT_SWITCH_BIT)
+    // Three more bits give the number of page textures that it chooses among: 0, 1, 2, 4 or 8.
+    VAT_ONE_TEXTURE = 1 << VAT_SWITCH_COUNT,
+    VAT_VARIANT_END = 5 * VAT_ONE_TEXTURE,
+};
+
+typedef uint32_t vat_variant;
+
+static inline vat_variant vat_variant_for_textures(uint32_t count) {
+    return VAT_ONE_TEXTURE * (uint32_t)((count > 0) + (count > 1) + (count > 2) + (count > 4));
+}
+
+static inline int vat_textures_of(vat_variant variant) {
+    return 1 << variant / VAT_ONE_TEXTURE >> 1;
+}
+
+// Whether the shaders are written for this set of switches.
+bool vat_variant_is_legal(vat_variant variant);
+
+// The text of one stage, in pieces.
+typedef struct vat_shader_source {
+    const char *pieces[24];
+    int count;
+    char preamble[6144];
+} vat_shader_source;
+
+// `shading` is the host's GLSL, for VAT_SWITCH_SHADING.
+void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
+                             bool is_es, const char *shading);
+
+#endif

@@ -1,0 +1,63 @@
+#include "view.h"
+
+static void upload_list(vat_commands *commands, vat_view_plan *view) {
+    const vat_draw_list *list = &view->list;
+    size_t bytes = list->slots.count * sizeof *list->slots.items;
+    if (bytes > 0)
+        vat_refill_buffer(commands, &view->slot_buffer, VAT_VERTEX_BUFFER, list->slots.items,
+                          bytes);
+    if (list->chunks.count > 0)
+        vat_refill_buffer(commands, &view->chunk_buffer, VAT_VERTEX_BUFFER, list->chunks.items,
+                          list->chunks.count * sizeof *list->chunks.items);
+}
+
+static bool build_list(vat_view_plan *view, const vat_scene *scene) {
+    const vat_crowd *crowd = scene->crowd;
+    if (!VAT_RESERVE(&crowd->environment->allocator, &view->details, crowd->instances.capacity))
+        return false;
+    vat_choose_details(crowd, &(vat_detail_rules){scene->bounds, view->camera, view->detail},
+                       view->details.items);
+    return vat_build_draw_list(&view->list, crowd, scene->groups, scene->meshes,
+                               view->details.items);
+}
+
+void vat_plan_view(vat_context_plan *context, vat_view_plan *view, const vat_scene *scene,
+                   vat_crowd_data *data, const vat_camera *camera) {
+    bool is_current = view->has_list && view->scene_version == scene->version &&
+                      view->order_version == scene->crowd->order.version &&
+                      (!scene->bounds || vat_same_camera(camera, &view->camera));
+    view->camera = *camera;
+    if (!is_current && scene->groups->listed) {
+        view->scene_version = scene->version;
+        view->order_version = scene->crowd->order.version;
+        view->list_serial = ++context->lists_built;
+        view->has_list = build_list(view, scene);
+        context->commands.failed |= !view->has_list;
+        if (view->has_list && context->capabilities.instancing)
+            upload_list(&context->commands, view);
+    }
+    if (view->has_list && view->list.chunks.count > 0)
+        vat_load_draw_list(&context->commands, data, view->list_serial, view->slot_buffer,
+                           view->list.slots.count);
+}
+
+void vat_forget_view(vat_commands *commands, vat_view_plan *view) {
+    vat_retire_id(commands, &view->slot_buffer);
+    vat_retire_id(commands, &view->chunk_buffer);
+    vat_release_draw_list(&commands->arena.allocator, &view->list);
+    view->has_list = false;
+}
+
+void vat_release_view(vat_commands *commands, vat_view_plan *view) {
+    vat_forget_view(commands, view);
+    VAT_RELEASE_LIST(&commands->arena.allocator, &view->details);
+}
+
+size_t vat_view_cpu_bytes(const vat_view_plan *view) {
+    return VAT_LIST_BYTES(view->details) + vat_draw_list_bytes(&view->list);
+}
+
+size_t vat_view_gpu_bytes(const vat_view_plan *view) {
+    return (view->slot_buffer ? view->list.slots.count * sizeof(uint32_t) : 0) +
+           view->list.chunks.count * sizeof(vat_gpu_chunk);
+}

@@ -1,0 +1,139 @@
+#include "programs.h"
+
+#include <string.h>
+
+enum {
+    LOG_BYTES = 400,
+};
+
+static const char *shading_of(vat_variant variant, const char *shading) {
+    return variant & VAT_SWITCH_SHADING ? shading : "";
+}
+
+const vat_program *vat_find_program(const vat_programs *programs, vat_variant variant,
+                                    const char *shading) {
+    for (const vat_program *program = programs->first; program; program = program->next)
+        if (program->variant == variant &&
+            strcmp(program->shading, shading_of(variant, shading)) == 0)
+            return program;
+    return NULL;
+}
+
+// Asks for no result, so the driver may go on with it while the next one starts.
+static void start_program(const vat_gl *gl, vat_program *program) {
+    program->name = gl->CreateProgram();
+    for (int stage = 0; program->name && stage < 2; stage++) {
+        GLuint shader = gl->CreateShader(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        program->shaders[stage] = shader;
+        if (!shader)
+            return;
+        vat_shader_source source;
+        vat_write_shader_source(&source, program->variant, stage, gl->is_es, program->shading);
+        gl->ShaderSource(shader, source.count, source.pieces, NULL);
+        gl->CompileShader(shader);
+        gl->AttachShader(program->name, shader);
+        gl->DeleteShader(shader); // it lives on for as long as the program does
+    }
+    if (program->name)
+        gl->LinkProgram(program->name);
+}
+
+static bool add_program(vat_gl_scope *scope, vat_programs *programs, vat_variant variant,
+                        const char *shading) {
+    size_t size = strlen(shading_of(variant, shading)) + 1;
+    vat_program *program = vat_allocate(&scope->environment->allocator, 1, sizeof *program + size);
+    if (!program)
+        return !vat_report_memory(scope->environment);
+    program->next = programs->first;
+    program->variant = variant;
+    memcpy(program->shading, shading_of(variant, shading), size);
+    programs->first = program;
+    start_program(scope->gl, program);
+    return true;
+}
+
+static void explain_failure(const vat_gl *gl, const vat_program *program, vat_error *error) {
+    char log[LOG_BYTES] = "";
+    for (int stage = 0; program->name && stage < 2; stage++) {
+        GLint compiled = 0;
+        if (program->shaders[stage])
+            gl->GetShaderiv(program->shaders[stage], GL_COMPILE_STATUS, &compiled);
+        if (compiled)
+            continue;
+        if (program->shaders[stage])
+            gl->GetShaderInfoLog(program->shaders[stage], sizeof log, NULL, log);
+        vat_fail(error, VAT_ERROR_GL, "GL could not compile %s: %s",
+                 stage == 0          ? "the vertex shader"
+                 : *program->shading ? "the crowd's `shading`"
+                                     : "the fragment shader",
+                 log);
+        return;
+    }
+    if (program->name)
+        gl->GetProgramInfoLog(program->name, sizeof log, NULL, log);
+    vat_fail(error, VAT_ERROR_GL, "GL could not link the shaders: %s", log);
+}
+
+static bool finish_program(vat_gl_scope *scope, vat_program *program) {
+    const vat_gl *gl = scope->gl;
+    GLint linked = 0;
+    if (program->name)
+        gl->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (!linked)
+        return false;
+    vat_set_state(&scope->guard, GL_CURRENT_PROGRAM, program->name);
+    for (int i = 0; i < VAT_SAMPLER_COUNT; i++)
+        gl->Uniform1i(gl->GetUniformLocation(program->name, vat_sampler_table[i].name),
+                      vat_sampler_table[i].unit);
+    for (int i = 0; i < VAT_UNIFORM_COUNT; i++)
+        program->locations[i] = gl->GetUniformLocation(program->name, vat_uniform_table[i].name);
+    program->ready = true;
+    return true;
+}
+
+// Each dual-source program has a twin without, which can draw in its place.
+static bool finish_programs(vat_gl_scope *scope, vat_programs *programs) {
+    vat_error error = {0}, dual_source_error = {0};
+    for (vat_program *program = programs->first; program && !program->ready;
+         program = program->next)
+        if (!finish_program(scope, program))
+            explain_failure(scope->gl, program,
+                            program->variant & VAT_SWITCH_DUAL_SOURCE ? &dual_source_error
+                                                                      : &error);
+    if (error.code)
+        return !vat_report(scope->environment, error.code, "%s", error.message);
+    if (dual_source_error.code)
+        vat_advise(scope->environment,
+                   "multiply and screen are approximated, because dual-source blending failed: %s",
+                   dual_source_error.message);
+    programs->dual_source_failed |= dual_source_error.code != VAT_OK;
+    return true;
+}
+
+bool vat_compile_programs(vat_gl_scope *scope, vat_programs *programs,
+                          const vat_commands *commands) {
+    for (size_t i = 0; i < commands->list.count; i++) {
+        const vat_command *command = &commands->list.items[i];
+        if (command->kind == VAT_COMPILE &&
+            !vat_find_program(programs, command->as.variant, commands->crowd_desc->shading) &&
+            !add_program(scope, programs, command->as.variant, commands->crowd_desc->shading))
+            return false;
+    }
+    return !programs->first || programs->first->ready || finish_programs(scope, programs);
+}
+
+void vat_delete_programs(const vat_allocator *allocator, const vat_gl *gl, vat_programs *programs,
+                         bool all) {
+    for (vat_program **link = &programs->first; *link;) {
+        vat_program *program = *link;
+        if (program->ready && !all) {
+            link = &program->next;
+            continue;
+        }
+        *link = program->next;
+        if (gl)
+            gl->DeleteProgram(program->name);
+        vat_release(allocator, program);
+    }
+    programs->dual_source_failed &= !all;
+}
