@@ -77,6 +77,51 @@ TEST(a_seek_or_a_rewind_doubles_none) {
     assert_events(0.75, "step@0.75 loop@0.75 step@0.75 ");
 }
 
+TEST(after_a_rewind_a_queued_clip_starts_at_the_next_loop_with_events_or_without) {
+    for (int i = 0; i < 4; i++) {
+        bool queues_first = i / 2;
+        stage.crowd = vat_create_crowd(stage.vat, NULL);
+        vat_instance instance = stage_spawn((vat_spawn_desc){.events = i % 2 ? ALL_EVENTS : 0});
+        assert_ok(vat_set_time(stage.crowd, 100.5));
+        if (queues_first)
+            assert_ok(vat_queue(stage.crowd, instance, &(vat_play_desc){REST}));
+        assert_ok(vat_set_time(stage.crowd, 0.25));
+        if (!queues_first)
+            assert_ok(vat_queue(stage.crowd, instance, &(vat_play_desc){REST}));
+        assert_events(0.75, "");
+        assert_int_equal(stage_info(instance)->clip, WALK);
+        assert_ok(vat_set_time(stage.crowd, 1.25));
+        assert_int_equal(stage_info(instance)->clip, REST);
+        assert_near(stage_info(instance)->time, 0.25, 0);
+    }
+}
+
+TEST(after_a_rewind_a_queued_clip_waits_for_an_end_that_was_passed_before) {
+    vat_instance instance = listen((vat_play_desc){HIT, .once = true});
+    assert_events(9, "strike@0.25 finish@0.5 ");
+    assert_events(0.125, "");
+    assert_ok(vat_queue(stage.crowd, instance, &(vat_play_desc){REST}));
+    assert_int_equal(stage_info(instance)->clip, HIT);
+    assert_events(0.75, "");
+    assert_int_equal(stage_info(instance)->clip, REST);
+    assert_near(stage_info(instance)->time, 0.25, 0);
+}
+
+TEST(after_a_rewind_a_seek_brings_the_events_back_as_a_play_does) {
+    static const char *const expected[] = {"strike@0.375 finish@0.625 ", "strike@0.25 finish@0.5 "};
+    for (int i = 0; i < 4; i++) {
+        double time = i % 2 * 0.125; // the second is where the rewind has put the clip
+        stage.crowd = vat_create_crowd(stage.vat, NULL);
+        vat_instance instance = listen((vat_play_desc){HIT, .once = true});
+        assert_events(9, "strike@0.25 finish@0.5 ");
+        assert_events(0.125, "");
+        assert_ok(i / 2 ? vat_seek(stage.crowd, instance, time)
+                        : vat_play(stage.crowd, instance,
+                                   &(vat_play_desc){HIT, .once = true, .time = time}));
+        assert_events(1, expected[i % 2]);
+    }
+}
+
 TEST(in_a_fade_only_the_new_clip_reports_even_when_hidden) {
     vat_instance instance = listen((vat_play_desc){WALK});
     assert_events(0.375, "step@0 ");
@@ -115,6 +160,9 @@ int main(void) {
         STAGE_TEST(backwards_they_come_in_reverse),
         STAGE_TEST(a_clip_of_no_length_finishes_at_once_and_never_loops),
         STAGE_TEST(a_seek_or_a_rewind_doubles_none),
+        STAGE_TEST(after_a_rewind_a_queued_clip_starts_at_the_next_loop_with_events_or_without),
+        STAGE_TEST(after_a_rewind_a_queued_clip_waits_for_an_end_that_was_passed_before),
+        STAGE_TEST(after_a_rewind_a_seek_brings_the_events_back_as_a_play_does),
         STAGE_TEST(in_a_fade_only_the_new_clip_reports_even_when_hidden),
         STAGE_TEST(a_queued_clip_starts_on_time_however_long_the_frame),
         STAGE_TEST(past_the_limit_they_wait_for_the_next_call),

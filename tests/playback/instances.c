@@ -35,6 +35,21 @@ TEST(a_stale_handle_is_refused_even_once_its_slot_is_reused) {
     assert_near(stage_info(heir)->position[0], 5, 0);
 }
 
+TEST(a_handle_of_a_destroyed_crowd_is_stale_in_every_later_one) {
+    vat_instance handles[20][8];
+    for (int crowd = 0; crowd < TEST_COUNT(handles); crowd++) {
+        vat_destroy_crowd(stage.crowd);
+        stage.crowd = vat_create_crowd(stage.vat, NULL);
+        for (int i = 0; i < TEST_COUNT(*handles); i++) {
+            handles[crowd][i] = stage_spawn((vat_spawn_desc){0});
+            for (int old = 0; old < crowd * TEST_COUNT(*handles); old++)
+                assert_false(vat_is_alive(stage.crowd, handles[old / 8][old % 8]));
+            if (i % 3)
+                assert_ok(vat_remove(stage.crowd, handles[crowd][i]));
+        }
+    }
+}
+
 TEST(a_refused_call_changes_nothing) {
     vat_crowd *crowd = stage.crowd;
     vat_instance it =
@@ -141,6 +156,7 @@ TEST(a_new_bake_keeps_clips_skins_and_phases_by_name) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_stale_handle_is_refused_even_once_its_slot_is_reused),
+        STAGE_TEST(a_handle_of_a_destroyed_crowd_is_stale_in_every_later_one),
         STAGE_TEST(a_refused_call_changes_nothing),
         STAGE_TEST(a_fade_needs_a_crowd_that_declared_them),
         STAGE_TEST(a_bulk_update_reads_the_games_own_array_and_is_all_or_nothing),

@@ -1,5 +1,6 @@
 // Random calls, against a model that simply walks each instance along its clip. All times are
 // binary fractions, so that both sides are exact, and calls often fall right on an event.
+// rounding.c makes random calls at times that are not.
 #include "stage.h"
 
 #include <math.h>

@@ -73,6 +73,22 @@ TEST(picking_sees_through_clear_pixels) {
     assert_int_equal(vat_pick(stage.crowd, box.min[0] + 3, box.max[1] - 3).id, 0);
 }
 
+TEST(picking_allocates_nothing) {
+    static const char *const folders[] = {TEST_ASSETS "/wisp", TEST_ASSETS "/golem"};
+    for (int i = 0; i < 1 + TEST_3D; i++) {
+        stage.crowd = vat_create_crowd(stage.vat, &(vat_crowd_desc){.order = VAT_ORDER_Y});
+        vat_instance instance =
+            stage_spawn((vat_spawn_desc){vat_load_model(stage.vat, folders[i], NULL)});
+        vat_box box = stage_info(instance)->bounds;
+        long allocations = stage.heap.requests;
+        int hits = 0;
+        for (int step = 0; step < 20; step++)
+            hits += vat_pick(stage.crowd, 0, box.max[1] * (float)step / 20).id == instance.id;
+        assert_true(hits > 5);
+        assert_int_equal(stage.heap.requests, allocations);
+    }
+}
+
 TEST(the_host_finds_its_heros_place) {
     for (int y_down = 0; y_down < 2; y_down++) {
         stage.crowd =
@@ -91,6 +107,7 @@ int main(void) {
         STAGE_TEST(root_motion_is_taken_out_and_adds_up_over_loops),
         STAGE_TEST(picking_finds_the_topmost_that_shows_now),
         STAGE_TEST(picking_sees_through_clear_pixels),
+        STAGE_TEST(picking_allocates_nothing),
         STAGE_TEST(the_host_finds_its_heros_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,10 @@
-add_library(vat_test_rig STATIC capture.c rig.c spy.c)
+add_library(vat_test_rig STATIC capture.c field.c rig.c spy.c)
 vat_configure(vat_test_rig)
 target_include_directories(vat_test_rig PUBLIC .)
-target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host)
+target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host vat_pool)
 
-set(names calls colors crowds faults guest lod poses)
+set(names battle calls colors crowds faults flipbooks growth guest lod models pages poses threads
+  uploads views)
 if(VAT_3D)
   list(APPEND names solids)
 endif()

@@ -1,10 +1,6 @@
 // What a frame really asks of GL, counted in the function table.
 #include "rig.h"
 
-enum {
-    RECORD_BYTES = 64,
-};
-
 static rig_scene s;
 
 static void assert_steady(long draws) {
@@ -15,6 +11,7 @@ static void assert_steady(long draws) {
         rig_picture picture = rig_draw(s.crowd, s.view_projection);
         assert_true(rig_coverage(&picture) > 0.5);
         assert_int_equal(spy.draws, draws);
+        assert_int_equal(spy.offscreen_draws + spy.copies, 0);
         assert_int_equal(spy.upload_bytes + (size_t)spy.compiles, 0);
         assert_int_equal(vat_get_crowd_info(s.crowd)->draw_calls, draws);
     }
@@ -40,33 +37,23 @@ TEST(the_fallback_takes_a_draw_each) {
     assert_int_equal(spy.indices, 0); // which only instanced draws count
 }
 
-TEST(only_changed_instances_are_uploaded_once) {
-    rig_fill_scene(&s, "fox", NULL, 500, (vat_crowd_desc){0});
-    rig_draw(s.crowd, s.view_projection);
-    spy_reset();
-    for (int place = 10; place < 500; place += 200) {
-        vat_instance instance = vat_get_instance_at(s.crowd, place);
-        assert_ok(vat_set_tint(s.crowd, instance, 1, 0, 0, 1));
-        assert_ok(vat_set_speed(s.crowd, instance, 2));
+TEST(the_statistics_are_what_gl_was_asked_for) {
+    rig_fill_scene(
+        &s, "fox", "wisp", 60,
+        (vat_crowd_desc){.order = VAT_ORDER_Y, .fades = true, .lod = true, .lod_pixels = 32});
+    long offscreen_draws = 0;
+    for (int frame = 0; frame < 12; frame++) {
+        vat_instance instance = vat_get_instance_at(s.crowd, frame * 37 % 60);
+        assert_ok(vat_play(s.crowd, instance, &(vat_play_desc){frame % 5, .fade = 0.2f}));
+        assert_ok(vat_set_time(s.crowd, frame / 10.0));
+        rig_draw(s.crowd, s.view_projection);
+        const vat_crowd_info *info = vat_get_crowd_info(s.crowd);
+        assert_int_equal(info->draw_calls, spy.draws);
+        assert_int_equal(info->offscreen_draws, spy.offscreen_draws);
+        assert_int_equal(info->upload_bytes, spy.upload_bytes);
+        offscreen_draws += spy.offscreen_draws;
     }
-    assert_int_equal(spy.upload_bytes, 0);
-    rig_draw(s.crowd, s.view_projection);
-    assert_int_equal(spy.upload_bytes, 3 * RECORD_BYTES);
-    assert_int_equal(vat_get_crowd_info(s.crowd)->upload_bytes, 3 * RECORD_BYTES);
-}
-
-TEST(a_bulk_update_takes_fresh_storage) {
-    vat_instance handles[100];
-    float xy[100][2] = {{0}};
-    rig_fill_scene(&s, "fox", NULL, 100, (vat_crowd_desc){0});
-    rig_draw(s.crowd, s.view_projection);
-    for (int i = 0; i < 100; i++)
-        handles[i] = vat_get_instance_at(s.crowd, i);
-    assert_ok(vat_update(s.crowd, &(vat_update_desc){100, {handles}, {xy}}));
-    long requests = spy.requests;
-    rig_draw(s.crowd, s.view_projection);
-    assert_int_equal(spy.requests, requests + 1);
-    assert_int_equal(spy.upload_bytes, 100 * RECORD_BYTES);
+    assert_true(offscreen_draws > 0);
 }
 
 TEST(no_draw_compiles_a_shader) {
@@ -114,33 +101,15 @@ TEST(without_restoring_a_draw_reads_nothing) {
     glUseProgram(0);
 }
 
-TEST(rebasing_the_clock_is_spread_over_frames) {
-    rig_fill_scene(&s, "fox", NULL, 3000, (vat_crowd_desc){0});
-    const vat_draw_desc nothing = {.ranged = true};
-    size_t most = 0, total = 0;
-    assert_ok(vat_draw_with(s.crowd, s.view_projection, &nothing));
-    for (int frame = 0; frame < 60 * 700; frame++) {
-        spy_reset();
-        assert_ok(vat_set_time(s.crowd, frame / 60.0));
-        assert_ok(vat_draw_with(s.crowd, s.view_projection, &nothing));
-        most = spy.upload_bytes > most ? spy.upload_bytes : most;
-        total += spy.upload_bytes;
-    }
-    assert_int_equal(total, 3000 * RECORD_BYTES);
-    assert_true(most < total / 4);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(two_thousand_take_one_draw_and_no_upload),
         RIG_TEST(so_do_mixed_sorted_and_culled_ones),
         RIG_TEST(the_fallback_takes_a_draw_each),
-        RIG_TEST(only_changed_instances_are_uploaded_once),
-        RIG_TEST(a_bulk_update_takes_fresh_storage),
+        RIG_TEST(the_statistics_are_what_gl_was_asked_for),
         RIG_TEST(no_draw_compiles_a_shader),
         RIG_TEST(triangles_out_of_play_are_not_drawn),
         RIG_TEST(without_restoring_a_draw_reads_nothing),
-        RIG_TEST(rebasing_the_clock_is_spread_over_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

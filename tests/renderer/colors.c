@@ -61,6 +61,55 @@ TEST(without_dual_source_greys_are_exact_and_colours_go_by_luma) {
     assert_color(color_of((look){0x804020FF, VAT_BLEND_ADDITIVE}, 1), 0xC0C0E0FF);
 }
 
+// A grey multiply and a grey screen, which are exact even without dual-source blending, and a
+// plain square that must not vanish with them.
+static vat_crowd *blend_three(void) {
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){0});
+    rig_spawn(crowd, (vat_spawn_desc){model_of((look){0x808080FF, VAT_BLEND_MULTIPLY})});
+    rig_spawn(crowd,
+              (vat_spawn_desc){model_of((look){0x808080FF, VAT_BLEND_SCREEN}), .position = {20}});
+    rig_spawn(crowd, (vat_spawn_desc){model_of((look){RED}), .position = {40}});
+    return crowd;
+}
+
+static void assert_three_blend(vat_crowd *crowd, vat_draw_desc desc) {
+    rig_clear(BACKGROUND);
+    spy_reset();
+    assert_ok(vat_draw_with(crowd, rig_pixels, &desc));
+    rig_picture picture = rig_look();
+    assert_color(picture.at[10][10], 0x204060FF);
+    assert_color(picture.at[10][30], 0xA0C0E0FF);
+    assert_color(picture.at[10][50], RED);
+    assert_int_equal(spy.compiles, 0);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+TEST(multiply_and_screen_fall_back_in_a_target_with_two_draw_buffers) {
+    GLuint second;
+    glGenRenderbuffers(1, &second);
+    glBindRenderbuffer(GL_RENDERBUFFER, second);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, RIG_SIDE, RIG_SIDE);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_RENDERBUFFER, second);
+    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    assert_three_blend(blend_three(), (vat_draw_desc){0});
+
+    rig_use_context((vat_desc){.skip_state_restore = true});
+    assert_three_blend(blend_three(), (vat_draw_desc){.several_draw_buffers = true});
+    assert_int_equal(spy.reads, 0);
+    glUseProgram(0);
+
+    glDrawBuffers(1, (GLenum[]){GL_COLOR_ATTACHMENT0}); // with one again, colours are exact
+    rig_use_context((vat_desc){0});
+    assert_color(color_of((look){0x804020FF, VAT_BLEND_MULTIPLY}, 1), 0x202018FF);
+}
+
+TEST(they_also_fall_back_when_the_dual_source_shader_does_not_compile) {
+    spy.spoils = "index = 1";
+    assert_three_blend(blend_three(), (vat_draw_desc){0});
+    assert_true(spy.failed_compiles > 0);
+    assert_int_equal(rig.log.errors, 0);
+}
+
 TEST(a_dark_tint_fades_with_its_part) {
     assert_color(color_of((look){0x000000FF, .color = {1, 1, 1, 1}, {1, 1, 0}}, 1), 0xFFFF00FF);
     assert_color(color_of((look){0x000000FF, .color = {1, 1, 1, 0.5f}, {1, 1, 0}}, 1), 0xA0C060FF);
@@ -176,6 +225,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(every_blend_mode_follows_the_instance_opacity),
         RIG_TEST(without_dual_source_greys_are_exact_and_colours_go_by_luma),
+        RIG_TEST(multiply_and_screen_fall_back_in_a_target_with_two_draw_buffers),
+        RIG_TEST(they_also_fall_back_when_the_dual_source_shader_does_not_compile),
         RIG_TEST(a_dark_tint_fades_with_its_part),
         RIG_TEST(tint_and_flash_belong_to_the_instance),
         RIG_TEST(a_transparent_target_ends_up_premultiplied),

@@ -55,17 +55,6 @@ TEST(models_interleave_in_the_order_asked_for) {
     }
 }
 
-TEST(past_eight_pages_the_draw_is_split_and_keeps_its_order) {
-    vat_crowd *crowd = rig_crowd((vat_crowd_desc){0});
-    for (uint32_t i = 0; i < 11; i++)
-        rig_spawn(crowd,
-                  (vat_spawn_desc){colored(20 * i << 24 | 0x80FF), .position = {10 * (float)i}});
-    rig_picture picture = rig_draw(crowd, rig_pixels);
-    assert_int_equal(spy.draws, 2);
-    for (uint32_t i = 0; i < 11; i++)
-        assert_color(picture.at[5][10 * i + 5], 20 * i << 24 | 0x80FF);
-}
-
 TEST(ranges_add_up_to_the_whole) {
     static rig_scene s;
     for (int i = 0; i < 3; i++) {
@@ -193,7 +182,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(every_route_has_the_pixels_of_drawing_one_by_one),
         RIG_TEST(models_interleave_in_the_order_asked_for),
-        RIG_TEST(past_eight_pages_the_draw_is_split_and_keeps_its_order),
         RIG_TEST(ranges_add_up_to_the_whole),
         RIG_TEST(culling_changes_no_pixel),
         RIG_TEST(a_limb_that_reaches_in_is_not_culled),

@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct pair {
     vat_crowd *crowds[2]; // without LOD, and with
@@ -48,7 +49,7 @@ static double mismatch(const pair *p, double time, double flipbook_time) {
 }
 
 static int flipbooks_in(vat_crowd *crowd) {
-    rig_draw(crowd, rig_pixels);
+    rig_settle(crowd, rig_pixels, (vat_draw_desc){0});
     return vat_get_crowd_info(crowd)->flipbooks;
 }
 
@@ -122,14 +123,65 @@ TEST(flipbooks_and_meshes_keep_the_painters_order) {
                                           .tint = {0, 1, 0, 1}});
         rig_spawn(crowd, (vat_spawn_desc){models[mixed], .position = {60}, .scale = {40, 40},
                                           .tint = {0, 0, 1, 1}});
-        rig_picture picture = rig_draw(crowd, rig_pixels);
+        rig_picture picture = rig_settle(crowd, rig_pixels, (vat_draw_desc){0});
         assert_color(picture.at[10][10], 0xFF0000FF);
         assert_color(picture.at[10][30], 0x00FF00FF);
         assert_color(picture.at[10][80], 0x0000FFFF);
-        assert_int_equal(vat_get_crowd_info(crowd)->draw_calls, 3);
-        rig_draw(crowd, rig_pixels);
-        assert_int_equal(spy.draws, 3);
-        assert_int_equal(spy.upload_bytes, 0);
+        assert_int_equal(vat_get_crowd_info(crowd)->flipbooks, 2);
+        assert_int_equal(spy.draws, 1);
+    }
+}
+
+enum {
+    STRIPES = 120,
+};
+
+static uint32_t stripe_color(int stripe) {
+    return (uint32_t)(2 * stripe) << 24 | (uint32_t)(stripe * 77 % 256) << 16 | 0x80FF;
+}
+
+// Each instance leaves one column of the one before it in sight. Returns how many are small. The
+// runs of small and large ones have lengths from 1 to past what one GL instance may hold.
+static int spawn_stripes(vat_crowd *crowd, vat_model *const models[2], int run) {
+    int small_count = 0;
+    for (int i = 0; i < STRIPES; i++) {
+        bool is_small = i / run % 2 || i % 41 == 0;
+        float side = is_small ? 40 : 90;
+        uint32_t color = stripe_color(i);
+        small_count += is_small;
+        rig_spawn(crowd, (vat_spawn_desc){
+                             models[i % 3 == 0], .position = {(float)i}, .scale = {side, side},
+                             .tint = {(float)(color >> 24) / 255, (float)(color >> 16 & 0xFF) / 255,
+                                      128.0f / 255, 1}});
+    }
+    return small_count;
+}
+
+TEST(any_order_of_them_takes_one_draw_and_so_does_any_range) {
+    static const int runs[] = {1, 2, 7, 24, 25, 70};
+    vat_model *models[] = {rig_square(WHITE), rig_square(WHITE)};
+    vat_crowd *crowd = NULL;
+    for (int i = 0; i < TEST_COUNT(runs); i++) {
+        vat_destroy_crowd(crowd);
+        crowd = rig_crowd((vat_crowd_desc){.lod = true});
+        int small_count = spawn_stripes(crowd, models, runs[i]);
+        rig_picture whole = rig_settle(crowd, rig_pixels, (vat_draw_desc){0});
+        assert_int_equal(spy.draws, 1);
+        assert_int_equal(vat_get_crowd_info(crowd)->flipbooks, small_count);
+        for (int x = 0; x < STRIPES; x++) { // a flipbook's edge is soft, so the nearest colour wins
+            int green = (int)(whole.at[10][x] >> 16 & 0xFF), expected = x * 77 % 256;
+            assert_in_range(abs(green - expected), 0, 38);
+        }
+        rig_clear(BLACK);
+        for (int first = 0, count = 1; first < STRIPES; first += count, count += 5) {
+            spy_reset();
+            assert_ok(vat_draw_with(crowd, rig_pixels, &(vat_draw_desc){true, first, count}));
+            assert_int_equal(spy.draws, 1);
+            small_count -= vat_get_crowd_info(crowd)->flipbooks;
+        }
+        rig_picture in_ranges = rig_look();
+        assert_same_pictures(&in_ranges, &whole);
+        assert_int_equal(small_count, 0);
     }
 }
 
@@ -140,6 +192,7 @@ int main(void) {
         RIG_TEST(the_budget_holds_and_what_does_not_fit_stays_a_mesh),
         RIG_TEST(clips_out_of_play_give_way_on_a_full_sheet),
         RIG_TEST(flipbooks_and_meshes_keep_the_painters_order),
+        RIG_TEST(any_order_of_them_takes_one_draw_and_so_does_any_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

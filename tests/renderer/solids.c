@@ -205,6 +205,69 @@ TEST(a_crowd_of_several_materials_takes_one_draw_and_is_culled_to_the_frustum) {
     assert_in_range(vat_get_crowd_info(s.crowd)->drawn, 20, 110);
 }
 
+// Compares picks along -Z with the picture, in the middle of each tenth of a panel's width.
+static void assert_picks_what_shows(vat_model *model, vat_spawn_desc desc, int expected_hits) {
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){0});
+    desc.model = model;
+    desc.position[0] = desc.position[1] = 64;
+    vat_instance instance = rig_spawn(crowd, desc);
+    rig_picture picture = rig_draw(crowd, rig_pixels);
+    int hits = 0;
+    for (int y = 54; y <= 74; y += 20)
+        for (int x = 45; x < 84; x += 2) {
+            bool shows = picture.at[y][x] != BLACK;
+            hits += shows;
+            assert_int_equal(vat_pick(crowd, (float)x + 0.5f, (float)y + 0.5f).id,
+                             shows ? instance.id : 0);
+        }
+    assert_int_equal(hits, expected_hits);
+    vat_destroy_crowd(crowd);
+}
+
+TEST(a_pick_passes_through_back_faces_unless_they_show) {
+    for (int i = 0; i < 4; i++) {
+        bool double_sided = i % 2;
+        vat_model *model = model_of(
+            (panel){i / 2 ? VAT_MODE_BONE_3D : VAT_MODE_VERTEX_3D, (float)M_PI, double_sided});
+        for (int clip = 0; clip < 2; clip++) {
+            int hits = clip == 0 || double_sided ? 10 : 0;
+            assert_picks_what_shows(model, (vat_spawn_desc){.play.clip = clip}, hits);
+            assert_picks_what_shows(model, (vat_spawn_desc){.play.clip = clip, .scale = {1, -1, 1}},
+                                    hits);
+            assert_picks_what_shows(
+                model, (vat_spawn_desc){.play.clip = 1 - clip, .scale = {1, 1, -1}}, hits);
+        }
+    }
+}
+
+// Its alpha rises along X in five stripes.
+static void add_striped_panel(vat_recorder *recorder, void *user) {
+    static const uint32_t pixels[] = {0x0CFFFFFF, 0x40FFFFFF, 0x70FFFFFF, 0xA0FFFFFF, 0xFFFFFFFF};
+    int page = vat_add_page(
+        recorder,
+        &(vat_page_desc){
+            .pixels = (const uint8_t *)pixels, 5, 1, .alpha = VAT_ALPHA_STRAIGHT, .nearest = true});
+    test_add_square(recorder, &(vat_part_desc){.page = page, .cutoff = *(float *)user});
+}
+
+static void pose_striped_panel(const test_moment *at) {
+    vat_record_part(at->recorder, &(vat_part_pose){1, bind, facing});
+}
+
+TEST(a_pick_passes_through_texels_under_the_cutoff_and_no_others) {
+    static const struct {
+        float cutoff;
+        int hits;
+    } cases[] = {{0.5f, 4}, {0.9f, 2}, {0.2f, 8}, {0.02f, 10}, {0, 10}};
+    for (int i = 0; i < TEST_COUNT(cases); i++) {
+        vat_model *model = rig_model(&(test_character){.desc.mode = VAT_MODE_VERTEX_3D,
+                                                       .build = add_striped_panel,
+                                                       .pose = pose_striped_panel,
+                                                       .user = &(float){cases[i].cutoff}});
+        assert_picks_what_shows(model, (vat_spawn_desc){0}, cases[i].hits);
+    }
+}
+
 TEST(a_ray_picks_what_the_picture_shows) {
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){0});
     vat_model *golem = rig_load("golem");
@@ -241,6 +304,8 @@ int main(void) {
         RIG_TEST(a_depth_only_pass_writes_no_colour),
         RIG_TEST(with_reversed_z_the_greater_depth_is_the_nearer),
         RIG_TEST(a_crowd_of_several_materials_takes_one_draw_and_is_culled_to_the_frustum),
+        RIG_TEST(a_pick_passes_through_back_faces_unless_they_show),
+        RIG_TEST(a_pick_passes_through_texels_under_the_cutoff_and_no_others),
         RIG_TEST(a_ray_picks_what_the_picture_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
