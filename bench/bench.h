@@ -2,8 +2,9 @@
 #ifndef BENCH_H
 #define BENCH_H
 
+#include "battle.h"
 #include "host.h"
-#include "scene.h"
+#include "pool.h"
 #include "series.h"
 
 // The benchmark cannot go on without the memory, so this exits instead of failing. It zeroes.
@@ -17,8 +18,15 @@ typedef enum scenario_kind {
     SCENARIO_OFFSCREEN,
     SCENARIO_MIXED,
     SCENARIO_LARGE,
+    SCENARIO_BATTLE,
     SCENARIO_KINDS,
 } scenario_kind;
+
+// Sets of them, with a bit for each.
+enum {
+    ALL_SCENARIOS = (1 << SCENARIO_KINDS) - 1,
+    GRID_SCENARIOS = ALL_SCENARIOS & ~(1 << SCENARIO_BATTLE),
+};
 
 extern const char *const scenario_names[SCENARIO_KINDS];
 
@@ -44,14 +52,19 @@ typedef struct scenario {
     const host *host;
     model_set instanced, singly;
     int count;
-    character *characters;
+    float pixels;          // the height of a unit in a 2D battle; otherwise 0
+    character *characters; // in a battle, as they start
+    battle battle;         // empty in the other kinds
     double time;
     float view_projection[16];
 } scenario;
 
 void open_scenario(scenario *s);
+void close_scenario(scenario *s);
 // The game's own work for a frame, which is not timed.
 void advance_scenario(scenario *s);
+// A character, where it now is.
+character get_character(const scenario *s, int index);
 // Where the middle of a character is, from -1 to 1 across the screen. False if none of it can show.
 bool find_on_screen(const scenario *s, const character *a, float at[2]);
 
@@ -61,64 +74,76 @@ typedef struct usage {
     int draw_calls;
     size_t upload_bytes;         // in the frame
     size_t gpu_bytes, cpu_bytes; // held for instances
+    int offscreen_draws, flipbooks;
 } usage;
 
 typedef struct method {
     const char *name;
-    int only_on; // a scenario_kind, or -1
+    int scenarios; // the set that it can draw
     // NULL if it cannot hold such a crowd.
-    void *(*create)(const scenario *s);
+    void *(*create)(scenario *s);
     bool (*draw)(void *state, const scenario *s, usage *used);
     void (*destroy)(void *state);
+    bool only_2d;
 } method;
 
 extern const method cpu_cache_method, per_instance_method, vat_method, vat_lod_method,
-    static_method, vat_apart_method, vat_discard_method;
+    static_method, sprite_sheet_method, vat_apart_method, vat_discard_method;
 
 enum {
-    METHOD_COUNT = 7,
+    METHOD_COUNT = 8,
 };
 
 // ---- measure.c ----
 
 typedef struct spread {
-    double median, low, high; // `low` and `high` are the quartiles
+    double median, low, high, worst; // `low` and `high` are the quartiles
 } spread;
 
 typedef struct result {
     const method *method;
     scenario_kind scenario;
     int instances, frames; // with no frames, the method was skipped
-    usage used;
+    float pixels;          // as in the scenario
+    usage used;            // in the last frame
+    double first_frame_ms;
     spread cpu_ms, frame_ms;
     double coverage; // the picture's mean alpha
 } result;
 
-// Measures the methods that `results` name, taking turns. With 0 `frames` each gets about two
-// seconds. Prints why it fails, which it does if a method's picture is not the crowd.
+// Opens the scenario, measures the methods that `results` name, and closes it. With 0 `frames` each
+// gets about two seconds. Prints why it fails, which it does if a method's picture is not the
+// crowd.
 bool measure(scenario *s, result *results, int count, int frames);
 
 // ---- costs.c ----
 
 enum {
     COST_INSTANCES = 100000,
+    COST_GROWN_INSTANCES = 2000000,
+    COST_RANGES = 5000,
+    COST_RANGED_INSTANCES = 50000,
 };
 
-// What the library costs the CPU, with nothing drawn.
+// What the library costs the CPU.
 typedef struct costs {
     double move_ns, cull_ns, sort_ns; // per instance and frame
     long allocations;                 // in all those frames but the first
+    double two_views_ms;              // a frame of two still cameras, with culling and LOD
+    double ranges_ms;                 // a frame that is drawn in COST_RANGES ranges, with LOD
+    double worst_spawn_ms;            // while a crowd grows from nothing to COST_GROWN_INSTANCES
     double load_ms;
     size_t data_bytes;
 } costs;
 
-bool measure_costs(const host *h, const char *folder, costs *out);
+// `pool` may be NULL.
+bool measure_costs(const host *h, thread_pool *pool, const char *folder, costs *out);
 
 // ---- report.c and chart.c ----
 
 typedef struct report {
     const char *renderer;
-    int width, height;
+    int width, height, threads;
     result *results;
     int count;
     costs costs;

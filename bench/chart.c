@@ -61,8 +61,9 @@ static void draw_grid(const chart *c, int panel) {
 
 static void draw_method(const chart *c, const method *m, int number) {
     static const char *const colors[METHOD_COUNT] = {"#d55e00", "#e69f00", "#0072b2", "#009e73",
-                                                     "#555555", "#cc79a7", "#56b4e9"};
-    const char *dashes = m == &static_method ? " stroke-dasharray='5 4'" : "";
+                                                     "#555555", "#cc79a7", "#56b4e9", "#000000"};
+    const char *dashes =
+        m == &static_method || m == &sprite_sheet_method ? " stroke-dasharray='5 4'" : "";
     for (int panel = 0; panel < 2; panel++) {
         fprintf(c->file, "<polyline fill='none' stroke-width='2.5' stroke='%s'%s points='",
                 colors[number], dashes);
@@ -72,7 +73,7 @@ static void draw_method(const chart *c, const method *m, int number) {
                         y_of(c, log10(ms_of(row, panel))));
         fprintf(c->file, "'/>\n");
     }
-    int x = LEFT + 116 * number, y = TOP + PANEL_HEIGHT + 46;
+    int x = LEFT + 112 * number, y = TOP + PANEL_HEIGHT + 46;
     fprintf(c->file,
             "<path d='M%d %dh23' stroke-width='2.5' stroke='%s'%s/><text x='%d' y='%d'>%s</text>\n",
             x, y - 4, colors[number], dashes, x + 28, y, m->name);

@@ -1,12 +1,16 @@
-// Each cost is timed with an empty range of the order: the library does all of a frame's work and
-// uploads, and GL draws nothing.
+// What the library costs the CPU. Most of it is timed with an empty range of the order: the library
+// does all of a frame's work and uploads, and GL draws nothing.
 #include "bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
     FRAMES = 41,
+    RANGED_FRAMES = 5,
+    WARM_FRAMES = 60, // in which the flipbooks are painted
     LOADS = 9,
+    SPAWNS_BEFORE_DRAW = 50000,
 };
 
 typedef enum task {
@@ -71,6 +75,82 @@ static double time_task(workshop *w, task what, costs *out) {
     return series_quantile(&ms, 0.5) * 1e6 / COST_INSTANCES;
 }
 
+static void see_scene(const scene *grid, float share, float *view_projection) {
+    camera view = scene_camera(grid, 1);
+    view.height *= share;
+    camera_matrix(&view, 1, view_projection);
+}
+
+static double time_two_views(workshop *w, costs *out) {
+    const vat_crowd_desc desc = {.order = VAT_ORDER_Y, .cull = true, .lod = true};
+    vat_crowd *crowd = scene_create_crowd(&w->model_set.scene, w->model_set.vat, desc, NULL);
+    vat_view *minimap = vat_create_view(crowd, NULL);
+    float part[16], whole[16];
+    see_scene(&w->model_set.scene, 0.3f, part);
+    see_scene(&w->model_set.scene, 1, whole);
+    series ms = {0};
+    for (int frame = -WARM_FRAMES; frame < FRAMES; frame++) {
+        w->allocations = 0;
+        glFinish();
+        double start = host_clock_ms();
+        vat_set_time(crowd, frame / 60.0);
+        vat_draw_with(crowd, part, &(vat_draw_desc){.ranged = true});
+        vat_draw_with(crowd, whole, &(vat_draw_desc){.ranged = true, .view = minimap});
+        if (frame < 0)
+            continue;
+        series_add(&ms, host_clock_ms() - start);
+        out->allocations += w->allocations;
+    }
+    vat_destroy_crowd(crowd);
+    return series_quantile(&ms, 0.5);
+}
+
+// Here GL does draw. 3D models have no flipbooks, so for them the camera sees only a few.
+static double time_ranges(workshop *w) {
+    scene grid = w->model_set.scene;
+    scene_lay_out(&grid, COST_RANGED_INSTANCES, 1);
+    const vat_crowd_desc desc = {.order = VAT_ORDER_Y, .cull = grid.is_3d, .lod = true};
+    vat_crowd *crowd = scene_create_crowd(&grid, w->model_set.vat, desc, NULL);
+    const int length = COST_RANGED_INSTANCES / COST_RANGES;
+    float view_projection[16];
+    see_scene(&grid, grid.is_3d ? 0.02f : 1, view_projection);
+    for (int frame = 0; frame < WARM_FRAMES; frame++)
+        vat_draw_with(crowd, view_projection, &(vat_draw_desc){.ranged = true});
+    series ms = {0};
+    for (int frame = 0; frame < RANGED_FRAMES; frame++) {
+        glFinish();
+        double start = host_clock_ms();
+        vat_set_time(crowd, frame / 60.0);
+        for (int first = 0; first < COST_RANGED_INSTANCES; first += length)
+            vat_draw_with(crowd, view_projection,
+                          &(vat_draw_desc){.ranged = true, .first = first, .count = length});
+        series_add(&ms, host_clock_ms() - start);
+    }
+    vat_destroy_crowd(crowd);
+    return series_quantile(&ms, 0.5);
+}
+
+static double time_growth(workshop *w) {
+    const vat_crowd_desc desc = {.order = VAT_ORDER_Y, .fades = true, .cull = true, .lod = true};
+    vat_crowd *crowd = vat_create_crowd(w->model_set.vat, &desc);
+    vat_spawn_desc character_desc = scene_character(&w->model_set.scene, 0);
+    float view_projection[16];
+    see_scene(&w->model_set.scene, 1, view_projection);
+    double worst_ms = 0;
+    bool sound = vat_add_model(crowd, character_desc.model) == VAT_OK;
+    for (int i = 0; sound && i < COST_GROWN_INSTANCES; i++) {
+        double start = host_clock_ms();
+        sound = vat_spawn(crowd, &character_desc).id != 0;
+        worst_ms = fmax(worst_ms, host_clock_ms() - start);
+        if (i == SPAWNS_BEFORE_DRAW) { // so that the crowd is on the GPU too
+            vat_draw_with(crowd, view_projection, &(vat_draw_desc){.ranged = true});
+            glFinish();
+        }
+    }
+    vat_destroy_crowd(crowd);
+    return worst_ms;
+}
+
 // From the files to the GPU, with mipmaps. Shaders are compiled later, when a crowd needs them.
 static vat_model *time_loading(vat_context *vat, const char *folder, costs *out) {
     vat_model *model = NULL;
@@ -86,11 +166,13 @@ static vat_model *time_loading(vat_context *vat, const char *folder, costs *out)
     return model;
 }
 
-bool measure_costs(const host *h, const char *folder, costs *out) {
+bool measure_costs(const host *h, thread_pool *pool, const char *folder, costs *out) {
     workshop *w = bench_allocate(1, sizeof *w);
     vat_context *vat = w->model_set.vat =
         vat_create(&(vat_desc){.get_proc_address = h->get_proc_address,
-                               .allocator = {allocate_counted, release, w}},
+                               .allocator = {allocate_counted, release, w},
+                               .parallel_for = pool ? pool_run : NULL,
+                               .parallel_user = pool},
                    NULL);
     vat_model *model = time_loading(vat, folder, out);
     if (model) {
@@ -100,6 +182,9 @@ bool measure_costs(const host *h, const char *folder, costs *out) {
         out->move_ns = time_task(w, TASK_MOVE, out);
         out->cull_ns = time_task(w, TASK_CULL, out);
         out->sort_ns = time_task(w, TASK_SORT, out);
+        out->two_views_ms = time_two_views(w, out);
+        out->ranges_ms = time_ranges(w);
+        out->worst_spawn_ms = time_growth(w);
     }
     bool sound = vat_last_error(vat)->code == VAT_OK;
     vat_destroy(vat);

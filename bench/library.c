@@ -17,8 +17,12 @@ static void destroy(void *state) {
     free(c);
 }
 
-static void *create_with(const scenario *s, const model_set *from, vat_crowd_desc desc) {
+static void *create_with(scenario *s, const model_set *from, vat_crowd_desc desc) {
     crowds *c = bench_allocate(1, sizeof *c);
+    if (s->kind == SCENARIO_BATTLE) {
+        c->each[c->count++] = battle_create_crowd(&s->battle, from->vat, desc);
+        return c;
+    }
     c->handles = bench_allocate((size_t)s->count, sizeof *c->handles);
     desc.cull = s->kind == SCENARIO_OFFSCREEN;
     desc.order = s->kind == SCENARIO_MIXED ? VAT_ORDER_Y : VAT_ORDER_SPAWN;
@@ -26,24 +30,24 @@ static void *create_with(const scenario *s, const model_set *from, vat_crowd_des
     return c;
 }
 
-static void *create_plain(const scenario *s) {
+static void *create_plain(scenario *s) {
     return create_with(s, &s->instanced, (vat_crowd_desc){0});
 }
 
-static void *create_singly(const scenario *s) {
+static void *create_singly(scenario *s) {
     return create_with(s, &s->singly, (vat_crowd_desc){0});
 }
 
-static void *create_lod(const scenario *s) {
+static void *create_lod(scenario *s) {
     return create_with(s, &s->instanced, (vat_crowd_desc){.lod = true});
 }
 
-static void *create_discarding(const scenario *s) {
+static void *create_discarding(scenario *s) {
     return create_with(s, &s->instanced, (vat_crowd_desc){.discard_clear = true});
 }
 
 // A crowd for each model, which gives up the painter's order between them.
-static void *create_apart(const scenario *s) {
+static void *create_apart(scenario *s) {
     const scene *grid = &s->instanced.scene;
     crowds *c = bench_allocate(1, sizeof *c);
     while (c->count < grid->model_count)
@@ -64,20 +68,25 @@ static bool draw(void *state, const scenario *s, usage *used) {
                                       .instances = {c->handles},
                                       .xy = {s->characters->position, sizeof(character)}});
     for (int i = 0; i < c->count; i++) {
-        vat_set_time(c->each[i], s->time);
-        if (vat_draw_with(c->each[i], s->view_projection, &desc) != VAT_OK)
+        vat_result updated = s->kind == SCENARIO_BATTLE
+                                 ? battle_update_crowd(&s->battle, c->each[i], s->time)
+                                 : vat_set_time(c->each[i], s->time);
+        if (updated != VAT_OK || vat_draw_with(c->each[i], s->view_projection, &desc) != VAT_OK)
             return false;
         const vat_crowd_info *info = vat_get_crowd_info(c->each[i]);
         used->draw_calls += info->draw_calls;
         used->upload_bytes += info->upload_bytes;
         used->gpu_bytes += info->gpu_bytes;
         used->cpu_bytes += info->cpu_bytes;
+        used->offscreen_draws += info->offscreen_draws;
+        used->flipbooks += info->flipbooks;
     }
     return true;
 }
 
-const method per_instance_method = {"per-instance", -1, create_singly, draw, destroy};
-const method vat_method = {"vat", -1, create_plain, draw, destroy};
-const method vat_lod_method = {"vat-lod", -1, create_lod, draw, destroy};
-const method vat_apart_method = {"vat-apart", SCENARIO_MIXED, create_apart, draw, destroy};
-const method vat_discard_method = {"vat-discard", SCENARIO_LARGE, create_discarding, draw, destroy};
+const method per_instance_method = {"per-instance", GRID_SCENARIOS, create_singly, draw, destroy};
+const method vat_method = {"vat", ALL_SCENARIOS, create_plain, draw, destroy};
+const method vat_lod_method = {"vat-lod", ALL_SCENARIOS, create_lod, draw, destroy};
+const method vat_apart_method = {"vat-apart", 1 << SCENARIO_MIXED, create_apart, draw, destroy};
+const method vat_discard_method = {"vat-discard", 1 << SCENARIO_LARGE, create_discarding, draw,
+                                   destroy};

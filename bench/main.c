@@ -8,21 +8,24 @@
 enum {
     MAX_COUNTS = 32,
     MAX_INSTANCES = 4000000,
+    MAX_PIXELS = 16384,
 };
 
 static const method *const methods[METHOD_COUNT] = {
-    &cpu_cache_method, &per_instance_method, &vat_method,        &vat_lod_method,
-    &static_method,    &vat_apart_method,    &vat_discard_method};
+    &cpu_cache_method, &per_instance_method, &vat_method,       &vat_lod_method,
+    &static_method,    &sprite_sheet_method, &vat_apart_method, &vat_discard_method};
 
 typedef struct plan {
-    string_list assets, clips, instances, methods, scenes;
-    int frames;
+    string_list assets, clips, instances, pixels, methods, scenes;
+    int frames, threads;
     double size[2];
     const char *chart;
     bool json, desktop_gl;
 
     bool has_method[METHOD_COUNT], has_scenario[SCENARIO_KINDS];
     int counts[MAX_COUNTS], count_count;
+    float heights[MAX_COUNTS]; // of a battle's units at each count, in pixels
+    thread_pool *pool;         // NULL for one thread
 } plan;
 
 static void choose(const string_list *asked, const char *const *names, int count, bool *chosen,
@@ -53,21 +56,39 @@ static void read_counts(plan *p) {
     }
 }
 
+static void read_heights(plan *p) {
+    if (p->pixels.count > 1 && p->pixels.count != p->count_count)
+        usage_error("--pixels takes one height, or one for each count of --instances");
+    for (int i = 0; i < p->count_count; i++) {
+        p->heights[i] = battle_default_pixels(p->counts[i]) * (float)p->size[1] / 1080;
+        if (p->pixels.count == 0)
+            continue;
+        const char *text = p->pixels.items[i % p->pixels.count];
+        char *end;
+        p->heights[i] = strtof(text, &end);
+        if (*end || !(p->heights[i] >= 1 && p->heights[i] <= MAX_PIXELS))
+            usage_error("--pixels takes heights from 1 to %d, not \"%s\"", MAX_PIXELS, text);
+    }
+}
+
 static void add_default(string_list *list, const char *item) {
     if (list->count == 0)
         list->items[list->count++] = item;
 }
 
 static void read_plan(plan *p, int argc, char **argv) {
+    p->threads = 1;
     p->size[0] = 1920;
     p->size[1] = 1080;
     // clang-format off
     const option options[] = {
-        {"--asset", .value = "DIR", .help = "a baked asset (the fox); the mixed scene also shows those that follow it", .list = &p->assets},
+        {"--asset", .value = "DIR", .help = "a baked asset (the fox); the mixed scene and the battle also show those that follow it", .list = &p->assets},
         {"--clips", .value = "A,B", .help = "play only these", .list = &p->clips, .commas = true},
         {"--instances", .value = "N,N", .help = "the counts (200 to 1000000, as far as each method keeps up)", .list = &p->instances, .commas = true},
-        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, vat-apart (mixed), vat-discard (large)", .list = &p->methods, .commas = true},
-        {"--scenes", .value = "A,B", .help = "of still, moving, offscreen, mixed, large, or all (still)", .list = &p->scenes, .commas = true},
+        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, sprite-sheet, vat-apart (mixed), vat-discard (large)", .list = &p->methods, .commas = true},
+        {"--scenes", .value = "A,B", .help = "of still, moving, offscreen, mixed, large, battle, or all (still)", .list = &p->scenes, .commas = true},
+        {"--pixels", .value = "N,N", .help = "a unit's height in a 2D battle, for each count (from 100 for a few to 6 for a million)", .list = &p->pixels, .commas = true},
+        {"--threads", .value = "N", .help = "to lend to libvat (1)", .integer = &p->threads, .min = 1, .max = POOL_MAX_THREADS},
         {"--frames", .value = "N", .help = "to time for each result (about two seconds' worth)", .integer = &p->frames, .min = 1, .max = 1e6},
         {"--size", .value = "WxH", .help = "in pixels (1920x1080)", .numbers = p->size, .count = 2, .min = 16, .max = 16384},
         {"--desktop-gl", .help = "use GL 3.3 core in place of ES 3.0", .flag = &p->desktop_gl},
@@ -94,11 +115,15 @@ static void read_plan(plan *p, int argc, char **argv) {
     choose(&p->methods, names, METHOD_COUNT, p->has_method, "--methods");
     choose(&p->scenes, scenario_names, SCENARIO_KINDS, p->has_scenario, "--scenes");
     read_counts(p);
+    read_heights(p);
 }
 
 static bool load_models(const plan *p, const host *h, bool singly, model_set *c) {
-    c->vat = vat_create(
-        &(vat_desc){.get_proc_address = h->get_proc_address, .no_instancing = singly}, NULL);
+    c->vat = vat_create(&(vat_desc){.get_proc_address = h->get_proc_address,
+                                    .no_instancing = singly,
+                                    .parallel_for = p->pool ? pool_run : NULL,
+                                    .parallel_user = p->pool},
+                        NULL);
     return c->vat && scene_load(&c->scene, c->vat, &p->assets, &p->clips);
 }
 
@@ -118,17 +143,16 @@ static bool run_scenario(const plan *p, scenario *s, report *r) {
     result running[METHOD_COUNT], skipped[METHOD_COUNT];
     int run_count = 0, skip_count = 0;
     for (int i = 0; i < METHOD_COUNT; i++) {
-        result row = {methods[i], s->kind, s->count};
-        if (!p->has_method[i] || (methods[i]->only_on >= 0 && methods[i]->only_on != (int)s->kind))
+        result row = {methods[i], s->kind, s->count, .pixels = s->pixels};
+        if (!p->has_method[i] || !(methods[i]->scenarios >> s->kind & 1) ||
+            (methods[i]->only_2d && s->instanced.scene.is_3d))
             continue;
         if (would_crawl(p, r, &row))
             skipped[skip_count++] = row;
         else
             running[run_count++] = row;
     }
-    open_scenario(s);
     bool measured = measure(s, running, run_count, p->frames);
-    free(s->characters);
     for (int i = 0; measured && i < run_count + skip_count; i++) {
         r->results[r->count] = i < run_count ? running[i] : skipped[i - run_count];
         if (!p->json)
@@ -142,7 +166,7 @@ static bool run_plan(const plan *p, const scenario *loaded) {
     static result results[SCENARIO_KINDS * MAX_COUNTS * METHOD_COUNT];
     static scenario s;
     const host *h = loaded->host;
-    report r = {(const char *)glGetString(GL_RENDERER), h->width, h->height, results};
+    report r = {(const char *)glGetString(GL_RENDERER), h->width, h->height, p->threads, results};
     if (!p->json)
         print_heading(&r);
     for (scenario_kind kind = 0; kind < SCENARIO_KINDS; kind++)
@@ -150,12 +174,17 @@ static bool run_plan(const plan *p, const scenario *loaded) {
             s = *loaded;
             s.kind = kind;
             s.count = p->counts[i];
+            s.pixels = kind == SCENARIO_BATTLE && !s.instanced.scene.is_3d ? p->heights[i] : 0;
+            if (kind == SCENARIO_BATTLE && p->clips.count == 0)
+                battle_choose_clips(&s.instanced.scene);
             if (!run_scenario(p, &s, &r))
                 return false;
         }
     if (r.count == 0)
-        usage_error("vat-apart needs --scenes mixed, and vat-discard needs --scenes large");
-    if (!measure_costs(h, p->assets.items[0], &r.costs))
+        usage_error("none of those methods draws those scenes: a battle takes vat, vat-lod and "
+                    "sprite-sheet, vat-apart needs mixed, vat-discard needs large, and "
+                    "sprite-sheet a 2D asset");
+    if (!measure_costs(h, p->pool, p->assets.items[0], &r.costs))
         return false;
     if (p->json)
         print_json(&r);
@@ -169,6 +198,8 @@ int main(int argc, char **argv) {
     static scenario loaded;
     static host h;
     read_plan(&p, argc, argv);
+    if (p.threads > 1 && !(p.pool = pool_create(p.threads)))
+        return report_failure("the system has no room for %d threads", p.threads);
     if (!host_open(&h, &(host_desc){.width = (int)p.size[0],
                                     .height = (int)p.size[1],
                                     .headless = true,
@@ -180,5 +211,6 @@ int main(int argc, char **argv) {
     vat_destroy(loaded.instanced.vat);
     vat_destroy(loaded.singly.vat);
     host_close(&h);
+    pool_destroy(p.pool);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

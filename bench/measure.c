@@ -36,14 +36,22 @@ static bool time_frame(scenario *s, result *row, void *state, double *cpu_ms, do
 }
 
 // A turn's first frame warms the caches, and is not counted.
-static bool take_turn(scenario *s, result *row, trial *t, int round, int frames) {
+static bool take_turn(scenario *s, result *row, trial *t, int round, int rounds, int frames) {
     double cpu_ms, frame_ms;
-    for (int warming = round ? 1 : 2; warming > 0; warming--)
+    if (!time_frame(s, row, t->state, &cpu_ms, &frame_ms))
+        return false;
+    if (round == 0) {
+        row->first_frame_ms = frame_ms;
+        // The second frame tells how many fit the budget. A battle counts it, for its worst frame.
         if (!time_frame(s, row, t->state, &cpu_ms, &frame_ms))
             return false;
-    if (round == 0)
         row->frames = frames ? frames : (int)fmax(2 * ROUNDS, fmin(BUDGET_MS / frame_ms, 300));
-    while (t->frame_ms.count < (long)row->frames * (round + 1) / ROUNDS) {
+        if (s->kind == SCENARIO_BATTLE) {
+            series_add(&t->cpu_ms, cpu_ms);
+            series_add(&t->frame_ms, frame_ms);
+        }
+    }
+    while (t->frame_ms.count < (long)row->frames * (round + 1) / rounds) {
         if (!time_frame(s, row, t->state, &cpu_ms, &frame_ms))
             return false;
         series_add(&t->cpu_ms, cpu_ms);
@@ -75,8 +83,8 @@ static bool check_picture(const scenario *s, result *row) {
     int sought = 0, found = 0;
     for (int i = 0; i < PROBES; i++) {
         float at[2];
-        if (!find_on_screen(s, &s->characters[(int)((double)scene_random(i, 0) * s->count)], at) ||
-            fabsf(at[0]) > 1 || fabsf(at[1]) > 1)
+        character probed = get_character(s, (int)((double)scene_random(i, 0) * s->count));
+        if (!find_on_screen(s, &probed, at) || fabsf(at[0]) > 1 || fabsf(at[1]) > 1)
             continue;
         sought++;
         found += has_ink_near(s, pixels, at);
@@ -104,18 +112,20 @@ static bool compare_coverage(const result *rows, int count) {
 
 static spread spread_of(const series *values) {
     return (spread){series_quantile(values, 0.5), series_quantile(values, 0.25),
-                    series_quantile(values, 0.75)};
+                    series_quantile(values, 0.75), values->most};
 }
 
-bool measure(scenario *s, result *results, int count, int frames) {
+static bool measure_in_turns(scenario *s, result *results, int count, int rounds, int frames) {
+    open_scenario(s);
     trial *trials = bench_allocate((size_t)count, sizeof *trials);
     bool sound = true;
     for (int i = 0; i < count; i++)
         trials[i].state = results[i].method->create(s);
-    for (int round = 0; round < ROUNDS; round++)
+    for (int round = 0; round < rounds; round++)
         for (int i = 0; sound && i < count; i++)
-            sound = !trials[i].state || (take_turn(s, &results[i], &trials[i], round, frames) &&
-                                         (round + 1 < ROUNDS || check_picture(s, &results[i])));
+            sound =
+                !trials[i].state || (take_turn(s, &results[i], &trials[i], round, rounds, frames) &&
+                                     (round + 1 < rounds || check_picture(s, &results[i])));
     for (int i = 0; i < count; i++) {
         results[i].cpu_ms = spread_of(&trials[i].cpu_ms);
         results[i].frame_ms = spread_of(&trials[i].frame_ms);
@@ -123,5 +133,17 @@ bool measure(scenario *s, result *results, int count, int frames) {
             results[i].method->destroy(trials[i].state);
     }
     free(trials);
+    close_scenario(s);
+    return sound;
+}
+
+// A battle is not cut into turns: each method plays it from the start, without a break.
+bool measure(scenario *s, result *results, int count, int frames) {
+    bool sound = true;
+    if (s->kind != SCENARIO_BATTLE)
+        sound = measure_in_turns(s, results, count, ROUNDS, frames);
+    else
+        for (int i = 0; sound && i < count; i++)
+            sound = measure_in_turns(s, &results[i], 1, 1, frames);
     return sound && compare_coverage(results, count);
 }

@@ -5,21 +5,22 @@
 #include <stdlib.h>
 
 // The position and the UV share an attribute: with five, `static` takes a fifth longer on an H100.
-static const char vertex_format[] =
-    "layout(location = 0) in uvec4 a_vertex;\n"
-    "layout(location = 1) in vec4 a_color;\n"
-    "layout(location = 2) in vec4 a_place;\n"
-    "layout(location = 3) in vec4 a_tint;\n"
-    "uniform mat4 u_view_projection;\n"
-    "out vec2 v_uv;\n"
-    "out mediump vec4 v_color;\n"
-    "void main() {\n"
-    "    vec3 position = uintBitsToFloat(a_vertex.xyz);\n"
-    "    v_uv = vec2(a_vertex.w & 65535u, a_vertex.w >> 16) / 65535.0;\n"
-    "    v_color = a_color%s;\n"
-    "    gl_Position = u_view_projection * vec4(position%s, 1.0);\n"
-    "}\n";
-static const char fragment_shader[] =
+static const char vertex_format[] = "layout(location = 0) in uvec4 a_vertex;\n"
+                                    "layout(location = 1) in vec4 a_color;\n"
+                                    "layout(location = 2) in vec4 a_place;\n"
+                                    "layout(location = 3) in vec4 a_tint;\n"
+                                    "uniform mat4 u_view_projection;\n"
+                                    "out vec2 v_uv;\n"
+                                    "out mediump vec4 v_color;\n"
+                                    "void main() {\n"
+                                    "    vec3 position = %s;\n"
+                                    "    uint uv = a_vertex.%c;\n"
+                                    "    v_uv = vec2(uv & 65535u, uv >> 16) / 65535.0;\n"
+                                    "    v_color = a_color%s;\n"
+                                    "    gl_Position = u_view_projection * vec4(position%s, 1.0);\n"
+                                    "}\n";
+
+const char textured_fragment_shader[] =
     "uniform mediump sampler2D u_sheet;\n"
     "in vec2 v_uv;\n"
     "in mediump vec4 v_color;\n"
@@ -54,9 +55,9 @@ static void upload_pages(mesh_renderer *p, const scene *grid) {
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-bool create_mesh_renderer(mesh_renderer *p, const scene *grid, bool instanced) {
+bool create_mesh_renderer(mesh_renderer *p, const scene *grid, mesh_input input) {
     const vat_page_info *page;
-    *p = (mesh_renderer){.is_3d = grid->is_3d};
+    *p = (mesh_renderer){.is_3d = grid->is_3d, .input = input};
     for (int m = 0; m < grid->model_count; m++) {
         p->first_rows[m] = p->height;
         for (int i = 0; (page = vat_get_page_info(vat_get_asset(grid->models[m].model), i)); i++) {
@@ -68,10 +69,13 @@ bool create_mesh_renderer(mesh_renderer *p, const scene *grid, bool instanced) {
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     if (p->width > limit || p->height > limit)
         return false;
-    char vertex_shader[sizeof vertex_format + 64];
-    snprintf(vertex_shader, sizeof vertex_shader, vertex_format, instanced ? " * a_tint" : "",
+    bool instanced = input == MESH_INSTANCED, flat = input == MESH_BATCHED_FLAT;
+    char vertex_shader[sizeof vertex_format + 128];
+    snprintf(vertex_shader, sizeof vertex_shader, vertex_format,
+             flat ? "vec3(uintBitsToFloat(a_vertex.xy), 0.0)" : "uintBitsToFloat(a_vertex.xyz)",
+             flat ? 'z' : 'w', instanced ? " * a_tint" : "",
              instanced ? " * a_place.w + a_place.xyz" : "");
-    p->program = host_build_program(vertex_shader, fragment_shader);
+    p->program = host_build_program(vertex_shader, textured_fragment_shader);
     p->view_projection = glGetUniformLocation(p->program, "u_view_projection");
     upload_pages(p, grid);
     return true;
@@ -82,9 +86,9 @@ void destroy_mesh_renderer(mesh_renderer *p) {
     glDeleteTextures(1, &p->texture);
 }
 
-void begin_drawing(const mesh_renderer *p, const scenario *s) {
+void begin_drawing(const mesh_renderer *p, const float *view_projection) {
     glUseProgram(p->program);
-    glUniformMatrix4fv(p->view_projection, 1, false, s->view_projection);
+    glUniformMatrix4fv(p->view_projection, 1, false, view_projection);
     glBindTexture(GL_TEXTURE_2D, p->texture);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -103,10 +107,13 @@ void end_drawing(void) {
     glUseProgram(0);
 }
 
-void point_at_vertices(void) {
-    glVertexAttribIPointer(0, 4, GL_UNSIGNED_INT, sizeof(pose_vertex), NULL);
-    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, true, sizeof(pose_vertex),
-                          (void *)offsetof(pose_vertex, color));
+void point_at_vertices(const mesh_renderer *p) {
+    bool flat = p->input == MESH_BATCHED_FLAT;
+    GLsizei stride = flat ? sizeof(flat_vertex) : sizeof(pose_vertex);
+    glVertexAttribIPointer(0, flat ? 3 : 4, GL_UNSIGNED_INT, stride, NULL);
+    glVertexAttribPointer(
+        1, 4, GL_UNSIGNED_BYTE, true, stride,
+        (void *)(flat ? offsetof(flat_vertex, color) : offsetof(pose_vertex, color)));
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
 }

@@ -4,10 +4,11 @@
 #include <stdio.h>
 
 void print_heading(const report *r) {
-    printf("%s, %d x %d. Times are medians in ms, with the range of the middle half.\n\n",
-           r->renderer, r->width, r->height);
-    printf("%-10s %9s %-13s %7s %10s %18s %18s %10s %10s\n", "scene", "instances", "method",
-           "draws", "uploaded", "CPU", "frame", "GPU B/each", "CPU B/each");
+    printf(
+        "%s, %d x %d, %d thread%s. Times are medians in ms, with the range of the middle half.\n\n",
+        r->renderer, r->width, r->height, r->threads, r->threads > 1 ? "s" : "");
+    printf("%-15s %9s %-13s %7s %10s %18s %18s %11s %10s %10s\n", "scene", "instances", "method",
+           "draws", "uploaded", "CPU", "frame", "worst frame", "GPU B/each", "CPU B/each");
 }
 
 static void print_spread(spread ms) {
@@ -15,8 +16,10 @@ static void print_spread(spread ms) {
 }
 
 void print_row(const result *row) {
-    char uploaded[16];
-    printf("%-10s %9d %-13s", scenario_names[row->scenario], row->instances, row->method->name);
+    char uploaded[16], title[32];
+    snprintf(title, sizeof title, row->pixels > 0 ? "%s %.4g px" : "%s",
+             scenario_names[row->scenario], row->pixels);
+    printf("%-15s %9d %-13s", title, row->instances, row->method->name);
     if (row->frames == 0) {
         printf(" skipped: too slow or too large\n");
         return;
@@ -24,18 +27,42 @@ void print_row(const result *row) {
     printf(" %7d %10s", row->used.draw_calls, size_text(row->used.upload_bytes, uploaded));
     print_spread(row->cpu_ms);
     print_spread(row->frame_ms);
-    printf(" %10.0f %10.0f\n", (double)row->used.gpu_bytes / row->instances,
+    printf(" %11.3f %10.0f %10.0f\n", row->frame_ms.worst,
+           (double)row->used.gpu_bytes / row->instances,
            (double)row->used.cpu_bytes / row->instances);
     fflush(stdout);
 }
 
 void print_costs(const costs *c) {
     char data[16];
+    printf("\nPer instance and frame, of %d: %.1f ns to move, %.1f ns to cull, %.1f ns to sort by "
+           "y.\n",
+           COST_INSTANCES, c->move_ns, c->cull_ns, c->sort_ns);
+    printf("Two still views of them take %.4f ms a frame. Allocations in all those frames: %ld.\n",
+           c->two_views_ms, c->allocations);
+    printf("%d ranged draws of %d instances with LOD take %.1f ms.\n", COST_RANGES,
+           COST_RANGED_INSTANCES, c->ranges_ms);
+    printf("The worst spawn takes %.3f ms, while a crowd grows to %d.\n", c->worst_spawn_ms,
+           COST_GROWN_INSTANCES);
+    printf("Loading takes %.1f ms, for %s of animation.\n", c->load_ms,
+           size_text(c->data_bytes, data));
+}
+
+static void print_json_spread(const char *key, spread ms) {
+    printf(", \"%s\": %.6f, \"%s_quartiles\": [%.6f, %.6f], \"%s_worst\": %.6f", key, ms.median,
+           key, ms.low, ms.high, key, ms.worst);
+}
+
+static void print_json_figures(const result *row) {
+    const usage *used = &row->used;
     printf(
-        "\nPer instance and frame, of %d: %.1f ns to move, %.1f ns to cull, %.1f ns to sort by y.\n"
-        "Allocations in those frames: %ld. Loading takes %.1f ms, for %s of animation.\n",
-        COST_INSTANCES, c->move_ns, c->cull_ns, c->sort_ns, c->allocations, c->load_ms,
-        size_text(c->data_bytes, data));
+        ", \"draw_calls\": %d, \"offscreen_draws\": %d, \"flipbooks\": %d, \"upload_bytes\": %zu",
+        used->draw_calls, used->offscreen_draws, used->flipbooks, used->upload_bytes);
+    print_json_spread("cpu_ms", row->cpu_ms);
+    print_json_spread("frame_ms", row->frame_ms);
+    printf(", \"first_frame_ms\": %.6f, \"gpu_bytes\": %zu, \"cpu_bytes\": %zu",
+           row->first_frame_ms, used->gpu_bytes, used->cpu_bytes);
+    printf(", \"frames\": %d, \"coverage\": %.4f", row->frames, row->coverage);
 }
 
 static void print_json_rows(const report *r, const char *key, bool skipped) {
@@ -46,15 +73,10 @@ static void print_json_rows(const report *r, const char *key, bool skipped) {
             continue;
         printf("%s\n  {\"scene\": \"%s\", \"method\": \"%s\", \"instances\": %d", comma,
                scenario_names[row->scenario], row->method->name, row->instances);
+        if (row->pixels > 0)
+            printf(", \"pixels\": %g", row->pixels);
         if (!skipped)
-            printf(", \"draw_calls\": %d, \"upload_bytes\": %zu, \"cpu_ms\": %.6f, \"frame_ms\": "
-                   "%.6f, "
-                   "\"cpu_ms_quartiles\": [%.6f, %.6f], \"frame_ms_quartiles\": [%.6f, %.6f], "
-                   "\"gpu_bytes\": %zu, \"cpu_bytes\": %zu, \"frames\": %d, \"coverage\": %.4f",
-                   row->used.draw_calls, row->used.upload_bytes, row->cpu_ms.median,
-                   row->frame_ms.median, row->cpu_ms.low, row->cpu_ms.high, row->frame_ms.low,
-                   row->frame_ms.high, row->used.gpu_bytes, row->used.cpu_bytes, row->frames,
-                   row->coverage);
+            print_json_figures(row);
         printf("}");
         comma = ",";
     }
@@ -65,12 +87,14 @@ void print_json(const report *r) {
     const costs *c = &r->costs;
     printf("{\"renderer\": ");
     print_json_text(r->renderer);
-    printf(", \"width\": %d, \"height\": %d", r->width, r->height);
+    printf(", \"width\": %d, \"height\": %d, \"threads\": %d", r->width, r->height, r->threads);
     print_json_rows(r, "results", false);
     print_json_rows(r, "skipped", true);
     printf(",\n \"costs\": {\"instances\": %d, \"move_ns\": %.2f, \"cull_ns\": %.2f, \"sort_ns\": "
-           "%.2f, "
-           "\"allocations\": %ld, \"load_ms\": %.2f, \"data_bytes\": %zu}}\n",
-           COST_INSTANCES, c->move_ns, c->cull_ns, c->sort_ns, c->allocations, c->load_ms,
-           c->data_bytes);
+           "%.2f",
+           COST_INSTANCES, c->move_ns, c->cull_ns, c->sort_ns);
+    printf(", \"two_views_ms\": %.6f, \"ranges_ms\": %.3f, \"worst_spawn_ms\": %.6f",
+           c->two_views_ms, c->ranges_ms, c->worst_spawn_ms);
+    printf(", \"allocations\": %ld, \"load_ms\": %.2f, \"data_bytes\": %zu}}\n", c->allocations,
+           c->load_ms, c->data_bytes);
 }

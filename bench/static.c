@@ -1,4 +1,4 @@
-// The hardware's limit: the visible mesh of one pose, instanced and not animated. What is out of
+// The baseline for meshes: the visible mesh of one pose, instanced and not animated. What is out of
 // view is left out once, for free, and each model has a draw of its own.
 #include "poses.h"
 
@@ -39,7 +39,7 @@ static size_t upload_placements(statues *all, const scenario *s, int model) {
     return bytes;
 }
 
-static void upload_mesh(statue *one, const posed_mesh *mesh) {
+static void upload_mesh(statue *one, const mesh_renderer *p, const posed_mesh *mesh) {
     bool narrow = mesh->vertex_count <= UINT16_MAX;
     uint16_t *narrowed = bench_allocate(mesh->index_count, sizeof *narrowed);
     for (uint32_t i = 0; i < mesh->index_count; i++)
@@ -49,7 +49,7 @@ static void upload_mesh(statue *one, const posed_mesh *mesh) {
     glBindBuffer(GL_ARRAY_BUFFER, one->buffers[0]);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertex_count * sizeof(pose_vertex)),
                  mesh->vertices, GL_STATIC_DRAW);
-    point_at_vertices();
+    point_at_vertices(p);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, one->buffers[1]);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)mesh->index_count * (narrow ? 2 : 4),
                  narrow ? (void *)narrowed : mesh->indices, GL_STATIC_DRAW);
@@ -67,10 +67,10 @@ static void destroy(void *state) {
     free(all);
 }
 
-static void *create(const scenario *s) {
+static void *create(scenario *s) {
     const scene *grid = &s->instanced.scene;
     statues *all = bench_allocate(1, sizeof *all);
-    if (!create_mesh_renderer(&all->mesh_renderer, grid, true)) {
+    if (!create_mesh_renderer(&all->mesh_renderer, grid, MESH_INSTANCED)) {
         destroy(all);
         return NULL;
     }
@@ -81,7 +81,7 @@ static void *create(const scenario *s) {
         glGenBuffers(3, one->buffers);
         glBindVertexArray(one->array);
         posed_mesh mesh = create_posed_mesh(&all->mesh_renderer, grid, model, 0, 0, 0);
-        upload_mesh(one, &mesh);
+        upload_mesh(one, &all->mesh_renderer, &mesh);
         destroy_posed_mesh(&mesh);
         upload_placements(all, s, model);
         glVertexAttribPointer(2, 4, GL_FLOAT, false, sizeof(placement), NULL);
@@ -98,7 +98,7 @@ static void *create(const scenario *s) {
 
 static bool draw(void *state, const scenario *s, usage *used) {
     statues *all = state;
-    begin_drawing(&all->mesh_renderer, s);
+    begin_drawing(&all->mesh_renderer, s->view_projection);
     for (int model = 0; model < s->instanced.scene.model_count; model++) {
         const statue *one = &all->each[model];
         if (s->kind == SCENARIO_MOVING)
@@ -113,4 +113,4 @@ static bool draw(void *state, const scenario *s, usage *used) {
     return true;
 }
 
-const method static_method = {"static", -1, create, draw, destroy};
+const method static_method = {"static", GRID_SCENARIOS, create, draw, destroy};

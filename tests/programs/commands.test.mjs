@@ -37,6 +37,8 @@ test('wrong usage exits with 2, and names the option', () => {
   assertFails(['vat-stress', '--instances', '-1'], 2, /--instances/);
   assertFails(['vat-bench', '--methods', 'magic'], 2, /magic/);
   assertFails(['vat-bench', '--instances', '5,x'], 2, /--instances/);
+  assertFails(['vat-bench', '--instances', '5,6,7', '--pixels', '8,9'], 2, /--pixels/);
+  assertFails(['vat-bench', '--pixels', '0'], 2, /--pixels/);
 });
 
 test('bad input exits with 1, and names the file and the cause', () => {
