@@ -168,7 +168,7 @@ TEST(with_reversed_z_the_greater_depth_is_the_nearer) {
     reversed[10] = -reversed[10];
     vat_model *models[] = {model_of((panel){VAT_MODE_VERTEX_3D}),
                            model_of((panel){VAT_MODE_BONE_3D}), rig_square(WHITE)};
-    for (int i = 0; i < TEST_COUNT(models); i++) {
+    for (int i = 0; i < 3; i++) {
         float scale = i == 2 ? 20 : 1;
         vat_crowd *near = lit_from(0, 1, (vat_crowd_desc){.discard_clear = true}),
                   *others = lit_from(0, 1, (vat_crowd_desc){0});
