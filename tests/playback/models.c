@@ -24,17 +24,16 @@ TEST(waves_of_models_come_and_go_with_flat_memory) {
 
 TEST(a_model_stays_until_it_is_removed_even_when_released) {
     assert_ok(vat_add_model(stage.crowd, stage.model));
+    long blocks = stage.heap.live_blocks;
     vat_model *model = another_model();
-    size_t data_bytes = vat_get_asset_info(vat_get_asset(model))->data_bytes;
     assert_ok(vat_remove(stage.crowd, stage_spawn((vat_spawn_desc){model})));
     vat_release_model(model);
     assert_ok(vat_set_time(stage.crowd, 1000));
     vat_instance late = stage_spawn((vat_spawn_desc){model, .play.clip = HIT});
     assert_ptr_equal(stage_info(late)->model, model);
     assert_ok(vat_remove(stage.crowd, late));
-    size_t held = stage.heap.live_bytes;
     assert_ok(vat_remove_model(stage.crowd, model));
-    assert_true(stage.heap.live_bytes + data_bytes <= held);
+    assert_int_equal(stage.heap.live_blocks, blocks);
 }
 
 TEST(removal_is_refused_while_the_model_has_instances_or_is_not_there) {

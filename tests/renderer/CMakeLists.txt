@@ -20,7 +20,8 @@ add_executable(vat-readback readback.c)
 vat_configure(vat-readback)
 target_link_libraries(vat-readback PRIVATE vat_test_rig)
 
-add_executable(test_variants variants.c ${PROJECT_SOURCE_DIR}/src/renderer/source.c)
+add_executable(test_variants variants.c
+  ${PROJECT_SOURCE_DIR}/src/plan/layout.c ${PROJECT_SOURCE_DIR}/src/plan/variant.c)
 vat_configure(test_variants)
 add_dependencies(test_variants vat)
 target_include_directories(test_variants PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)

@@ -73,8 +73,10 @@ static vat_crowd *blend_three(void) {
 }
 
 static void assert_three_blend(vat_crowd *crowd, vat_draw_desc desc) {
-    rig_clear(BACKGROUND);
     spy_reset();
+    assert_ok(vat_draw_with(crowd, rig_pixels, &desc));
+    spy.reads = 0; // the first draw made the crowd's texture
+    rig_clear(BACKGROUND);
     assert_ok(vat_draw_with(crowd, rig_pixels, &desc));
     rig_picture picture = rig_look();
     assert_color(picture.at[10][10], 0x204060FF);

@@ -77,6 +77,7 @@ TEST(culling_changes_no_pixel) {
     static rig_scene s;
     rig_picture pictures[2];
     for (int cull = 0; cull < 2; cull++) {
+        rig_use_context((vat_desc){0}); // so that both foxes lie at one place in the atlas
         rig_fill_scene(&s, "fox", NULL, 400, (vat_crowd_desc){.cull = cull});
         camera_matrix(&(camera){.target = {3, -2}, .height = 5}, 1, s.view_projection);
         pictures[cull] = rig_draw(s.crowd, s.view_projection);

@@ -125,7 +125,7 @@ TEST(rebasing_the_clock_is_spread_over_frames) {
         most = spy.upload_bytes > most ? spy.upload_bytes : most;
         total += spy.upload_bytes;
     }
-    assert_int_equal(total, 3000 * PLAY_BYTES);
+    assert_int_equal(total, 3000 * (PLAY_BYTES + LOOK_BYTES)); // the second says which epoch
     assert_true(most < total / 4);
 }
 
