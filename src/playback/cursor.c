@@ -9,7 +9,12 @@ static double clamp(double value, double least, double most) {
 
 double vat_cursor_arrival(const vat_cursor *cursor, double time) {
     double rate = vat_cursor_rate(cursor);
-    return rate == 0 ? INFINITY : cursor->since + (time - cursor->from) / rate;
+    if (rate == 0)
+        return INFINITY;
+    double arrival = cursor->since + (time - cursor->from) / rate;
+    // A time that lies ahead is reached later than the start, however little ahead it is.
+    bool lies_ahead = rate < 0 ? time < cursor->from : time > cursor->from;
+    return lies_ahead && arrival == cursor->since ? nextafter(arrival, INFINITY) : arrival;
 }
 
 bool vat_cursor_has_reached(const vat_cursor *cursor, double time, double now) {
@@ -62,9 +67,13 @@ vat_cursor vat_make_cursor(const vat_play_desc *desc, double duration, double st
 void vat_set_cursor_speed(vat_cursor *cursor, double duration, float speed, bool paused,
                           double now) {
     double pass = vat_cursor_pass(cursor, duration, now);
-    cursor->from =
-        cursor->once ? vat_clip_time(cursor, duration, now)
-                     : clamp(vat_cursor_time(cursor, now), pass * duration, (pass + 1) * duration);
+    double low = pass * duration, high = (pass + 1) * duration;
+    double start = cursor->backward ? high : low, end = cursor->backward ? low : high;
+    double time = clamp(vat_cursor_time(cursor, now), low, high);
+    // Rounding must not carry it to the end of its pass, nor back from there.
+    cursor->from = vat_cursor_has_reached(cursor, end, now) ? end
+                   : time == end                            ? nextafter(end, start)
+                                                            : time;
     cursor->fresh = cursor->fresh && cursor->since == now;
     cursor->since = now;
     cursor->speed = speed;

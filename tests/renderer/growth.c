@@ -41,7 +41,8 @@ TEST(no_spawn_copies_the_crowd_and_no_draw_uploads_it_again) {
         for (int i = 1; i <= 30 * WAVE; i++) {
             size_t released = rig.heap.released_bytes; // to grow by copying frees the old block
             rig_spawn(crowd, (vat_spawn_desc){model, .position = {i == 1 ? 0 : -9}});
-            assert_in_range(rig.heap.released_bytes - released, 0, BOUNDED_BYTES);
+            size_t scratch = 24 * (size_t)(route * i); // the sort's is replaced, and never copied
+            assert_in_range(rig.heap.released_bytes - released, 0, BOUNDED_BYTES + scratch);
             if (i % WAVE)
                 continue;
             spy_reset();

@@ -77,7 +77,9 @@ TEST(scattered_changes_take_a_few_calls_and_all_arrive) {
             }
             send_changes(crowd);
             assert_in_range(spy.uploads, 1, FEW_CALLS);
-            assert_in_range(spy.upload_bytes, 1, 8 * counts[round] * LOOK_BYTES);
+            // A plain crowd's buffer takes up to 256 runs, so more changes take clean ones along.
+            int sent = route == 0 && counts[round] > 256 ? RIG_SIDE * RIG_SIDE : 8 * counts[round];
+            assert_in_range(spy.upload_bytes, 1, sent * LOOK_BYTES);
         }
         picture = rig_draw(crowd, rig_pixels);
         if (routes[route].lod) // a flipbook's soft edge reaches its neighbours
