@@ -146,6 +146,7 @@ typedef struct vat_asset_info {
     int bone_count;
     const char *const *bone_names;
     const int *bone_parents; // -1 for a root
+    int level_count;         // of detail, with the full mesh: 1 to 16
 } vat_asset_info;
 
 typedef struct vat_clip_info {
@@ -172,10 +173,18 @@ typedef struct vat_page_info {
     int mip_levels;        // levels below the first at which no image bleeds into another
 } vat_page_info;
 
+// A level of detail of a 3D asset. Level 0 is the full mesh, and each further one is coarser.
+typedef struct vat_level_info {
+    float error; // how far its picture strays from the full mesh's, in the model's units
+    int vertex_count, triangle_count;
+    int bone_count, influence_count; // the bones that its vertices follow; the most on one vertex
+} vat_level_info;
+
 // The results last as long as the asset. They are NULL for a NULL asset or an unknown number.
 VAT_API const vat_asset_info *vat_get_asset_info(const vat_asset *asset);
 VAT_API const vat_clip_info *vat_get_clip_info(const vat_asset *asset, int clip);
 VAT_API const vat_page_info *vat_get_page_info(const vat_asset *asset, int page);
+VAT_API const vat_level_info *vat_get_level_info(const vat_asset *asset, int level);
 
 typedef enum vat_blend {
     VAT_BLEND_NORMAL,

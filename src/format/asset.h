@@ -24,8 +24,16 @@ typedef struct vat_part {
 // One copy of a part in the static mesh. vat.mesh.json calls it a place.
 typedef struct vat_submesh {
     uint32_t part, copy; // copies count from 1
-    uint32_t first_vertex, first_index, index_count;
+    uint32_t first_vertex, first_index, index_count, vertex_count;
 } vat_submesh;
+
+// A level of detail. Its submeshes stand for the asset's, one for one, and may have no triangles.
+// Each has either the vertices of the full mesh's, or its own, which follow all of the full mesh's.
+// A vertex's weights past `info.influence_count` are 0.
+typedef struct vat_level {
+    vat_level_info info;
+    vat_submesh *submeshes;
+} vat_level;
 
 // What a 3D vertex has besides its ID and UV.
 typedef struct vat_vertex_3d {
@@ -79,6 +87,10 @@ struct vat_asset {
     uint32_t *indices; // counted from their submesh's first vertex
     vat_vertex_3d *vertices_3d;
 
+    vat_level levels[VAT_MAX_LEVELS];   // the first is the full mesh, and the errors rise
+    uint32_t vertex_total, index_total; // of all levels: the lengths of the three arrays above
+    uint32_t *level_ids;                // for each vertex past the full mesh's: see vat_vertex_id()
+
     vat_track *tracks;
     uint8_t *shown; // per clip_skin and submesh: VAT_SHOWN flags
     uint32_t *words;
@@ -87,6 +99,15 @@ struct vat_asset {
 
     bool has_dark, has_dual_blend, has_clipping, has_skinned_tracks;
 };
+
+// The ID of a vertex of any level's submesh, counted from the submesh's first. For a level's own
+// vertex it is that of the part's vertex whose motion it follows in vertex mode.
+static inline uint32_t vat_vertex_id(const vat_asset *asset, const vat_submesh *submesh,
+                                     uint32_t vertex) {
+    uint32_t full = (uint32_t)asset->info.vertex_count;
+    return submesh->first_vertex < full ? asset->parts[submesh->part].first_id + vertex
+                                        : asset->level_ids[submesh->first_vertex - full + vertex];
+}
 
 static inline uint32_t vat_clip_skin_count(const vat_asset *asset) {
     return (uint32_t)asset->info.clip_count * (uint32_t)asset->info.skin_count;

@@ -15,6 +15,7 @@ enum {
     VAT_FORMAT_VERSION = 1,
     VAT_MIN_TEXTURE_SIZE = 2048, // what ES 3.0 guarantees
     VAT_MAX_PAGES = 8,
+    VAT_MAX_LEVELS = 16, // of detail, with the full mesh
     VAT_MAX_PARTS = 16384,
     VAT_MAX_COPIES_OF_PART = 255,
     VAT_MAX_MASKS = 127,

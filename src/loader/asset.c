@@ -136,3 +136,8 @@ const vat_clip_info *vat_get_clip_info(const vat_asset *asset, int clip) {
 const vat_page_info *vat_get_page_info(const vat_asset *asset, int page) {
     return asset && page >= 0 && page < asset->info.page_count ? &asset->pages[page] : NULL;
 }
+
+const vat_level_info *vat_get_level_info(const vat_asset *asset, int level) {
+    return asset && level >= 0 && level < asset->info.level_count ? &asset->levels[level].info
+                                                                  : NULL;
+}

@@ -96,6 +96,8 @@ bool vat_read_skeleton(vat_loader *loader, const cJSON *root);     // skeleton.c
 bool vat_read_clips(vat_loader *loader, const cJSON *root);        // clips.c
 bool vat_read_mesh(vat_loader *loader, const cJSON *root);         // mesh.c
 bool vat_read_influences(vat_loader *loader, const cJSON *root);   // skeleton.c, for mesh.c
+bool vat_count_levels(vat_loader *loader, const cJSON *root);      // levels.c, for mesh.c
+bool vat_read_levels(vat_loader *loader, const cJSON *root);       // levels.c, for mesh.c
 bool vat_convert_split(vat_loader *loader, const uint8_t *pixels); // split.c
 bool vat_read_joint_tracks(vat_loader *loader, const cJSON *root); // skeleton.c
 bool vat_read_tracks(vat_loader *loader, const cJSON *root);       // tracks.c

@@ -91,8 +91,9 @@ static bool read_submeshes(vat_loader *loader, const cJSON *root) {
             part->first_submesh = asset->submesh_count;
         if (part->copy_count > (may_repeat ? VAT_MAX_COPIES_OF_PART : 1))
             return vat_refuse(loader, "part \"%s\" has too many places", part->name);
-        asset->submeshes[asset->submesh_count++] = (vat_submesh){
-            (uint32_t)index, part->copy_count, vertices, indices, 3 * (uint32_t)triangles};
+        asset->submeshes[asset->submesh_count++] =
+            (vat_submesh){(uint32_t)index, part->copy_count,        vertices,
+                          indices,         3 * (uint32_t)triangles, part->vertex_count};
         vertices += part->vertex_count;
         indices += 3 * (uint32_t)triangles;
         vat_within(loader, vertices, loader->limits.vertices, "vertices", "vertices");
@@ -114,8 +115,8 @@ static bool read_triangles(vat_loader *loader, const cJSON *root) {
     const cJSON *position = vat_json_items(loader, root, "positions", 3 * vertices);
     const cJSON *uv = vat_json_items(loader, root, "uvs", 2 * vertices);
     const cJSON *index = vat_json_items(loader, root, "indices", indices);
-    asset->uvs = vat_keep(loader, 2 * (double)vertices, sizeof *asset->uvs);
-    asset->indices = vat_keep(loader, (double)indices, sizeof *asset->indices);
+    asset->uvs = vat_keep(loader, 2.0 * asset->vertex_total, sizeof *asset->uvs);
+    asset->indices = vat_keep(loader, asset->index_total, sizeof *asset->indices);
     if (!vat_loading(loader))
         return false;
     for (size_t i = 0; i < 2 * vertices; i++)
@@ -169,7 +170,8 @@ static bool read_vertices_3d(vat_loader *loader, const cJSON *root) {
     size_t count = (size_t)asset->info.vertex_count;
     const cJSON *color =
         vat_json_find(root, "colors") ? vat_json_items(loader, root, "colors", 4 * count) : NULL;
-    vat_vertex_3d *vertex = asset->vertices_3d = vat_keep(loader, (double)count, sizeof *vertex);
+    vat_vertex_3d *vertex = asset->vertices_3d =
+        vat_keep(loader, asset->vertex_total, sizeof *vertex);
     if (!vertex)
         return false;
     for (uint32_t i = 0; i < asset->submesh_count; i++) {
@@ -193,9 +195,10 @@ bool vat_read_mesh(vat_loader *loader, const cJSON *root) {
     if (checksum && loader->layout.has_checksum &&
         vat_json_whole(loader, checksum, "checksum", 0, UINT32_MAX) != loader->layout.checksum)
         return vat_refuse(loader, "is from another bake than " VAT_MANIFEST_FILE);
-    if (!read_parts(loader, root) || !read_submeshes(loader, root) || !read_triangles(loader, root))
+    if (!read_parts(loader, root) || !read_submeshes(loader, root) ||
+        !vat_count_levels(loader, root) || !read_triangles(loader, root))
         return false;
     if (VAT_3D && loader->asset->kind.is_3d)
-        return read_vertices_3d(loader, root);
+        return read_vertices_3d(loader, root) && vat_read_levels(loader, root);
     return loader->asset->skeleton.joint_count == 0 || vat_read_influences(loader, root);
 }
