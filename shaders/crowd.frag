@@ -8,19 +8,20 @@ layout(location = 0) out mediump vec4 o_color;
 #endif
 
 #if VAT_MASKS
-vec2 mask_vertex(uvec2 keys, uint index) {
-    return mix(unpack_position(data_word(keys.x + index)), unpack_position(data_word(keys.y + index)), v_in_mask.z);
+vec2 mask_vertex(uvec2 keys, uint index, float share) {
+    return mix(unpack_position(data_word(keys.x + index)), unpack_position(data_word(keys.y + index)), share);
 }
 
 // Counts the edges to the right of the point, so the polygon may be concave.
 bool mask_lets_through() {
-    vec4 mask = floor(v_mask + 0.5);
-    uint count = min(uint(abs(mask.w)), MAX_MASK_VERTICES);
-    uvec2 keys = (uint(mask.x) << 15) + uint(mask.y) + uvec2(0u, mask.z);
-    bool through = mask.w < 0.0;
-    vec2 a = mask_vertex(keys, count - 1u) - v_in_mask.xy;
+    uvec3 mask = uvec3(v_mask + vec3(0.5, 0.5, 0.25));
+    uint count = min(mask.z, MAX_MASK_VERTICES);
+    uvec2 keys = (mask.x | (mask.y & MASK_ADDRESS) << 16) + uvec2(0u, (mask.y & MASK_MOVES) != 0u ? count : 0u);
+    float share = 2.0 * (v_mask.z - float(count));
+    bool through = (mask.y & MASK_INVERSE) != 0u;
+    vec2 a = mask_vertex(keys, count - 1u, share) - v_in_mask;
     for (uint i = 0u; i < count; i++) {
-        vec2 b = mask_vertex(keys, i) - v_in_mask.xy;
+        vec2 b = mask_vertex(keys, i, share) - v_in_mask;
         if ((a.y > 0.0) != (b.y > 0.0) && (a.x * b.y > b.x * a.y) == (b.y > 0.0))
             through = !through;
         a = b;
@@ -72,14 +73,16 @@ uniform float u_least_alpha;
 vec4 color_surface(mediump vec4 texel, out vec4 albedo, out vec3 normal) {
     mediump vec4 color = texel * v_light;
 #if VAT_DARK
-    color.rgb = min(color.rgb + max(texel.a - texel.rgb, 0.0) * v_dark, max(texel.rgb, texel.a) * v_light.a);
+    uvec2 effects = uvec2(v_effects + 0.5);
+    mediump vec3 dark = vec3(uvec3(effects.x >> 9, effects.y, effects.y >> 8) & 0xFFu) / 255.0 * v_light.a;
+    color.rgb = min(color.rgb + max(texel.a - texel.rgb, 0.0) * dark, max(texel.rgb, texel.a) * v_light.a);
 #endif
 #if VAT_ALPHA_TEST
     if (max(max(color.r, color.g), max(color.b, color.a)) < u_least_alpha)
         discard;
 #endif
 #if VAT_MASKS
-    if (abs(v_mask.w) > 0.5 && !mask_lets_through())
+    if (v_mask.z > 0.5 && !mask_lets_through())
         discard;
 #endif
     albedo = color;
@@ -98,7 +101,7 @@ vec4 to_linear(vec4 color) {
 
 #if VAT_BLEND_MODES
 void blend(vec4 color) {
-    uint mode = uint(v_blend + 0.5);
+    uint mode = BITS(uint(v_effects.y + 0.5), EFFECTS_BLEND);
     o_color = vec4(mode == BLEND_MULTIPLY ? vec3(0.0) : color.rgb, mode == BLEND_ADDITIVE ? 0.0 : color.a);
     vec3 kept = mode == BLEND_MULTIPLY ? 1.0 - color.a + color.rgb
                 : mode == BLEND_SCREEN ? 1.0 - color.rgb

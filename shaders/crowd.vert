@@ -15,8 +15,8 @@ uniform uint u_items[2];
 void main() {
     gl_Position = NOWHERE;
 #if VAT_MASKS
-    v_mask = vec4(0.0);
-    v_in_mask = vec3(0.0);
+    v_mask = vec3(0.0);
+    v_in_mask = vec2(0.0);
 #endif
 
 #if VAT_CHUNKS

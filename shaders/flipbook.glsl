@@ -21,18 +21,7 @@ void show_flipbook_corner(Instance it, Moment at, uint corner) {
     vec3 world = to_world(it, vec3(FLOAT2(rectangle, FLIPBOOK_CENTRE) + offset, 0.0));
     gl_Position = u_view_projection * vec4(world, 1.0);
 
-#if VAT_DARK
-    v_light = vec4(it.tint.rgb + it.flash.rgb, 1.0) * it.tint.a;
-    v_dark = it.flash.rgb * it.tint.a;
-#else
-    v_light = vec4(it.tint.rgb, 1.0) * it.tint.a;
-#endif
-#if VAT_BLEND_MODES
-    v_blend = 0.0;
-#endif
-#if CHOOSES_PAGE
-    v_page = float(PAGE_SHEET);
-#endif
+    pass_2d_color(it, vec4(1.0), vec3(0.0), PAGE_SHEET, 0u);
 #if VAT_PAGE_RULES
     v_page_area = vec4(0.0);
     v_page_rules = 0.0;

@@ -1,4 +1,27 @@
 // Stage 4 for a vertex of a mesh: from its pose to the screen.
+
+#if !VAT_3D
+// For flipbooks too.
+void pass_2d_color(Instance it, vec4 color, vec3 dark, uint page, uint blend) {
+    vec4 light = color * it.tint;
+#if VAT_DARK
+    // The flash is added to both ends of the tint, and so to every colour between them.
+    light.rgb += it.flash.rgb;
+    dark = min(dark * it.tint.rgb + it.flash.rgb, 1.0);
+#endif
+#if VAT_BLEND_MODES
+    uvec3 bytes = uvec3(dark * 255.0 + 0.5);
+    v_light = vec4(light.rgb, 1.0) * light.a;
+    v_effects = vec2(page | bytes.r << 9, bytes.g | bytes.b << 8 | blend << 16);
+#else
+    v_light = vec4(light.rgb, blend == BLEND_ADDITIVE ? 0.0 : 1.0) * light.a;
+#if CHOOSES_PAGE
+    v_page = float(page);
+#endif
+#endif
+}
+#endif
+
 #if !VAT_QUADS
 
 #if VAT_3D
@@ -16,16 +39,14 @@ void pass_mask(Moment at, uint mask, vec2 steps) {
         return;
     uvec4 polygon = table(track_address(at, mask - 1u) + TEXEL_OF(TRACK_FIRST_VERTEX));
     uint address = keys.values.x + WORD(polygon, TRACK_FIRST_VERTEX);
-    v_mask = vec4(address >> 15, address & 0x7FFFu, keys.values.y - keys.values.x,
-                  int(WORD(polygon, TRACK_VERTEX_COUNT)));
-    v_in_mask = vec3(steps, keys.mix);
+    int count = int(WORD(polygon, TRACK_VERTEX_COUNT));
+    uint flags = (keys.values.y != keys.values.x ? MASK_MOVES : 0u) | (count < 0 ? MASK_INVERSE : 0u);
+    v_mask = vec3(address & MASK_ADDRESS, address >> 16 | flags, float(abs(count)) + 0.5 * keys.mix);
+    v_in_mask = steps;
 }
 #endif
 
-void pass_page(Instance it, uint surface) {
-#if CHOOSES_PAGE
-    v_page = float(BITS(surface, SURFACE_PAGE));
-#endif
+void pass_page_rules(Instance it, uint surface) {
 #if VAT_PAGE_RULES
     uvec4 page = table(it.tables - 1u - BITS(surface, SURFACE_PART));
     v_page_area = vec4(unpack_position(WORD(page, PAGE_CORNER)), unpack_position(WORD(page, PAGE_SIZE)));
@@ -34,7 +55,10 @@ void pass_page(Instance it, uint surface) {
 }
 
 #if VAT_3D
-void pass_color(Instance it, Pose pose, uint blend) {
+void pass_color(Instance it, Pose pose, uint surface) {
+#if CHOOSES_PAGE
+    v_page = float(BITS(surface, SURFACE_PAGE));
+#endif
     vec4 light = pose.color * it.tint * a_color;
     float flags = dot(a_material.yzw, vec3(SURFACE_DOUBLE_SIDED, SURFACE_UNLIT, SURFACE_TRANSLUCENT));
     float mirrored = sign(it.scale.x) * sign(it.scale.y) * sign(it.scale.z);
@@ -46,19 +70,8 @@ void pass_color(Instance it, Pose pose, uint blend) {
     v_dark = it.flash.rgb;
 }
 #else
-void pass_color(Instance it, Pose pose, uint blend) {
-    vec4 light = pose.color * it.tint;
-#if VAT_DARK
-    // The flash is added to both ends of the tint, and so to every colour between them.
-    light.rgb += it.flash.rgb;
-    v_dark = (pose.dark * it.tint.rgb + it.flash.rgb) * light.a;
-#endif
-#if VAT_BLEND_MODES
-    v_light = vec4(light.rgb, 1.0) * light.a;
-    v_blend = float(blend);
-#else
-    v_light = vec4(light.rgb, blend == BLEND_ADDITIVE ? 0.0 : 1.0) * light.a;
-#endif
+void pass_color(Instance it, Pose pose, uint surface) {
+    pass_2d_color(it, pose.color, pose.dark, BITS(surface, SURFACE_PAGE), BITS(surface, SURFACE_BLEND));
 }
 #endif
 
@@ -96,8 +109,8 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     vec3 world = to_world(it, pose.position);
     gl_Position = u_view_projection * vec4(world, 1.0);
     v_uv = uv;
-    pass_page(it, surface);
-    pass_color(it, pose, BITS(surface, SURFACE_BLEND));
+    pass_page_rules(it, surface);
+    pass_color(it, pose, surface);
 #if VAT_MASKS
     pass_mask(own, keys.mask, pose.steps);
 #endif

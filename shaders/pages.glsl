@@ -91,12 +91,16 @@ mediump vec4 read_texel() {
 #elif !CHOOSES_PAGE
     return premultiply(texture(u_textures[0], v_uv), 0u);
 #else
+#if VAT_BLEND_MODES
+    uint page = uint(v_effects.x + 0.5) & EFFECTS_PAGE;
+#else
     uint page = uint(v_page + 0.5);
+#endif
     vec2 dx = dFdx(v_uv), dy = dFdy(v_uv);
 #if VAT_ATLAS && !VAT_PAGE_RULES
     // A fragment of another texture reads one texel that stays in the cache.
     bool in_atlas = VAT_TEXTURES + VAT_FLIPBOOKS == 0 || page < PAGE_FIRST_TEXTURE;
-    mediump vec4 texel = texture(u_atlas, in_atlas ? vec3(v_uv, v_page) : vec3(0.0));
+    mediump vec4 texel = texture(u_atlas, in_atlas ? vec3(v_uv, page) : vec3(0.0));
 #endif
 #if VAT_FLIPBOOKS
     if (page == PAGE_SHEET)

@@ -1,27 +1,32 @@
 // What the vertex stage hands on. VARYING is `out` there, and `in` in the fragment stage.
+//
+// A GPU that is short of triangles pays for each of these floats on every triangle. So what is rare
+// is packed, into few enough bits that interpolation cannot round them wrongly.
 
 #define CHOOSES_PAGE (VAT_ATLAS || VAT_TEXTURES > 1 || (VAT_TEXTURES > 0 && VAT_FLIPBOOKS))
 
 VARYING vec2 v_uv;
 VARYING mediump vec4 v_light; // premultiplied in 2D
-#if CHOOSES_PAGE
+#if VAT_BLEND_MODES
+VARYING vec2 v_effects; // the page, the blend mode and the dark colour, in 18 bits each
+const uint EFFECTS_PAGE = 0x1FFu, EFFECTS_BLEND = 0x30000u;
+#elif CHOOSES_PAGE
 VARYING mediump float v_page;
 #endif
-#if VAT_BLEND_MODES
-VARYING mediump float v_blend;
-#endif
-#if VAT_DARK
-VARYING mediump vec3 v_dark; // premultiplied in 2D
+#if VAT_3D
+VARYING mediump vec3 v_dark;
 #endif
 #if VAT_PAGE_RULES
 VARYING vec4 v_page_area; // its corner and its size in the atlas, in pixels
 VARYING mediump float v_page_rules;
 #endif
 #if VAT_MASKS
-// The address of the mask's first key, in two halves; the words from there to its second key; and
-// its count of vertices, which is 0 for no mask and negative for an inverse one.
-VARYING vec4 v_mask;
-VARYING vec3 v_in_mask; // this point as positions are stored, and the mix between the two keys
+// The low half of the address of the mask's first key; its high half, and two flags; and its
+// count of vertices, which is 0 for no mask. The last one's fraction is half the mix towards
+// the second key.
+VARYING vec3 v_mask;
+VARYING vec2 v_in_mask; // this point, as positions are stored
+const uint MASK_ADDRESS = 0xFFFFu, MASK_MOVES = 0x10000u, MASK_INVERSE = 0x20000u;
 #endif
 #if VAT_3D
 VARYING vec3 v_normal;

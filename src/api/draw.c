@@ -51,7 +51,7 @@ static vat_camera camera_of(const vat_drawn_crowd *drawn, const float *view_proj
 static bool can_blend_dual_source(const vat_drawn_crowd *drawn, const vat_draw_desc *desc) {
     const vat_context *context = drawn->context;
     return context->plan.capabilities.dual_source && !desc->several_draw_buffers &&
-           drawn->plan.meshes.has_effects && vat_wants_dual_source(&drawn->plan.groups) &&
+           drawn->plan.meshes.effects & VAT_SHOWN_DUAL_BLEND &&
            (context->desc.skip_state_restore || !vat_has_several_draw_buffers(context->renderer));
 }
 

@@ -3,6 +3,8 @@
 // that crowd into one bucket cost only another pass or two.
 #include "sort.h"
 
+#include "simd.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -13,6 +15,7 @@ enum {
     SAMPLES = 64,
     MAX_DIGIT_BITS = 11,
     FEW_ITEMS = 32,
+    PREFETCH_BYTES = 64,
 };
 
 typedef struct sorting {
@@ -99,6 +102,14 @@ static void find_bucket_starts(sorting *work, uint32_t count) {
     work->bucket_starts[work->bucket_count] = start;
 }
 
+// A number that sorts as the key does, with -0 the same as 0.
+static inline uint32_t rank_of(float key) {
+    uint32_t bits;
+    memcpy(&bits, &key, sizeof bits);
+    uint32_t negative = 0 - (bits >> 31);
+    return (((bits & INT32_MAX) ^ negative) - negative) ^ 1u << 31;
+}
+
 static void deal_block(void *argument, uint32_t first, uint32_t end) {
     const sorting *work = argument;
     uint32_t next[MAX_BUCKETS + 1];
@@ -108,78 +119,98 @@ static void deal_block(void *argument, uint32_t first, uint32_t end) {
     float least = work->least_key, scale = work->buckets_per_key;
     float last = (float)(work->bucket_count - 1);
     end = first + next[work->bucket_count];
-    for (uint32_t i = first; i < end; i++)
-        dealt[next[bucket_of(read[i].key, least, scale, last)]++] = read[i];
+    for (uint32_t i = first; i < end; i++) {
+        vat_sort_item *to = dealt + next[bucket_of(read[i].key, least, scale, last)]++;
+        VAT_PREFETCH((const char *)((uintptr_t)to + PREFETCH_BYTES));
+        *to = (vat_sort_item){.rank = rank_of(read[i].key), read[i].value};
+    }
 }
 
-// A number that sorts as the key does, with -0 the same as 0.
-static inline uint32_t rank_of(const vat_sort_item *item) {
-    uint32_t bits;
-    memcpy(&bits, &item->key, sizeof bits);
-    uint32_t negative = 0 - (bits >> 31);
-    return (((bits & INT32_MAX) ^ negative) - negative) ^ 1u << 31;
-}
-
-static void insertion_sort(vat_sort_item *items, uint32_t count) {
+static void insertion_sort(vat_sort_item *items, uint32_t count, uint32_t *sorted) {
     for (uint32_t i = 1; i < count; i++) {
         vat_sort_item item = items[i];
         uint32_t at = i;
-        for (; at > 0 && items[at - 1].key > item.key; at--)
+        for (; at > 0 && items[at - 1].rank > item.rank; at--)
             items[at] = items[at - 1];
         items[at] = item;
     }
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = items[i].value;
 }
 
-// One stable pass, by `bits` bits of the rank above `least`.
-static void sort_by_digit(const vat_sort_item *from, vat_sort_item *to, uint32_t count,
-                          uint32_t least, uint32_t shift, uint32_t bits) {
+// Turns the count of each digit into where its items start.
+static void find_starts(uint32_t *counts, uint32_t mask) {
+    for (uint32_t digit = 0, start = 0; digit <= mask; digit++) {
+        uint32_t size = counts[digit];
+        counts[digit] = start;
+        start += size;
+    }
+}
+
+// A stable pass by the lowest digit of the rank above `least`.
+static void sort_by_lowest(const vat_sort_item *from, vat_sort_item *to, uint32_t count,
+                           uint32_t least, uint32_t bits) {
     uint32_t next[1 << MAX_DIGIT_BITS], mask = (1u << bits) - 1;
     memset(next, 0, sizeof *next << bits);
     for (uint32_t i = 0; i < count; i++)
-        next[(rank_of(from + i) - least) >> shift & mask]++;
-    for (uint32_t digit = 0, start = 0; digit <= mask; digit++) {
-        uint32_t size = next[digit];
-        next[digit] = start;
-        start += size;
-    }
+        next[(from[i].rank - least) & mask]++;
+    find_starts(next, mask);
     for (uint32_t i = 0; i < count; i++)
-        to[next[(rank_of(from + i) - least) >> shift & mask]++] = from[i];
+        to[next[(from[i].rank - least) & mask]++] = from[i];
 }
 
-// Returns whichever of the two arrays ends up sorted.
-static const vat_sort_item *sort_bucket(vat_sort_item *items, vat_sort_item *spare,
-                                        uint32_t count) {
+// Two stable passes, by the two digits from bit `shift` up. They are counted together, and the
+// first pass leaves only the second digit in place of each rank.
+static void sort_by_highest(const vat_sort_item *items, vat_sort_item *spare, uint32_t count,
+                            uint32_t least, uint32_t shift, uint32_t bits, uint32_t *sorted) {
+    uint32_t low[1 << MAX_DIGIT_BITS], high[1 << MAX_DIGIT_BITS], mask = (1u << bits) - 1;
+    memset(low, 0, sizeof *low << bits);
+    memset(high, 0, sizeof *high << bits);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t digits = (items[i].rank - least) >> shift;
+        low[digits & mask]++;
+        high[digits >> bits]++;
+    }
+    find_starts(low, mask);
+    find_starts(high, mask);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t digits = (items[i].rank - least) >> shift;
+        spare[low[digits & mask]++] = (vat_sort_item){.rank = digits >> bits, items[i].value};
+    }
+    for (uint32_t i = 0; i < count; i++)
+        sorted[high[spare[i].rank]++] = spare[i].value;
+}
+
+static void sort_bucket(vat_sort_item *items, vat_sort_item *spare, uint32_t count,
+                        uint32_t *sorted) {
     if (count <= FEW_ITEMS) {
-        insertion_sort(items, count);
-        return items;
+        insertion_sort(items, count, sorted);
+        return;
     }
     uint32_t least = UINT32_MAX, most = 0, bits = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t rank = rank_of(items + i);
-        least = rank < least ? rank : least;
-        most = rank > most ? rank : most;
+        least = items[i].rank < least ? items[i].rank : least;
+        most = items[i].rank > most ? items[i].rank : most;
     }
     while (bits < 32 && (most - least) >> bits)
         bits++;
-    uint32_t passes = (bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
-    for (uint32_t pass = 0; pass < passes; pass++) {
-        uint32_t digit_bits = (bits + passes - 1) / passes;
-        sort_by_digit(items, spare, count, least, pass * digit_bits, digit_bits);
-        vat_sort_item *sorted = spare;
-        spare = items;
-        items = sorted;
+    if (bits <= 2 * MAX_DIGIT_BITS) {
+        sort_by_highest(items, spare, count, least, 0, (bits + 1) / 2, sorted);
+        return;
     }
-    return items;
+    uint32_t digit_bits = (bits + 2) / 3;
+    sort_by_lowest(items, spare, count, least, digit_bits);
+    sort_by_highest(spare, items, count, least, digit_bits, digit_bits, sorted);
 }
 
 static void sort_buckets(void *argument, uint32_t first, uint32_t end) {
     const sorting *work = argument;
+    // All the task's buckets use the first one's spare room, which so stays in the cache.
+    vat_sort_item *spare = work->read + work->bucket_starts[first];
     for (uint32_t bucket = first; bucket < end; bucket++) {
         uint32_t start = work->bucket_starts[bucket];
-        uint32_t count = work->bucket_starts[bucket + 1] - start, *sorted = work->sorted + start;
-        const vat_sort_item *items = sort_bucket(work->dealt + start, work->read + start, count);
-        for (uint32_t i = 0; i < count; i++)
-            sorted[i] = items[i].value;
+        sort_bucket(work->dealt + start, spare, work->bucket_starts[bucket + 1] - start,
+                    work->sorted + start);
     }
 }
 

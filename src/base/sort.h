@@ -6,7 +6,10 @@
 #include "memory.h"
 
 typedef struct vat_sort_item {
-    float key; // finite; -0 ties with 0
+    union {
+        float key;     // finite; -0 ties with 0
+        uint32_t rank; // what the sort makes of it
+    };
     uint32_t value;
 } vat_sort_item;
 

@@ -65,8 +65,10 @@ typedef struct vat_clip {
 
 // How a clip, in one skin, shows a submesh.
 enum {
-    VAT_SHOWN = 1,              // in some frame
-    VAT_SHOWN_WITH_EFFECTS = 2, // with a mask, a dark tint, or multiply or screen blending
+    VAT_SHOWN = 1,            // in some frame
+    VAT_SHOWN_DARK = 2,       // with a dark tint
+    VAT_SHOWN_DUAL_BLEND = 4, // by multiply or screen
+    VAT_SHOWN_MASKED = 8,
 };
 
 // A clip_skin is one clip in one skin, numbered clip * skin_count + skin. It has a track for each

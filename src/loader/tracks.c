@@ -164,12 +164,13 @@ static bool prove_clip_skin(vat_loader *loader, uint32_t clip_skin, const uint32
         if (channel >= asset->part_count)
             continue;
         asset->has_clipping |= found.ever_masked;
-        bool has_effects = found.ever_masked || track->flags & VAT_TRACK_DARK ||
-                           asset->parts[channel].blend >= VAT_BLEND_MULTIPLY;
+        int how = VAT_SHOWN | (track->flags & VAT_TRACK_DARK ? VAT_SHOWN_DARK : 0) |
+                  (asset->parts[channel].blend >= VAT_BLEND_MULTIPLY ? VAT_SHOWN_DUAL_BLEND : 0) |
+                  (found.ever_masked ? VAT_SHOWN_MASKED : 0);
         uint32_t submesh = asset->parts[channel].first_submesh;
         for (uint32_t copy = 1; copy <= asset->parts[channel].copy_count; copy++) {
             if (found.copies[copy])
-                shown[submesh] = has_effects ? VAT_SHOWN | VAT_SHOWN_WITH_EFFECTS : VAT_SHOWN;
+                shown[submesh] = (uint8_t)how;
             submesh = next_copy[submesh];
         }
     }

@@ -2,6 +2,10 @@
 
 #define NO_GROUP UINT32_MAX
 
+enum {
+    CHUNKS_AT_ONCE = 8,
+};
+
 typedef struct building {
     vat_draw_list *list;
     const vat_crowd *crowd;
@@ -141,27 +145,56 @@ static bool cut_batches(const building *b) {
     return vat_is_3d(b->crowd) ? batch_by_group(b) : batch_in_order(b);
 }
 
+// Lists a batch's meshes in `spare`, and then its end, and counts the meshes' chunks. Meshes and
+// flipbooks alternate at random, so this has no branch between them.
+static size_t list_meshes(const building *b, const vat_batch *batch) {
+    const vat_draw_list *list = b->list;
+    uint32_t *items = list->spare.items, count = 0, end = batch->first + batch->count;
+    for (uint32_t item = batch->first; item < end; item++) {
+        items[count] = item;
+        count += !is_flipbook(list, item);
+    }
+    items[count] = end;
+    size_t chunks = 0;
+    for (uint32_t i = 0; i < count; i++)
+        chunks += b->meshes->by_model.items[model_of(b, items[i])].chunk_count;
+    return chunks;
+}
+
+// It writes a fixed number, of which the surplus is overwritten next.
+static void write_chunks(vat_gpu_chunk *out, uint32_t item, uint32_t first) {
+    for (uint32_t i = 0; i < CHUNKS_AT_ONCE; i++)
+        out[i] = (vat_gpu_chunk){item, first + i};
+}
+
 // A mesh becomes all its chunks, and each run of flipbooks that fits a chunk becomes one.
 static bool cut_chunks(const building *b, vat_batch *batch) {
     vat_draw_list *list = b->list;
-    size_t count = list->chunks.count;
-    batch->first_chunk = (uint32_t)count;
-    for (uint32_t item = batch->first, end = item + batch->count; item < end;) {
-        uint32_t run = 0;
-        while (run < VAT_CHUNK_QUADS && item + run < end && is_flipbook(list, item + run))
-            run++;
-        const vat_mesh *mesh = run ? NULL : &b->meshes->by_model.items[model_of(b, item)];
-        uint32_t chunks = mesh ? mesh->chunk_count : 1;
-        uint32_t content = mesh ? mesh->first_chunk : VAT_CHUNK_RUN + run;
-        if (count + chunks > list->chunks.capacity &&
-            !VAT_RESERVE(allocator_of(b), &list->chunks, count + chunks))
-            return false;
-        for (uint32_t i = 0; i < chunks; i++)
-            list->chunks.items[count++] = (vat_gpu_chunk){item, content + i};
-        item += mesh ? 1 : run;
+    uint32_t mesh_count = batch->count - batch->flipbook_count, item = batch->first;
+    if (!VAT_RESERVE_SCRATCH(allocator_of(b), &list->spare, (size_t)batch->count + 1))
+        return false;
+    size_t most_runs = mesh_count + batch->flipbook_count / VAT_CHUNK_QUADS + 1;
+    if (!VAT_RESERVE(allocator_of(b), &list->chunks,
+                     list->chunks.count + list_meshes(b, batch) + most_runs + CHUNKS_AT_ONCE))
+        return false;
+    vat_gpu_chunk *first = list->chunks.items + list->chunks.count, *out = first;
+    for (uint32_t i = 0;; i++, item++) {
+        uint32_t next_mesh = list->spare.items[i];
+        for (; next_mesh - item > VAT_CHUNK_QUADS; item += VAT_CHUNK_QUADS)
+            *out++ = (vat_gpu_chunk){item, VAT_CHUNK_RUN + VAT_CHUNK_QUADS};
+        *out = (vat_gpu_chunk){item, VAT_CHUNK_RUN + next_mesh - item};
+        out += next_mesh > item;
+        item = next_mesh;
+        if (i == mesh_count)
+            break;
+        const vat_mesh *mesh = &b->meshes->by_model.items[model_of(b, item)];
+        for (uint32_t chunk = 0; chunk < mesh->chunk_count; chunk += CHUNKS_AT_ONCE)
+            write_chunks(out + chunk, item, mesh->first_chunk + chunk);
+        out += mesh->chunk_count;
     }
-    batch->chunk_count = (uint32_t)(count - list->chunks.count);
-    list->chunks.count = count;
+    batch->first_chunk = (uint32_t)list->chunks.count;
+    batch->chunk_count = (uint32_t)(out - first);
+    list->chunks.count += batch->chunk_count;
     return true;
 }
 

@@ -26,7 +26,7 @@ typedef struct vat_draw_list {
     VAT_LIST(vat_gpu_chunk) chunks;
     VAT_LIST(uint8_t) details;         // by place
     VAT_LIST(vat_block_counts) blocks; // for each block of places
-    VAT_LIST(uint32_t) spare;          // for sorting 3D items by group
+    VAT_LIST(uint32_t) spare;          // items, while they are sorted or cut into chunks
 } vat_draw_list;
 
 // `details` is by slot, and the crowd's order is settled. False when out of memory.

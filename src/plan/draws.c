@@ -110,8 +110,10 @@ static void draw_batch(const drawing *d, vat_batch batch) {
     const vat_groups *groups = &d->plan->groups;
     const vat_group *group =
         batch.geometry == VAT_GEOMETRY_QUADS ? NULL : &groups->groups.items[batch.group];
-    vat_frame_needs needs = {.at_times = vat_is_3d(crowd) ? crowd->instances.mirrored_count > 0
-                                                          : d->plan->meshes.has_effects,
+    unsigned effects = d->plan->meshes.effects;
+    vat_frame_needs needs = {.colors = effects & (VAT_SHOWN_DARK | VAT_SHOWN_DUAL_BLEND),
+                             .masks = effects & VAT_SHOWN_MASKED,
+                             .mirrored = crowd->instances.mirrored_count > 0,
                              .fading = crowd->fades.count > 0,
                              .dual_source = d->request->dual_source};
     vat_draw_call draw = d->common;

@@ -28,7 +28,7 @@ static void add_needs_of_2d(vat_group *group, const vat_asset *asset) {
 }
 
 static void add_needs_of_3d(vat_group *group, const vat_asset *asset) {
-    group->always |= S(3D) | S(DARK) | (asset->kind.is_skinned ? S(SKINNED) : 0);
+    group->always |= S(3D) | (asset->kind.is_skinned ? S(SKINNED) : 0);
     for (uint32_t i = 0; i < asset->part_count; i++) {
         group->always |= asset->parts[i].cutoff > 0 ? S(ALPHA_TEST) : 0;
         group->always |= asset->parts[i].double_sided ? S(TWO_SIDED) : 0;
@@ -98,10 +98,12 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
     vat_variant of_crowd = switches_of_crowd(context, crowd, listed) | (fades ? S(FADE) : 0);
     if (geometry == VAT_GEOMETRY_QUADS)
         return of_crowd | S(QUADS) | S(FLIPBOOKS);
-    vat_variant of_group = group->always | vat_variant_for_textures(group->texture_count) |
-                           (needs.at_times ? group->at_times : 0);
-    if (!needs.dual_source)
-        of_group &= ~(vat_variant)S(DUAL_SOURCE);
+    vat_variant needed = (needs.mirrored ? S(TWO_SIDED) : 0) | (needs.masks ? S(MASKS) : 0) |
+                         (needs.dual_source ? S(DUAL_SOURCE) : 0);
+    if (needs.colors || needs.masks || needs.dual_source)
+        needed |= S(DARK) | S(BLEND_MODES);
+    vat_variant of_group =
+        group->always | vat_variant_for_textures(group->texture_count) | (group->at_times & needed);
     if (geometry == VAT_GEOMETRY_PAINTING)
         return of_group | S(CHUNKS);
     if (geometry == VAT_GEOMETRY_MESH)
@@ -117,9 +119,12 @@ static void compile(vat_context_plan *context, vat_variant variant) {
 static void compile_group(vat_context_plan *context, const vat_crowd *crowd, bool listed,
                           const vat_group *group) {
     bool has_flipbooks = vat_has_flipbooks(context, crowd);
-    for (int i = 0; i < 8; i++) {
-        vat_frame_needs needs = {i & 1, i & 2 && crowd->desc.fades,
-                                 i & 4 && context->capabilities.dual_source};
+    for (int i = 0; i < 16; i++) {
+        vat_frame_needs needs = {.colors = i & 1,
+                                 .dual_source = i & 2 && context->capabilities.dual_source,
+                                 .masks = i & 4,
+                                 .mirrored = i & 1,
+                                 .fading = i & 8 && crowd->desc.fades};
         if (!group->mixes)
             compile(context,
                     vat_choose_variant(context, crowd, listed, group, VAT_GEOMETRY_MESH, needs));
@@ -128,8 +133,7 @@ static void compile_group(vat_context_plan *context, const vat_crowd *crowd, boo
                     vat_choose_variant(context, crowd, listed, group, VAT_GEOMETRY_CHUNKS, needs));
     }
     for (vat_geometry g = VAT_GEOMETRY_QUADS; has_flipbooks && g <= VAT_GEOMETRY_PAINTING; g++)
-        compile(context, vat_choose_variant(context, crowd, listed, group, g,
-                                            (vat_frame_needs){.at_times = true}));
+        compile(context, vat_choose_variant(context, crowd, listed, group, g, VAT_PAINTING_NEEDS));
     if (listed)
         compile(context, S(PATCHES));
 }
@@ -176,13 +180,6 @@ void vat_release_groups(const vat_allocator *allocator, vat_groups *groups) {
     VAT_RELEASE_LIST(allocator, &groups->groups);
     VAT_RELEASE_LIST(allocator, &groups->members);
     groups->listed = false;
-}
-
-bool vat_wants_dual_source(const vat_groups *groups) {
-    for (size_t i = 0; i < groups->groups.count; i++)
-        if (groups->groups.items[i].at_times & S(DUAL_SOURCE))
-            return true;
-    return false;
 }
 
 void vat_bind_group(vat_context_plan *context, const vat_group *group, vat_draw_call *draw) {

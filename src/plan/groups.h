@@ -21,9 +21,7 @@ typedef struct vat_group {
     uint32_t first_model; // the only one, unless the group mixes
     bool mixes;           // it has had several models at a time, and is drawn in chunks
     vat_variant always;
-    // For the frames that need them: in 2D while a clip in play has a rare effect, and in 3D while
-    // an instance is mirrored.
-    vat_variant at_times;
+    vat_variant at_times;  // for the frames that need them
     vat_sampling sampling; // of its pages in the atlas, unless the shader applies their rules
     uint32_t texture_count;
     const vat_gpu_page_state *textures[VAT_MAX_PAGE_TEXTURES]; // NULL where a model has left
@@ -59,10 +57,17 @@ void vat_join_group(vat_groups *groups, const vat_joining *joining);
 void vat_leave_group(vat_groups *groups, uint32_t index);
 void vat_release_groups(const vat_allocator *allocator, vat_groups *groups);
 
-// What some frames need, and others do not.
+// What some frames need, and others do not. A GPU that is short of triangles pays for each float
+// that passes between the shader's stages, on every triangle, and masks need five.
 typedef struct vat_frame_needs {
-    bool at_times, fading, dual_source;
+    bool colors;      // 2D: a dark tint, or multiply or screen
+    bool dual_source; // for those two blend modes, where the GL and the target allow it
+    bool masks;
+    bool mirrored; // 3D
+    bool fading;
 } vat_frame_needs;
+
+#define VAT_PAINTING_NEEDS ((vat_frame_needs){.colors = true, .masks = true})
 
 vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd *crowd, bool listed,
                                const vat_group *group, vat_geometry geometry,
@@ -70,9 +75,6 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
 
 // Binds all that a draw of the group reads from its models.
 void vat_bind_group(vat_context_plan *context, const vat_group *group, vat_draw_call *draw);
-
-// Whether some draw of the crowd may blend by dual source.
-bool vat_wants_dual_source(const vat_groups *groups);
 
 static inline bool vat_has_flipbooks(const vat_context_plan *context, const vat_crowd *crowd) {
     return crowd->desc.lod && !vat_is_3d(crowd) && context->capabilities.instancing;

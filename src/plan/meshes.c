@@ -47,11 +47,11 @@ static bool find_shown(const vat_model_entry *entry, vat_mesh *mesh) {
         for (size_t i = 0; entry->players[clip_skin] && i < asset->submesh_count; i++)
             mesh->shown[i] |= (uint8_t)(shown[i] << 4);
     }
-    mesh->has_effects = false;
+    mesh->effects = 0;
     for (size_t i = 0; i < asset->submesh_count; i++) {
         changed |= (mesh->shown[i] >> 4 ^ mesh->shown[i]) & VAT_SHOWN;
         mesh->shown[i] >>= 4;
-        mesh->has_effects |= (mesh->shown[i] & VAT_SHOWN_WITH_EFFECTS) != 0;
+        mesh->effects |= mesh->shown[i];
     }
     return changed;
 }
@@ -124,12 +124,12 @@ static void upload_chunks(vat_context_plan *context, const vat_crowd_data *data,
 bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
                      const vat_crowd_data *data, const vat_crowd *crowd) {
     bool chunks_changed = false;
-    meshes->has_effects = false;
+    meshes->effects = 0;
     for (size_t i = 0; i < meshes->by_model.count; i++) {
         const vat_group_member *member = &groups->members.items[i];
         vat_mesh *mesh = &meshes->by_model.items[i];
         bool changed = member->model && find_shown(&crowd->models.entries.items[i], mesh);
-        meshes->has_effects |= mesh->has_effects;
+        meshes->effects |= mesh->effects;
         if (!changed)
             continue;
         const vat_group *group = &groups->groups.items[member->group];

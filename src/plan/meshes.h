@@ -7,8 +7,8 @@
 #include "groups.h"
 
 typedef struct vat_mesh {
-    uint8_t *shown; // by submesh: VAT_SHOWN flags
-    bool has_effects;
+    uint8_t *shown;  // by submesh: VAT_SHOWN flags
+    uint8_t effects; // all of those together
     // As an indexed mesh, unless its group mixes. A 3D model's translucent triangles come last.
     vat_gpu_id vertex_array, indices;
     uint32_t index_count, opaque_count;
@@ -20,7 +20,7 @@ typedef struct vat_mesh {
 typedef struct vat_meshes {
     VAT_LIST(vat_mesh) by_model;
     uint32_t chunk_room; // for all of them, with every triangle shown
-    bool has_effects;    // some clip in play has a rare effect
+    uint8_t effects;     // the VAT_SHOWN flags of all of them together
 } vat_meshes;
 
 // Makes a mesh for each of the crowd's models, in an empty `meshes`.

@@ -134,7 +134,7 @@ static void paint_group(const vat_painter *painter, vat_sheet *sheet,
     // Dual-source blending needs the real target behind it, so flipbooks take the fallback.
     vat_draw_call draw = {
         .variant = vat_choose_variant(context, painter->crowd, true, group, VAT_GEOMETRY_PAINTING,
-                                      (vat_frame_needs){.at_times = true}),
+                                      VAT_PAINTING_NEEDS),
         .raster = {.writes_color = true, .blends = true},
         .vertex_array = vat_need_id(&context->commands, &sheet->vertex_array),
         .indices = context->chunk_indices,

@@ -16,7 +16,7 @@ static const struct {
     {S(QUADS), S(LISTED) | S(FLIPBOOKS),
      S(CHUNKS) | S(ATLAS) | S(STRAIGHT_ALPHA) | S(DUAL_SOURCE) | S(MASKS)},
     {S(FLIPBOOKS), S(LISTED), 0},
-    {S(3D), S(DARK), S(CHUNKS) | S(FLIPBOOKS) | S(ATLAS) | S(BLEND_MODES) | S(MASKS)},
+    {S(3D), 0, S(DARK) | S(CHUNKS) | S(FLIPBOOKS) | S(ATLAS) | S(BLEND_MODES) | S(MASKS)},
     {S(SKINNED), S(3D), 0},
     {S(TWO_SIDED), S(3D), 0},
     {S(PAGE_RULES), S(ATLAS), 0},

@@ -24,7 +24,7 @@
     X(FLIPBOOKS)      /* the flipbook sheet */ \
     X(STRAIGHT_ALPHA) /* some page texture is not premultiplied */ \
     /* The fragment. */ \
-    X(DARK)           /* a second colour, for a dark tint or a flash */ \
+    X(DARK)           /* 2D: a second colour, for a dark tint or a flash */ \
     X(BLEND_MODES)    /* the fragment stage applies the part's blend mode */ \
     X(DUAL_SOURCE)    /* it does so through a second output */ \
     X(MASKS)          /* clipping polygons discard it */ \

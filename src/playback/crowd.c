@@ -1,5 +1,7 @@
 #include "crowd.h"
 
+#include "base/simd.h"
+
 #include <math.h>
 
 // The cause of a fault, or NULL.
@@ -99,6 +101,9 @@ vat_result vat_make_schedules(vat_crowd *crowd) {
 vat_result vat_look_up(vat_crowd *crowd, vat_instance instance, uint32_t *slot) {
     if (!crowd)
         return VAT_ERROR_ARGUMENT;
+    // Every caller goes on to the state, and in a large crowd both are far from the cache.
+    if ((uint32_t)instance.id < crowd->instances.slot_count)
+        VAT_PREFETCH(vat_state_of(crowd, (uint32_t)instance.id));
     *slot = vat_slot_of(&crowd->instances, instance);
     if (*slot != VAT_NO_SLOT)
         return VAT_OK;

@@ -110,7 +110,7 @@ static uint32_t read_keys(const void *argument, uint32_t first, uint32_t end,
     for (uint32_t i = 0; i < end - first; i++)
         if (slots[i] != VAT_NO_SLOT)
             items[count++] =
-                (vat_sort_item){sign * y_or_key_of(&instances, by_y, slots[i]), slots[i]};
+                (vat_sort_item){.key = sign * y_or_key_of(&instances, by_y, slots[i]), slots[i]};
     return count;
 }
 

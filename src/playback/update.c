@@ -3,6 +3,7 @@
 #include "base/geometry.h"
 
 enum {
+    NEAR_ELEMENTS = 256,
     MAX_BLOCKS = VAT_MAX_INSTANCES / VAT_BLOCK_SIZE,
 };
 
@@ -37,14 +38,14 @@ static inline vat_instance handle_at(vat_array instances, size_t i) {
 
 static inline bool all_finite(vat_array array, size_t first, size_t end, size_t floats) {
     // Only an exponent of all ones carries into the sign bit.
-    uint32_t carries = 0;
+    uint64_t carries = 0;
     for (size_t i = first; array.data && i < end; i++) {
-        uint32_t words[4];
-        read_element(array, i, words, floats * sizeof(float));
-        for (size_t c = 0; c < floats; c++)
-            carries |= (words[c] & 0x7F800000) + 0x00800000;
+        uint64_t pairs[2] = {0};
+        read_element(array, i, pairs, floats * sizeof(float));
+        for (size_t c = 0; c < (floats + 1) / 2; c++)
+            carries |= (pairs[c] & 0x7F8000007F800000) + 0x0080000000800000;
     }
-    return !(carries >> 31);
+    return !(carries & 0x8000000080000000);
 }
 
 // The name of a value that is not finite, or NULL.
@@ -71,16 +72,22 @@ static void check_range(void *argument, uint32_t first, uint32_t end) {
     const vat_instances *instances = &update->crowd->instances;
     vat_array handles = update->desc.instances;
     int64_t previous = first > 0 ? (int64_t)(uint32_t)handle_at(handles, first - 1).id : -1;
-    bool stale = false, unsorted = false;
-    for (uint32_t i = first; i < end; i++) {
-        uint32_t slot = vat_slot_of(instances, handle_at(handles, i));
-        stale |= slot == VAT_NO_SLOT;
-        unsorted |= slot <= previous;
-        previous = slot;
+    bool stale = false, unsorted = false, finite = true;
+    // The game's array is read for the first time, so each stretch is checked whole while it is
+    // near.
+    for (uint32_t from = first; from < end; from += NEAR_ELEMENTS) {
+        uint32_t to = end - from < NEAR_ELEMENTS ? end : from + NEAR_ELEMENTS;
+        for (uint32_t i = from; i < to; i++) {
+            uint32_t slot = vat_slot_of(instances, handle_at(handles, i));
+            stale |= slot == VAT_NO_SLOT;
+            unsorted |= slot <= previous;
+            previous = slot;
+        }
+        finite &= !find_not_finite(&update->desc, from, to);
     }
     update->findings[first / update->range_size] =
         (uint8_t)((stale ? FOUND_STALE : 0) | (unsorted ? FOUND_UNSORTED : 0) |
-                  (find_not_finite(&update->desc, first, end) ? FOUND_NOT_FINITE : 0));
+                  (finite ? 0 : FOUND_NOT_FINITE));
 }
 
 // The angle about Z, and then the orientation. A quaternion of length 0 is no rotation.
