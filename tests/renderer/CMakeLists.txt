@@ -3,7 +3,7 @@ vat_configure(vat_test_rig)
 target_include_directories(vat_test_rig PUBLIC .)
 target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host vat_pool)
 
-set(names battle calls colors crowds faults flipbooks growth guest lod models pages poses threads
+set(names battle calls changes colors crowds faults flipbooks growth guest lod models pages poses threads
   uploads views)
 if(VAT_3D)
   list(APPEND names solids)

@@ -4,8 +4,8 @@
 enum {
     XY_BYTES = 8,
     PLAY_BYTES = 16,
-    LOOK_BYTES = 32,
-    ADDRESS_BYTES = 16, // at most, to say where a scattered change goes
+    APPEARANCE_BYTES = 32,
+    ADDRESS_BYTES = 8, // that say where a scattered change of appearance goes
     FEW_CALLS = 8,
     MANY = 20000,
 };
@@ -47,7 +47,7 @@ TEST(only_changed_instances_are_uploaded_once) {
     }
     assert_int_equal(spy.upload_bytes, 0);
     rig_draw(s.crowd, s.view_projection);
-    assert_int_equal(spy.upload_bytes, 3 * (PLAY_BYTES + LOOK_BYTES));
+    assert_int_equal(spy.upload_bytes, 3 * (PLAY_BYTES + APPEARANCE_BYTES));
     assert_int_equal(vat_get_crowd_info(s.crowd)->upload_bytes, spy.upload_bytes);
     rig_draw(s.crowd, s.view_projection);
     assert_int_equal(spy.upload_bytes, 0);
@@ -71,15 +71,16 @@ TEST(scattered_changes_take_a_few_calls_and_all_arrive) {
         rig_picture expected = rig_draw(crowd, rig_pixels), picture;
         for (int round = 0; round < TEST_COUNT(counts); round++) {
             for (int i = 0; i < counts[round]; i++) {
-                int index = (round + i * 5471) % (RIG_SIDE * RIG_SIDE);
+                int index = (round + i * 6257) % (RIG_SIDE * RIG_SIDE);
                 assert_ok(vat_set_tint(crowd, handles[index], 0, 1, 1, 1));
                 expected.at[index / RIG_SIDE][index % RIG_SIDE] &= 0xFFFFFF;
             }
             send_changes(crowd);
             assert_in_range(spy.uploads, 1, FEW_CALLS);
             // A plain crowd's buffer takes up to 256 runs, so more changes take clean ones along.
-            int sent = route == 0 && counts[round] > 256 ? RIG_SIDE * RIG_SIDE : 8 * counts[round];
-            assert_in_range(spy.upload_bytes, 1, sent * LOOK_BYTES);
+            int sent = route == 0 && counts[round] > 256 ? RIG_SIDE * RIG_SIDE : counts[round];
+            assert_in_range(spy.upload_bytes, 1, sent * (APPEARANCE_BYTES + ADDRESS_BYTES));
+            assert_in_range(spy.copies + spy.offscreen_draws, 1, route == 0 ? 256 : FEW_CALLS);
         }
         picture = rig_draw(crowd, rig_pixels);
         if (routes[route].lod) // a flipbook's soft edge reaches its neighbours
@@ -127,7 +128,7 @@ TEST(rebasing_the_clock_is_spread_over_frames) {
         most = spy.upload_bytes > most ? spy.upload_bytes : most;
         total += spy.upload_bytes;
     }
-    assert_int_equal(total, 3000 * (PLAY_BYTES + LOOK_BYTES)); // the second says which epoch
+    assert_int_equal(total, 3000 * (PLAY_BYTES + APPEARANCE_BYTES)); // the second says which epoch
     assert_true(most < total / 4);
 }
 
