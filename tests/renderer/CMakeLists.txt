@@ -1,7 +1,7 @@
 add_library(vat_test_rig STATIC capture.c field.c rig.c spy.c)
 vat_configure(vat_test_rig)
 target_include_directories(vat_test_rig PUBLIC .)
-target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host vat_pool)
+target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host vat_pool Threads::Threads)
 
 set(names battle calls changes colors crowds faults flipbooks growth guest lod models pages poses threads
   uploads views)

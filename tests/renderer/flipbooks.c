@@ -137,7 +137,7 @@ TEST(the_rate_falls_on_a_full_sheet_and_then_recovers) {
     int pictures = count_pictures_a_second(crowd);
     assert_int_equal(vat_get_crowd_info(crowd)->flipbooks, SKINS);
     assert_in_range(vat_get_crowd_info(crowd)->flipbook_rate, 7, 15);
-    assert_true(pictures + 1 >= vat_get_crowd_info(crowd)->flipbook_rate);
+    assert_true((float)pictures + 1 >= vat_get_crowd_info(crowd)->flipbook_rate);
     assert_int_equal(spy.offscreen_draws, 0);
 
     for (int skin = 0; skin < SKINS - 1; skin++)

@@ -2,6 +2,7 @@
 #include "field.h"
 #include "pool.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,19 +10,39 @@ enum {
     UNITS = 3 * 16384 + 1000, // the library cuts its work into blocks of 16,384
 };
 
-typedef struct lender {
-    thread_pool *pool; // without one, the tasks run from the last to the first
-    int most_tasks;
-} lender;
+typedef void parallel_for_fn(vat_task_fn *task, int count, void *argument, void *user);
 
-static void lend_threads(vat_task_fn *task, int count, void *argument, void *user) {
-    lender *l = user;
-    l->most_tasks = count > l->most_tasks ? count : l->most_tasks;
-    if (l->pool)
-        pool_run(task, count, argument, l->pool);
-    else
-        while (count-- > 0)
-            task(count, argument);
+static void run_backwards(vat_task_fn *task, int count, void *argument, void *user) {
+    *(int *)user += count > 1;
+    while (count-- > 0)
+        task(count, argument);
+}
+
+typedef struct lone_task {
+    pthread_t thread;
+    vat_task_fn *task;
+    int index;
+    void *argument;
+} lone_task;
+
+static void *run_lone_task(void *user) {
+    const lone_task *lone = user;
+    lone->task(lone->index, lone->argument);
+    return NULL;
+}
+
+// A pool's lock orders the tasks that happen not to overlap, which hides their races from
+// ThreadSanitizer. Here nothing orders any two of them.
+static void run_each_on_its_own_thread(vat_task_fn *task, int count, void *argument, void *user) {
+    lone_task *tasks = test_memory((size_t)count * sizeof *tasks);
+    (void)user;
+    for (int i = 0; i < count; i++) {
+        tasks[i] = (lone_task){.task = task, i, argument};
+        assert_int_equal(pthread_create(&tasks[i].thread, NULL, run_lone_task, &tasks[i]), 0);
+    }
+    for (int i = 0; i < count; i++)
+        pthread_join(tasks[i].thread, NULL);
+    free(tasks);
 }
 
 typedef struct outcome {
@@ -53,8 +74,8 @@ static void play_awkward_frame(vat_crowd *crowd) {
     units[UNITS - 1] = last;
 }
 
-static void play_with(lender *l, outcome *out) {
-    rig_use_context((vat_desc){.parallel_for = l ? lend_threads : NULL, .parallel_user = l});
+static void play_with(parallel_for_fn *parallel_for, void *user, outcome *out) {
+    rig_use_context((vat_desc){.parallel_for = parallel_for, .parallel_user = user});
     vat_crowd *crowd = field_start(UNITS, 2, true);
     camera_matrix(&(camera){.height = field.battle.depth / 3}, 1, field.view_projection);
     for (int i = 0; i < UNITS; i += 500) // some are meshes
@@ -71,25 +92,31 @@ static void play_with(lender *l, outcome *out) {
                sizeof *out->order);
 }
 
+static void assert_same_outcome(parallel_for_fn *parallel_for, void *user, const outcome *alone) {
+    outcome *shared = test_memory(sizeof *shared);
+    play_with(parallel_for, user, shared);
+    assert_same_pictures(&shared->picture, &alone->picture);
+    assert_true(memcmp(shared->order, alone->order, sizeof alone->order) == 0);
+    assert_int_equal(shared->info.drawn, alone->info.drawn);
+    assert_int_equal(shared->info.flipbooks, alone->info.flipbooks);
+    assert_int_equal(shared->upload_bytes, alone->upload_bytes);
+    rig_use_context((vat_desc){0});
+    free(shared);
+}
+
 TEST(any_number_of_threads_gives_the_same_pixels_order_and_results) {
-    static const int threads[] = {0, 2, 7};
     outcome *alone = test_memory(sizeof *alone);
-    play_with(NULL, alone);
+    play_with(NULL, NULL, alone);
     assert_in_range(alone->info.drawn - alone->info.flipbooks, 5, 100);
-    for (int i = 0; i < TEST_COUNT(threads); i++) {
-        lender l = {threads[i] ? pool_create(threads[i]) : NULL};
-        outcome *shared = test_memory(sizeof *shared);
-        play_with(&l, shared);
-        assert_true(l.most_tasks > 1);
-        assert_same_pictures(&shared->picture, &alone->picture);
-        assert_true(memcmp(shared->order, alone->order, sizeof alone->order) == 0);
-        assert_int_equal(shared->info.drawn, alone->info.drawn);
-        assert_int_equal(shared->info.flipbooks, alone->info.flipbooks);
-        assert_int_equal(shared->upload_bytes, alone->upload_bytes);
-        rig_use_context((vat_desc){0});
-        pool_destroy(l.pool);
-        free(shared);
-    }
+
+    int shared_calls = 0;
+    assert_same_outcome(run_backwards, &shared_calls, alone);
+    assert_true(shared_calls > 0);
+    assert_same_outcome(run_each_on_its_own_thread, NULL, alone);
+    thread_pool *pool = pool_create(3);
+    assert_non_null(pool);
+    assert_same_outcome(pool_run, pool, alone);
+    pool_destroy(pool);
     free(alone);
 }
 
