@@ -53,7 +53,7 @@ static void bind_instances(const drawing *d, vat_batch batch, vat_draw_call *dra
         draw->slots = d->view->list.slots.items + batch.first;
     else if (draw->variant & VAT_SWITCH_LISTED)
         *binding = slots_from(d, batch.first);
-    for (int stream = 0; !data->in_texture && stream < VAT_STREAM_COUNT; stream++)
+    for (vat_region stream = 0; !data->in_texture && stream < VAT_STREAM_COUNT; stream++)
         if (data->sizes[stream] > 0)
             *binding++ = (vat_vertex_binding){
                 (vat_vertex_format)(VAT_FORMAT_FIRST_STREAM + stream), data->array,

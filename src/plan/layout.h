@@ -252,7 +252,7 @@ typedef struct vat_vertex_layout {
 
 extern const vat_vertex_layout vat_vertex_layouts[VAT_FORMAT_FIRST_STREAM + VAT_STREAM_COUNT];
 
-static inline uint32_t vat_stream_bytes(int stream) {
+static inline uint32_t vat_stream_bytes(vat_region stream) {
     return vat_vertex_layouts[VAT_FORMAT_FIRST_STREAM + stream].stride;
 }
 

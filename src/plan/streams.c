@@ -31,14 +31,14 @@ static uint32_t element_count(const vat_crowd *crowd, bool in_texture) {
     return in_texture ? crowd->instances.slot_count : crowd->order.spawned_count;
 }
 
-static bool has_stream(const vat_crowd *crowd, int stream) {
+static bool has_stream(const vat_crowd *crowd, vat_region stream) {
     return stream != VAT_REGION_FADE || crowd->desc.fades;
 }
 
 void vat_size_streams(const vat_crowd *crowd, bool in_texture, size_t wanted[VAT_REGION_COUNT]) {
     size_t count = element_count(crowd, in_texture), declared = (size_t)crowd->desc.capacity;
     count = ((count > declared ? count : declared) + 3) / 4 * 4;
-    for (int stream = 0; stream < VAT_STREAM_COUNT; stream++)
+    for (vat_region stream = 0; stream < VAT_STREAM_COUNT; stream++)
         wanted[stream] = has_stream(crowd, stream) ? count * vat_stream_bytes(stream) : 0;
 }
 
