@@ -73,9 +73,11 @@ uniform float u_least_alpha;
 vec4 color_surface(mediump vec4 texel, out vec4 albedo, out vec3 normal) {
     mediump vec4 color = texel * v_light;
 #if VAT_DARK
-    uvec2 effects = uvec2(v_effects + 0.5);
-    mediump vec3 dark = vec3(uvec3(effects.x >> 9, effects.y, effects.y >> 8) & 0xFFu) / 255.0 * v_light.a;
-    color.rgb = min(color.rgb + max(texel.a - texel.rgb, 0.0) * dark, max(texel.rgb, texel.a) * v_light.a);
+    if (HAS_EFFECTS) {
+        uvec2 effects = uvec2(v_effects + 0.5);
+        mediump vec3 dark = vec3(uvec3(effects.x >> 9, effects.y, effects.y >> 8) & 0xFFu) / 255.0 * v_light.a;
+        color.rgb = min(color.rgb + max(texel.a - texel.rgb, 0.0) * dark, max(texel.rgb, texel.a) * v_light.a);
+    }
 #endif
 #if VAT_ALPHA_TEST
     if (max(max(color.r, color.g), max(color.b, color.a)) < u_least_alpha)
@@ -126,9 +128,12 @@ void main() {
 #if VAT_SRGB
     color = to_linear(color);
 #endif
-#if VAT_BLEND_MODES
-    blend(color);
-#else
     o_color = color;
+#if VAT_DUAL_SOURCE
+    o_kept = vec4(1.0 - color.a);
+#endif
+#if VAT_BLEND_MODES
+    if (v_effects.y > 65535.5)
+        blend(color);
 #endif
 }

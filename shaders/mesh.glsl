@@ -12,6 +12,10 @@ void pass_2d_color(Instance it, vec4 color, vec3 dark, uint page, uint blend) {
 #if VAT_BLEND_MODES
     uvec3 bytes = uvec3(dark * 255.0 + 0.5);
     v_light = vec4(light.rgb, 1.0) * light.a;
+    if (!SHADES_LATE && blend == BLEND_ADDITIVE && bytes == uvec3(0u)) {
+        v_light.a = 0.0;
+        blend = 0u;
+    }
     v_effects = vec2(page | bytes.r << 9, bytes.g | bytes.b << 8 | blend << 16);
 #else
     v_light = vec4(light.rgb, blend == BLEND_ADDITIVE ? 0.0 : 1.0) * light.a;

@@ -92,26 +92,28 @@ mediump vec4 read_texel() {
     return premultiply(texture(u_textures[0], v_uv), 0u);
 #else
 #if VAT_BLEND_MODES
-    uint page = uint(v_effects.x + 0.5) & EFFECTS_PAGE;
+    float page = v_effects.x - 512.0 * floor((v_effects.x + 0.5) / 512.0);
 #else
-    uint page = uint(v_page + 0.5);
+    float page = v_page;
 #endif
     vec2 dx = dFdx(v_uv), dy = dFdy(v_uv);
 #if VAT_ATLAS && !VAT_PAGE_RULES
     // A fragment of another texture reads one texel that stays in the cache.
-    bool in_atlas = VAT_TEXTURES + VAT_FLIPBOOKS == 0 || page < PAGE_FIRST_TEXTURE;
+    bool in_atlas = VAT_TEXTURES + VAT_FLIPBOOKS == 0 || page < float(PAGE_FIRST_TEXTURE) - 0.5;
     mediump vec4 texel = texture(u_atlas, in_atlas ? vec3(v_uv, page) : vec3(0.0));
 #endif
 #if VAT_FLIPBOOKS
-    if (page == PAGE_SHEET)
+    if (page > float(PAGE_SHEET) - 0.5)
         return textureGrad(u_flipbooks, v_uv, dx, dy);
 #endif
 #if VAT_TEXTURES > 0
-    if (VAT_ATLAS == 0 || page >= PAGE_FIRST_TEXTURE)
-        return premultiply(read_texture(page - PAGE_FIRST_TEXTURE, dx, dy), page - PAGE_FIRST_TEXTURE);
+    if (VAT_ATLAS == 0 || page > float(PAGE_FIRST_TEXTURE) - 0.5) {
+        uint index = uint(page + 0.5) - PAGE_FIRST_TEXTURE;
+        return premultiply(read_texture(index, dx, dy), index);
+    }
 #endif
 #if VAT_PAGE_RULES
-    return read_by_rules(float(page), dx, dy);
+    return read_by_rules(page, dx, dy);
 #elif VAT_ATLAS
     return texel;
 #else

@@ -8,8 +8,11 @@
 VARYING vec2 v_uv;
 VARYING mediump vec4 v_light; // premultiplied in 2D
 #if VAT_BLEND_MODES
-VARYING vec2 v_effects; // the page, the blend mode and the dark colour, in 18 bits each
-const uint EFFECTS_PAGE = 0x1FFu, EFFECTS_BLEND = 0x30000u;
+VARYING vec2 v_effects; // page + (dark.r << 9), and dark.g + (dark.b << 8) + (blend mode << 16)
+const uint EFFECTS_BLEND = 0x30000u;
+// Otherwise an additive part can be given its alpha of 0 in the vertex stage.
+const bool SHADES_LATE = VAT_SHADING + VAT_SRGB > 0;
+#define HAS_EFFECTS (v_effects.x + 512.0 * v_effects.y > 511.5)
 #elif CHOOSES_PAGE
 VARYING mediump float v_page;
 #endif

@@ -101,11 +101,22 @@ static void allow_parallel_compiling(const vat_gl *gl, const vat_desc *desc) {
 }
 #endif
 
+static void load_mapping(vat_gl *gl, const vat_desc *desc) {
+    vat_gl_proc map = NULL, unmap = NULL;
+    if (desc->parallel_for && desc->get_proc_address && !gl->is_webgl) {
+        unmap = desc->get_proc_address("glUnmapBuffer");
+        map = unmap ? desc->get_proc_address("glMapBufferRange") : NULL;
+    }
+    memcpy(&gl->MapBufferRange, &map, sizeof map);
+    memcpy(&gl->UnmapBuffer, &unmap, sizeof unmap);
+}
+
 bool vat_load_gl(vat_gl *gl, const vat_desc *desc, vat_error *error) {
     if (!load_functions(gl, desc, error) || !check_version(gl, error))
         return false;
     gl->has_dual_source = !desc->no_dual_source && has_dual_source(gl);
     allow_parallel_compiling(gl, desc);
+    load_mapping(gl, desc);
     gl->max_texture_size = gl->max_draw_buffers = 0;
     gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &gl->max_draw_buffers);
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_texture_size);

@@ -98,6 +98,9 @@ typedef struct vat_gl {
 #define VAT_GL_FIELD(result, name, parameters) result(VAT_GL_CALL *name) parameters;
     VAT_GL_FUNCTIONS(VAT_GL_FIELD)
 #undef VAT_GL_FIELD
+    // Only where the host lends threads, and not in WebGL; otherwise NULL.
+    void *(VAT_GL_CALL *MapBufferRange)(GLenum, intptr_t, intptr_t, GLenum);
+    GLboolean(VAT_GL_CALL *UnmapBuffer)(GLenum);
     bool is_es, is_webgl;
     bool has_dual_source;
     int max_texture_size, max_draw_buffers;
@@ -155,6 +158,8 @@ enum {
     GL_LINEAR = 0x2601,
     GL_LINEAR_MIPMAP_LINEAR = 0x2703,
     GL_LINK_STATUS = 0x8B82,
+    GL_MAP_INVALIDATE_BUFFER_BIT = 0x0008,
+    GL_MAP_WRITE_BIT = 0x0002,
     GL_MAX_DRAW_BUFFERS = 0x8824,
     GL_MAX_TEXTURE_SIZE = 0x0D33,
     GL_MIRRORED_REPEAT = 0x8370,

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define BYTES_PER_TASK ((size_t)1 << 19)
+
 static bool is_buffer(const vat_object *object) {
     return object->kind <= VAT_INDEX_BUFFER;
 }
@@ -88,6 +90,30 @@ static bool allocate_buffer(vat_gl_scope *scope, const vat_objects *objects, vat
     return buffer->bytes == bytes;
 }
 
+typedef struct memory_copy {
+    char *to;
+    const char *from;
+} memory_copy;
+
+static void copy_range(void *argument, uint32_t first, uint32_t end) {
+    const memory_copy *copy = argument;
+    memcpy(copy->to + first, copy->from + first, end - first);
+}
+
+// The driver would copy on one thread. False if the data is still to be written.
+static bool write_on_threads(vat_gl_scope *scope, GLenum target, const void *data, size_t bytes) {
+    const vat_gl *gl = scope->gl;
+    if (!gl->MapBufferRange || bytes < 4 * BYTES_PER_TASK)
+        return false;
+    memory_copy copy = {gl->MapBufferRange(target, 0, (intptr_t)bytes,
+                                           GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT),
+                        data};
+    if (!copy.to)
+        return false;
+    vat_for_ranges(scope->environment, copy_range, (uint32_t)bytes, BYTES_PER_TASK, &copy);
+    return gl->UnmapBuffer(target);
+}
+
 bool vat_run_refill(vat_gl_scope *scope, vat_objects *objects, const vat_command *command) {
     vat_object *buffer = make_object(scope, objects, command->object, command->as.array.kind);
     size_t bytes = command->as.array.bytes, room = buffer->bytes;
@@ -97,9 +123,9 @@ bool vat_run_refill(vat_gl_scope *scope, vat_objects *objects, const vat_command
         room = vat_array_bytes(buffer->kind, is_first ? bytes : bytes + bytes / 8);
     if (!allocate_buffer(scope, objects, buffer, room, is_first ? GL_STATIC_DRAW : GL_DYNAMIC_DRAW))
         return false;
-    if (bytes > 0)
-        scope->gl->BufferSubData(bind_buffer(scope, objects, buffer), 0, (intptr_t)bytes,
-                                 command->as.array.data);
+    GLenum target = bind_buffer(scope, objects, buffer);
+    if (bytes > 0 && !write_on_threads(scope, target, command->as.array.data, bytes))
+        scope->gl->BufferSubData(target, 0, (intptr_t)bytes, command->as.array.data);
     return true;
 }
 
