@@ -2,6 +2,7 @@
 
 #if VAT_ATLAS
 uniform mediump sampler2DArray u_atlas;
+uniform mediump float u_atlas_layer;
 #endif
 #if VAT_TEXTURES > 0
 uniform mediump sampler2D u_textures[VAT_TEXTURES];
@@ -88,6 +89,8 @@ mediump vec4 read_texture(uint index, vec2 dx, vec2 dy) {
 mediump vec4 read_texel() {
 #if VAT_QUADS
     return texture(u_flipbooks, v_uv);
+#elif VAT_ONE_LAYER
+    return texture(u_atlas, vec3(v_uv, u_atlas_layer));
 #elif !CHOOSES_PAGE
     return premultiply(texture(u_textures[0], v_uv), 0u);
 #else

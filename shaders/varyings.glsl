@@ -3,7 +3,7 @@
 // A GPU that is short of triangles pays for each of these floats on every triangle. So what is rare
 // is packed, into few enough bits that interpolation cannot round them wrongly.
 
-#define CHOOSES_PAGE (VAT_ATLAS || VAT_TEXTURES > 1 || (VAT_TEXTURES > 0 && VAT_FLIPBOOKS))
+#define CHOOSES_PAGE ((VAT_ATLAS && !VAT_ONE_LAYER) || VAT_TEXTURES > 1 || (VAT_TEXTURES > 0 && VAT_FLIPBOOKS))
 
 VARYING vec2 v_uv;
 VARYING mediump vec4 v_light; // premultiplied in 2D

@@ -3,12 +3,18 @@
 #ifndef VAT_SIMD_H
 #define VAT_SIMD_H
 
+#include <stdint.h>
+
 // Asks for the cache line of an address that will be read soon.
 #ifdef __GNUC__
 #define VAT_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define VAT_PREFETCH(address) ((void)(address))
 #endif
+
+// The same for memory that is read from start to end: the hardware's own prefetching stops at each
+// page.
+#define VAT_PREFETCH_AHEAD(address) VAT_PREFETCH((const void *)((uintptr_t)(address) + 2048))
 
 // Every implementation has these:
 //

@@ -121,6 +121,7 @@ static void deal_block(void *argument, uint32_t first, uint32_t end) {
     end = first + next[work->bucket_count];
     for (uint32_t i = first; i < end; i++) {
         vat_sort_item *to = dealt + next[bucket_of(read[i].key, least, scale, last)]++;
+        VAT_PREFETCH_AHEAD(read + i);
         VAT_PREFETCH((const char *)((uintptr_t)to + PREFETCH_BYTES));
         *to = (vat_sort_item){.rank = rank_of(read[i].key), read[i].value};
     }

@@ -60,6 +60,9 @@ static inline uint32_t choose_four(const choosing *c, uint32_t slot, unsigned sh
                                    uint32_t before) {
     const vat_instances *instances = &c->crowd->instances;
     const vat_bounds_4 *bounds = &VAT_AT(c->bounds->by_four_slots, slot / VAT_LANES);
+    VAT_PREFETCH_AHEAD(bounds->centre);
+    VAT_PREFETCH_AHEAD(bounds->size);
+    VAT_PREFETCH_AHEAD(&VAT_AT(instances->xy, slot));
     vat_float4 centre[3];
     vat_load_pairs4(&VAT_AT(instances->xy, slot).x, &centre[0], &centre[1]);
     centre[2] = vat_load4(&VAT_AT(instances->z, slot));

@@ -78,6 +78,7 @@ static void set_mesh(const drawing *d, const vat_group *group, vat_batch batch,
     draw->count = (d->translucent ? mesh->index_count : mesh->opaque_count) - draw->first;
     draw->instances = batch.count;
     draw->uniforms.model_tables = model->tables;
+    draw->uniforms.atlas_layer = (float)model->pages->cell.layer;
     draw->raster.culls_back_faces =
         draw->raster.has_faces && !(draw->variant & VAT_SWITCH_TWO_SIDED);
     draw->raster.writes_depth &= !d->translucent;

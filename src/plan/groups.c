@@ -57,6 +57,7 @@ static bool add_member(vat_group *group, vat_group_member *member, uint32_t inde
     (model->asset->kind.is_3d ? add_needs_of_3d : add_needs_of_2d)(group, model->asset);
     group->first_model = group->model_count == 0 ? index : group->first_model;
     group->mixes |= ++group->model_count > 1;
+    group->has_one_page = !group->mixes && model->asset->info.page_count == 1;
     return !(group->always & S(ATLAS)) ||
            VAT_UNIT_TEXTURES + group->texture_count <= VAT_UNIT_ATLAS;
 }
@@ -106,8 +107,9 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
         group->always | vat_variant_for_textures(group->texture_count) | (group->at_times & needed);
     if (geometry == VAT_GEOMETRY_PAINTING)
         return of_group | S(CHUNKS);
+    bool in_one_layer = group->has_one_page && (of_group & (S(ATLAS) | S(PAGE_RULES))) == S(ATLAS);
     if (geometry == VAT_GEOMETRY_MESH)
-        return of_crowd | of_group;
+        return of_crowd | of_group | (in_one_layer ? S(ONE_LAYER) : 0);
     return of_crowd | of_group | S(CHUNKS) | (vat_has_flipbooks(context, crowd) ? S(FLIPBOOKS) : 0);
 }
 

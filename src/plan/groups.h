@@ -20,6 +20,7 @@ typedef struct vat_group {
     uint32_t model_count;
     uint32_t first_model; // the only one, unless the group mixes
     bool mixes;           // it has had several models at a time, and is drawn in chunks
+    bool has_one_page;
     vat_variant always;
     vat_variant at_times;  // for the frames that need them
     vat_sampling sampling; // of its pages in the atlas, unless the shader applies their rules

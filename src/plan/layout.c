@@ -4,10 +4,11 @@
 
 #include <stdio.h>
 
-#define LOCATIONS(X)                                                                      \
-    X(POSITION)                                                                           \
-    X(UV) X(PLAY) X(XY) X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(COLOR) \
-        X(MATERIAL) X(BIND_POSITION) X(BIND_NORMAL) X(BONES) X(WEIGHTS) X(ITEM)
+#define LOCATIONS(X)                                                                            \
+    X(POSITION)                                                                                 \
+    X(UV)                                                                                       \
+    X(PLAY) X(XY) X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(COLOR) X(MATERIAL) \
+        X(BIND_POSITION) X(BIND_NORMAL) X(BONES) X(WEIGHTS) X(ITEM)
 
 #define AS_ENUMERATOR(name) AT_##name,
 enum {
@@ -68,13 +69,21 @@ const vat_vertex_layout vat_vertex_layouts[] = {
     { "u_" #field, VAT_UNIFORM_##type, count, offsetof(vat_uniforms, field) }
 
 const vat_uniform vat_uniform_table[] = {
-    UNIFORM(view_projection, MAT4, 1), UNIFORM(epoch_times, VEC2, 1),
-    UNIFORM(interpolate, FLOAT, 1),    UNIFORM(auto_step_size, FLOAT, 1),
-    UNIFORM(model_tables, UINT, 1),    UNIFORM(regions, UINT, VAT_REGION_COUNT),
-    UNIFORM(items, UINT, 2),           UNIFORM(slot, UINT, 1),
-    UNIFORM(layer, UINT, 2),           UNIFORM(least_alpha, FLOAT, 1),
-    UNIFORM(straight_alpha, UINT, 1),  UNIFORM(sheet, VEC2, 1),
-    UNIFORM(light, VEC3, 3),           UNIFORM(textures, INT, VAT_MAX_PAGE_TEXTURES),
+    UNIFORM(view_projection, MAT4, 1),
+    UNIFORM(epoch_times, VEC2, 1),
+    UNIFORM(interpolate, FLOAT, 1),
+    UNIFORM(auto_step_size, FLOAT, 1),
+    UNIFORM(model_tables, UINT, 1),
+    UNIFORM(regions, UINT, VAT_REGION_COUNT),
+    UNIFORM(items, UINT, 2),
+    UNIFORM(slot, UINT, 1),
+    UNIFORM(layer, UINT, 2),
+    UNIFORM(atlas_layer, FLOAT, 1),
+    UNIFORM(least_alpha, FLOAT, 1),
+    UNIFORM(straight_alpha, UINT, 1),
+    UNIFORM(sheet, VEC2, 1),
+    UNIFORM(light, VEC3, 3),
+    UNIFORM(textures, INT, VAT_MAX_PAGE_TEXTURES),
 };
 
 const vat_sampler vat_sampler_table[] = {

@@ -269,6 +269,7 @@ typedef struct vat_uniforms {
     uint32_t items[2];                  // runs of flipbooks are cut to this range of the draw list
     uint32_t slot;                      // of the one instance, without instancing
     uint32_t layer[2];                  // that patches are drawn into, and its rows
+    float atlas_layer;
     float least_alpha;
     uint32_t straight_alpha; // a bit for each page texture that is not premultiplied
     float sheet[2];          // its columns and rows of cells
@@ -297,7 +298,7 @@ typedef struct vat_sampler {
 } vat_sampler;
 
 enum {
-    VAT_UNIFORM_COUNT = 14,
+    VAT_UNIFORM_COUNT = 15,
     VAT_SAMPLER_COUNT = 5,
 };
 

@@ -20,6 +20,7 @@ static const struct {
     {S(SKINNED), S(3D), 0},
     {S(TWO_SIDED), S(3D), 0},
     {S(PAGE_RULES), S(ATLAS), 0},
+    {S(ONE_LAYER), S(ATLAS), S(PAGE_RULES) | S(CHUNKS)},
     {S(DUAL_SOURCE), S(BLEND_MODES), 0},
 };
 
@@ -30,7 +31,7 @@ bool vat_variant_is_legal(vat_variant variant) {
         if (variant & rules[i].has && (~variant & rules[i].needs || variant & rules[i].excludes))
             return false;
     bool has_textures = vat_textures_of(variant) > 0;
-    if (variant & S(QUADS) ? has_textures : !has_textures && !(variant & S(ATLAS)))
+    if (variant & (S(QUADS) | S(ONE_LAYER)) ? has_textures : !has_textures && !(variant & S(ATLAS)))
         return false;
     if (variant & S(FLIPBOOKS) && !(variant & (S(CHUNKS) | S(QUADS))))
         return false;

@@ -20,6 +20,7 @@
     X(FADE)           /* the instance may be in a crossfade */ \
     /* Where texels come from. */ \
     X(ATLAS)          /* the array texture of the library's own 2D pages */ \
+    X(ONE_LAYER)      /* all come from the one layer of it that a uniform gives */ \
     X(PAGE_RULES)     /* the shader applies each of those pages' filter, wrap and mip limit */ \
     X(FLIPBOOKS)      /* the flipbook sheet */ \
     X(STRAIGHT_ALPHA) /* some page texture is not premultiplied */ \

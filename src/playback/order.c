@@ -1,5 +1,7 @@
 #include "order.h"
 
+#include "base/simd.h"
+
 enum {
     // Gaps still pass through the vertex shader of a plain crowd, so they are kept to a small
     // share.
@@ -107,10 +109,12 @@ static uint32_t read_keys(const void *argument, uint32_t first, uint32_t end,
     bool by_y = source->order->rule == VAT_ORDER_Y;
     float sign = key_sign(source->order);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < end - first; i++)
+    for (uint32_t i = 0; i < end - first; i++) {
+        VAT_PREFETCH_AHEAD(items + count);
         if (slots[i] != VAT_NO_SLOT)
             items[count++] =
                 (vat_sort_item){.key = sign * y_or_key_of(&instances, by_y, slots[i]), slots[i]};
+    }
     return count;
 }
 

@@ -1,6 +1,7 @@
 #include "update.h"
 
 #include "base/geometry.h"
+#include "base/simd.h"
 
 enum {
     NEAR_ELEMENTS = 256,
@@ -34,6 +35,11 @@ static inline vat_instance handle_at(vat_array instances, size_t i) {
     vat_instance instance;
     read_element(instances, i, &instance, sizeof instance);
     return instance;
+}
+
+static inline void prefetch_after(vat_array instances, size_t i) {
+    VAT_PREFETCH_AHEAD((const char *)instances.data +
+                       i * stride_of(instances, sizeof(vat_instance)));
 }
 
 static inline bool all_finite(vat_array array, size_t first, size_t end, size_t floats) {
@@ -78,6 +84,7 @@ static void check_range(void *argument, uint32_t first, uint32_t end) {
     for (uint32_t from = first; from < end; from += NEAR_ELEMENTS) {
         uint32_t to = end - from < NEAR_ELEMENTS ? end : from + NEAR_ELEMENTS;
         for (uint32_t i = from; i < to; i++) {
+            prefetch_after(handles, i);
             uint32_t slot = vat_slot_of(instances, handle_at(handles, i));
             stale |= slot == VAT_NO_SLOT;
             unsorted |= slot <= previous;
@@ -139,6 +146,7 @@ static void write_range(void *argument, uint32_t first, uint32_t end) {
     const vat_instances instances = update->crowd->instances;
     for (uint32_t i = first; desc.xy.data && i < end; i++) {
         uint32_t slot = (uint32_t)handle_at(desc.instances, i).id;
+        prefetch_after(desc.instances, i);
         read_element(desc.xy, i, &VAT_AT(instances.xy, slot), sizeof(vat_xy));
     }
     for (uint32_t i = first; desc.z.data && i < end; i++) {
