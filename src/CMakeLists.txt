@@ -34,6 +34,7 @@ vat_add_library(vat ${shared_sources}
   format/fade_chain.c format/mix.c format/moment.c format/pose.c format/pose_buffer.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
   loader/levels.c loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
+  loader/sprite.c playback/hit_boxes.c playback/matrix.c
   playback/appearance.c playback/changes.c playback/crowd.c playback/cursor.c playback/events.c
   playback/fades.c playback/instances.c playback/model.c playback/model_table.c playback/order.c
   playback/pick.c playback/play.c playback/query.c playback/replace.c playback/schedule.c

@@ -14,6 +14,7 @@ endif()
 
 add_subdirectory(image)
 add_subdirectory(spine)
+add_subdirectory(sprite)
 find_package(TinyGLTF QUIET)
 if(VAT_3D AND TinyGLTF_FOUND)
   enable_language(CXX) # here, so that the command is linked as C++

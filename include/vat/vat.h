@@ -116,6 +116,23 @@ typedef struct vat_asset_desc {
 // Reads and checks an asset. Free it, or give it to vat_create_model() or vat_replace_model().
 VAT_API vat_asset *vat_load_asset(const vat_asset_desc *desc, vat_error *error);
 
+typedef struct vat_sprite_desc {
+    const uint8_t *pixels; // RGBA, top row first
+    int width, height;     // 1 to 16,368
+    size_t stride;         // bytes from one row to the next; default 4 * width
+    bool premultiplied;    // the colours are already multiplied by their alpha
+    bool nearest;          // do not filter linearly: for pixel art
+    // The point that lies at an instance's position, as shares of the width and the height from the
+    // lower left corner: {0.5f, 0} stands a tree on its foot.
+    float pivot[2];
+    float scale; // units for each pixel; default 1
+    vat_allocator allocator;
+} vat_sprite_desc;
+
+// Makes a 2D asset of one picture, whose one clip is "still". It copies the pixels. Use it as one
+// from vat_load_asset(). `vat bake` makes sprites that move.
+VAT_API vat_asset *vat_create_sprite(const vat_sprite_desc *desc, vat_error *error);
+
 // NULL is harmless, here and in every other function that frees, releases or destroys.
 VAT_API void vat_free_asset(vat_asset *asset);
 
@@ -147,6 +164,7 @@ typedef struct vat_asset_info {
     const char *const *bone_names;
     const int *bone_parents; // -1 for a root
     int level_count;         // of detail, with the full mesh: 1 to 16
+    int hit_box_count;       // in all clips and skins together
 } vat_asset_info;
 
 typedef struct vat_clip_info {
@@ -525,6 +543,10 @@ VAT_API vat_result vat_set_angle(vat_crowd *crowd, vat_instance instance, float 
 // Replaces the whole orientation, the angle too. It is x, y, z, w of any length; all 0 is no turn.
 VAT_API vat_result vat_set_orientation(vat_crowd *crowd, vat_instance instance,
                                        const float quaternion[4]);
+// Sets the position, the orientation and the scale from an affine matrix that takes the model's own
+// space to the world's, as those of vat_get_socket() do: under `y_down` it includes the flip of y.
+// A mirror is kept. A shear is dropped, and the x axis keeps its direction.
+VAT_API vat_result vat_set_matrix(vat_crowd *crowd, vat_instance instance, const float *matrix);
 // Multiplies the colour and the opacity of every part.
 VAT_API vat_result vat_set_tint(vat_crowd *crowd, vat_instance instance, float r, float g, float b,
                                 float a);
@@ -535,6 +557,11 @@ VAT_API vat_result vat_set_flash(vat_crowd *crowd, vat_instance instance, float 
 VAT_API vat_result vat_set_value(vat_crowd *crowd, vat_instance instance, float value);
 // Changes the skin at once. The clip plays on.
 VAT_API vat_result vat_set_skin(vat_crowd *crowd, vat_instance instance, int skin);
+// Changes the model at once; it joins the crowd if it is new there. The instance keeps its handle,
+// its place in the order and all that the setters gave it. It keeps its skin, clip and queued clip
+// by name, and its share of the way through the clip. Where the model lacks the name, it gets the
+// first skin, starts the first clip, or drops the queued one. A fade under way ends.
+VAT_API vat_result vat_set_model(vat_crowd *crowd, vat_instance instance, vat_model *model);
 // Any finite number. It matters in VAT_ORDER_KEY only.
 VAT_API vat_result vat_set_sort_key(vat_crowd *crowd, vat_instance instance, float key);
 // A hidden instance keeps its time, its place and its events.
@@ -601,6 +628,22 @@ VAT_API vat_instance vat_pick(vat_crowd *crowd, float x, float y);
 // The same along a ray. `distance`, which may be NULL, gets the hit in lengths of `direction`.
 VAT_API vat_instance vat_pick_ray(vat_crowd *crowd, const float origin[3], const float direction[3],
                                   float *distance);
+
+// A polygon that moves with a 2D character and is never drawn, such as a bounding box of Spine's.
+typedef struct vat_hit_box_info {
+    const char *name; // it lasts as long as the asset
+    int vertex_count;
+    const float *points; // x, y per vertex, in the world; the polygon may be concave
+} vat_hit_box_info;
+
+// The hit boxes that an instance's clip has at the crowd's time, counted from 0, even if it is
+// hidden. NULL past the last, and for a stale handle. In a fade they are the stronger clip's. The
+// result lasts until the next call on the crowd.
+VAT_API const vat_hit_box_info *vat_get_hit_box(vat_crowd *crowd, vat_instance instance, int index);
+
+// The topmost instance, not hidden, with a hit box around a point of the world's XY plane; zero for
+// none. On a hit `name`, which may be NULL, gets the name of the last such hit box.
+VAT_API vat_instance vat_pick_hit_box(vat_crowd *crowd, float x, float y, const char **name);
 
 // ---- Events -------------------------------------------------------------------------------------
 

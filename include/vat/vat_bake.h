@@ -147,6 +147,7 @@ typedef struct vat_mask_desc {
     int vertex_count; // 3 to 1,024
     bool inverse;     // parts show outside it
     const char *bone; // the name of the skeleton's bone that it follows in a fade; default none
+    bool hit_box;     // games get it from vat_get_hit_box(), in the samples that record it
 } vat_mask_desc;
 
 // Adds a mask, in 2D only. The result goes to vat_record_mask() and into vat_part_pose.mask.

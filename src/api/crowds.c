@@ -1,6 +1,7 @@
 #include "crowds.h"
 
 #include "playback/events.h"
+#include "playback/replace.h"
 #include "playback/spawn.h"
 
 #include <math.h>
@@ -151,4 +152,16 @@ vat_result vat_remove_model(vat_crowd *crowd, vat_model *model) {
 vat_instance vat_spawn(vat_crowd *crowd, const vat_spawn_desc *desc) {
     int model = crowd && vat_prepare_spawn(crowd, desc) == VAT_OK ? join(crowd, desc->model) : -1;
     return model < 0 ? (vat_instance){0} : vat_add_instance(crowd, desc, model);
+}
+
+vat_result vat_set_model(vat_crowd *crowd, vat_instance instance, vat_model *model) {
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
+    if (result)
+        return result;
+    int index = join(crowd, model);
+    if (index < 0)
+        return crowd->environment->error.code;
+    vat_change_model(crowd, slot, index);
+    return VAT_OK;
 }

@@ -2,11 +2,18 @@
 
 #include "loader/load.h"
 
-vat_asset *vat_load_asset(const vat_asset_desc *desc, vat_error *error) {
-    vat_asset *asset = vat_read_asset(desc, error);
+static vat_asset *with_data_bytes(vat_asset *asset) {
     if (asset)
         asset->info.data_bytes = vat_animation_bytes(asset);
     return asset;
+}
+
+vat_asset *vat_load_asset(const vat_asset_desc *desc, vat_error *error) {
+    return with_data_bytes(vat_read_asset(desc, error));
+}
+
+vat_asset *vat_create_sprite(const vat_sprite_desc *desc, vat_error *error) {
+    return with_data_bytes(vat_make_sprite(desc, error));
 }
 
 vat_gpu_model *vat_add_to_gpu(vat_context *context, const vat_asset *asset,

@@ -1,6 +1,7 @@
 // The queries that need more than playback: its statistics, or the default view's frame step.
 #include "crowds.h"
 
+#include "playback/hit_boxes.h"
 #include "playback/pick.h"
 
 #include <float.h>
@@ -52,4 +53,18 @@ vat_instance vat_pick_ray(vat_crowd *crowd, const float origin[3], const float d
     vat_ray ray = {
         {origin[0], origin[1], origin[2]}, {direction[0], direction[1], direction[2]}, 0, FLT_MAX};
     return vat_pick_instance(crowd, &step, ray, distance);
+}
+
+const vat_hit_box_info *vat_get_hit_box(vat_crowd *crowd, vat_instance instance, int index) {
+    if (!crowd)
+        return NULL;
+    vat_auto_step step = step_of(crowd);
+    return vat_find_hit_box(crowd, &step, instance, index);
+}
+
+vat_instance vat_pick_hit_box(vat_crowd *crowd, float x, float y, const char **name) {
+    if (!crowd)
+        return (vat_instance){0};
+    vat_auto_step step = step_of(crowd);
+    return vat_pick_by_hit_box(crowd, &step, (float[]){x, y}, name);
 }

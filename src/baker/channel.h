@@ -23,6 +23,7 @@ typedef struct vat_channel {
     vat_channel_kind kind;
     vat_part_desc part;   // a copy; a mask has only a name and a vertex count, a transform a name
     bool inverse;         // of a mask
+    bool is_hit_box;      // likewise
     bool stored_as_bone;  // a transform that is stored and mixed as a vat_bone, not as a matrix
     vat_box local_bounds; // of the points that a transform moves, at which its error is measured
     bool shown;           // some clip has a track for it, so the asset includes it

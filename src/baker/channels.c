@@ -165,6 +165,7 @@ int vat_add_mask(vat_recorder *recorder, const vat_mask_desc *desc) {
         return 0;
     channel->part.vertex_count = desc->vertex_count;
     channel->inverse = desc->inverse;
+    channel->is_hit_box = desc->hit_box;
     vat_bind_channel(recorder, channel, desc->bone);
     channel->motion_floats = channel->appearance_offset = 2 * (size_t)desc->vertex_count;
     return latest_channel(recorder);

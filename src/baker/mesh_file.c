@@ -11,6 +11,8 @@ static void put_part(vat_text *text, const vat_output_channel *output) {
         vat_put(text, ", \"page\": %d", output->sheet);
     if (output->channel->kind == VAT_CHANNEL_MASK && output->channel->binding.joint >= 0)
         vat_put(text, ", \"bone\": %u", text->builder->bone_of[output->channel->binding.joint]);
+    if (output->channel->is_hit_box)
+        vat_put(text, ", \"hitBox\": true");
     if (part->slot && *part->slot)
         vat_put(text, ", \"slot\": %q", part->slot);
     if (part->blend != VAT_BLEND_NORMAL)

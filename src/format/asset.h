@@ -13,7 +13,7 @@ typedef struct vat_part {
     uint32_t copy_count, first_submesh; // its copies in the static mesh
     int page;
     vat_blend blend;
-    bool is_mask, inverse;
+    bool is_mask, inverse, is_hit_box;
     bool translucent, double_sided, unlit;
     float cutoff;
     const char *slot;               // "" for none
@@ -100,6 +100,7 @@ struct vat_asset {
     vat_skeleton skeleton;
 
     bool has_dark, has_dual_blend, has_clipping, has_skinned_tracks;
+    bool is_sprite; // 2D quads that take turns in one slot
 };
 
 // The ID of a vertex of any level's submesh, counted from the submesh's first. For a level's own

@@ -18,6 +18,8 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
         part->vertex_count =
             (uint32_t)vat_json_int(loader, object, "vertexCount", 3, VAT_MAX_MASK_VERTICES);
         part->inverse = vat_json_flag(loader, object, "inverse");
+        part->is_hit_box = vat_json_flag(loader, object, "hitBox");
+        asset->info.hit_box_count += part->is_hit_box;
         if (asset->skeleton.joint_count > 0)
             part->bone =
                 vat_json_int_or(loader, object, "bone", 0, (int)asset->skeleton.bone_count - 1, -1);
@@ -48,6 +50,14 @@ static void group_slots(vat_part *parts, uint32_t count) {
     }
 }
 
+static bool is_sprite(const vat_asset *asset) {
+    for (const vat_part *part = asset->parts; part < asset->parts + asset->part_count; part++)
+        if (!part->is_hit_box && (!*part->slot || part->vertex_count != 4 ||
+                                  part->slot_size != asset->part_count - asset->mask_count))
+            return false;
+    return !asset->kind.is_3d;
+}
+
 static bool read_parts(vat_loader *loader, const cJSON *root) {
     vat_asset *asset = loader->asset;
     int count;
@@ -68,6 +78,7 @@ static bool read_parts(vat_loader *loader, const cJSON *root) {
         return vat_refuse(loader, "its parts have %.0f vertices, but " VAT_MANIFEST_FILE " says %u",
                           (double)ids, (unsigned)asset->id_count);
     group_slots(asset->parts, asset->part_count);
+    asset->is_sprite = is_sprite(asset);
     asset->channel_count =
         vat_socket_channel(asset, asset->info.socket_count) + asset->info.has_root_motion;
     return vat_loading(loader);

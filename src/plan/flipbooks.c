@@ -33,9 +33,10 @@ static bool is_held_at(const vat_flipbook *book, uint32_t picture, uint32_t stri
     return stride && (picture % stride == 0 || picture + 1 == book->picture_count);
 }
 
+// A sprite is one quad already, and a flipbook could only blur it.
 static uint32_t clip_skins_of(const vat_crowd *crowd, size_t model) {
     const vat_model *entry = crowd->models.entries.items[model].model;
-    return entry ? vat_clip_skin_count(entry->asset) : 0;
+    return entry && !entry->asset->is_sprite ? vat_clip_skin_count(entry->asset) : 0;
 }
 
 double vat_count_all_pictures(const vat_crowd *crowd) {
@@ -73,7 +74,8 @@ bool vat_index_flipbooks(vat_flipbooks *flipbooks, const vat_crowd *crowd) {
     if (!VAT_RESERVE_SCRATCH(&crowd->environment->allocator, &flipbooks->directory, count))
         return false;
     flipbooks->directory.count = count;
-    memset(flipbooks->directory.items, 0, count * sizeof *flipbooks->directory.items);
+    if (count > 0)
+        memset(flipbooks->directory.items, 0, count * sizeof *flipbooks->directory.items);
     renumber(flipbooks);
     return true;
 }
@@ -279,7 +281,8 @@ static bool is_usable(const vat_flipbooks *flipbooks, const vat_asset *asset,
 bool vat_can_show_flipbook(const vat_flipbooks *flipbooks, const vat_crowd *crowd,
                            const vat_instance_state *state) {
     const vat_asset *asset = vat_asset_of(crowd, state);
-    return flipbooks->cell_count > 0 && is_usable(flipbooks, asset, state, state->cursor.clip) &&
+    return flipbooks->cell_count > 0 && !asset->is_sprite &&
+           is_usable(flipbooks, asset, state, state->cursor.clip) &&
            (!state->fade ||
             is_usable(flipbooks, asset, state, vat_fade_of(crowd, state)->cursor.clip));
 }

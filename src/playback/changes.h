@@ -18,7 +18,7 @@ typedef struct vat_changes {
     vat_dirty_set slots[VAT_CHANGE_KINDS];
     vat_dirty_set spawn_indices; // that now hold another instance, or none
     bool bounds;     // some change of play or appearance may change the room that it takes up
-    bool population; // an instance came, went, or was hidden or shown
+    bool population; // an instance came, went, changed its model, or was hidden or shown
     bool clip_skins; // a clip_skin came into play, or went out of it
 } vat_changes;
 

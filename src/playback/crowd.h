@@ -35,6 +35,7 @@ struct vat_crowd {
     vat_schedules schedules;
     vat_changes changes;
     vat_instance_info instance_info; // what vat_get_instance_info() returns
+    vat_hit_box_info hit_box_info;   // and vat_get_hit_box()
 };
 
 // Both report their failures. After one of vat_init_crowd(), call vat_release_crowd().

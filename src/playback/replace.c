@@ -50,14 +50,20 @@ int vat_warn_of_gone_names(const vat_environment *environment, const vat_renumbe
 }
 
 // It keeps its share of the way through the clip.
-static void carry_cursor(const vat_renumbering *renumbering, vat_cursor *cursor, double now) {
-    double before = renumbering->old_asset->clips[cursor->clip].info.duration;
+static void move_to_clip(vat_cursor *cursor, const vat_asset *old, const vat_asset *new_asset,
+                         int clip, double now) {
+    double before = old->clips[cursor->clip].info.duration;
     double time = vat_clip_time(cursor, before, now);
     cursor->fresh = cursor->fresh && vat_cursor_time(cursor, now) == cursor->from;
-    cursor->clip = (uint16_t)renumbering->clips[cursor->clip];
-    double after = renumbering->new_asset->clips[cursor->clip].info.duration;
+    cursor->clip = (uint16_t)clip;
+    double after = new_asset->clips[cursor->clip].info.duration;
     cursor->from = after == before || before == 0 ? time : time / before * after;
     cursor->since = now;
+}
+
+static void carry_cursor(const vat_renumbering *renumbering, vat_cursor *cursor, double now) {
+    move_to_clip(cursor, renumbering->old_asset, renumbering->new_asset,
+                 renumbering->clips[cursor->clip], now);
 }
 
 static void carry_instance(vat_crowd *crowd, uint32_t slot, const vat_renumbering *renumbering) {
@@ -83,4 +89,35 @@ void vat_carry_instances(vat_crowd *crowd, int model, const vat_renumbering *ren
     for (uint32_t slot = 0; slot < crowd->instances.slot_count; slot++)
         if (vat_slot_is_live(&crowd->instances, slot) && vat_state_of(crowd, slot)->model == model)
             carry_instance(crowd, slot, renumbering);
+}
+
+void vat_change_model(vat_crowd *crowd, uint32_t slot, int model) {
+    vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_schedule *schedule = vat_schedule_of(crowd, slot);
+    vat_model_entry *entries = crowd->models.entries.items;
+    const vat_asset *old = vat_asset_of(crowd, state), *asset = entries[model].model->asset;
+    if (model == state->model)
+        return;
+    vat_end_fade(crowd, slot);
+    vat_count_as_player(crowd, slot, -1);
+    int clip = vat_find_clip_in(asset, old->clips[state->cursor.clip].info.name);
+    if (clip >= 0)
+        move_to_clip(&state->cursor, old, asset, clip, crowd->now);
+    else
+        state->cursor =
+            vat_make_cursor(&(vat_play_desc){0}, asset->clips->info.duration, crowd->now);
+    if (schedule && schedule->has_queued) {
+        schedule->queued.clip =
+            vat_find_clip_in(asset, old->clips[schedule->queued.clip].info.name);
+        schedule->has_queued = schedule->queued.clip >= 0;
+    }
+    state->skin = (uint16_t)or_first(
+        vat_find_name(asset->info.skin_names, old->info.skin_names[state->skin]));
+    entries[state->model].instance_count--;
+    entries[model].instance_count++;
+    state->model = (uint8_t)model;
+    vat_count_as_player(crowd, slot, 1);
+    vat_note_new_cursor(crowd, slot);
+    vat_note_change(&crowd->changes, VAT_CHANGE_APPEARANCE, slot);
+    crowd->changes.bounds = crowd->changes.population = true;
 }

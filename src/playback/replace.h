@@ -1,4 +1,5 @@
-// Carrying instances over from one bake of a model to another, by the names of clips and skins.
+// Carrying instances over to another bake of their model, or to another model, by the names of
+// clips and skins.
 #ifndef VAT_REPLACE_H
 #define VAT_REPLACE_H
 
@@ -18,5 +19,8 @@ int vat_warn_of_gone_names(const vat_environment *environment, const vat_renumbe
 // For a model that has its new asset already. It takes over `players`, from vat_allocate_players().
 void vat_carry_instances(vat_crowd *crowd, int model, const vat_renumbering *renumbering,
                          uint32_t *players);
+
+// vat_set_model(), for the model at an index of the crowd's table.
+void vat_change_model(vat_crowd *crowd, uint32_t slot, int model);
 
 #endif

@@ -44,6 +44,10 @@ static void play(uint64_t *hash, vat_context *vat, vat_model *model, int clip, i
         vat_get_socket(crowd, it, vat_get_asset_info(asset)->socket_count - 1, values);
         vat_get_root_motion(model, clip, -1, time, values);
         values[3] = vat_pick(crowd, 5, 5).id ? 1 : 0;
+        values[7] = vat_pick_hit_box(crowd, 5, 5, NULL).id ? 1 : 0;
+        const vat_hit_box_info *box;
+        for (int i = 0; (box = vat_get_hit_box(crowd, it, i)); i++)
+            add(hash, box->points, 2 * sizeof(float) * (size_t)box->vertex_count);
         add(hash, values, sizeof values);
     }
     vat_destroy_crowd(crowd);

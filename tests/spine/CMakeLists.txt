@@ -8,7 +8,7 @@ vat_add_test(image_without_libraries image_without_libraries.c ${image_folder}/i
 target_include_directories(test_image_without_libraries PRIVATE ${image_folder})
 
 if(VAT_NODE AND VAT_HOSTS)
-  foreach(name characters clipping clips colors constraints corpus faults files images physics
+  foreach(name characters clipping clips colors constraints corpus faults files hit-boxes images physics
       rates sampler versions)
     vat_add_node_test(spine_${name} ${name}.test.mjs)
   endforeach()

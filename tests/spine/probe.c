@@ -1,5 +1,5 @@
 // Prints, as JSON, what a game is told of one clip: its events, and at each given time the parts,
-// the sockets and the root's travel.
+// the sockets, the hit boxes and the root's travel.
 //     vat-spine-probe DIR CLIP SKIN [TIME]...
 #include <cJSON.h>
 #include <stdio.h>
@@ -55,6 +55,11 @@ static void add_sample(cJSON *sample, vat_crowd *crowd, vat_instance instance, d
             add_floats(sockets, about->socket_names[i],
                        (float[]){m[0], m[1], m[4], m[5], m[12], m[13]}, 6);
     }
+
+    cJSON *boxes = cJSON_AddObjectToObject(sample, "hitBoxes");
+    const vat_hit_box_info *box;
+    for (int i = 0; (box = vat_get_hit_box(crowd, instance, i)); i++)
+        add_floats(boxes, box->name, box->points, 2 * box->vertex_count);
 
     float travel[3];
     if (about->has_root_motion &&

@@ -134,7 +134,8 @@ static void build(vat_recorder *recorder, void *user) {
     for (int part = 0; part < PARTS; part++)
         it->parts[part] = add_part(recorder, it->kind >= ARM_VERTEX_3D, part);
     if (it->kind < ARM_VERTEX_3D)
-        it->mask = vat_add_mask(recorder, &(vat_mask_desc){"mask", 3, .bone = "elbow"});
+        it->mask =
+            vat_add_mask(recorder, &(vat_mask_desc){"mask", 3, .bone = "elbow", .hit_box = true});
     it->socket = vat_add_socket(recorder, &(vat_socket_desc){"tip", .bone = "hand"});
 }
 

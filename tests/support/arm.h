@@ -6,7 +6,8 @@
 //   "upper", "lower"   rigid; their edges meet at the elbow
 //   "sleeve"           weighted between the two. With vertices, it bulges in ARM_WAVE
 //   "open", "fist"     one slot on the hand; ARM_BENT has the fist
-//   "sword"            on the hand in ARM_BENT alone. In 2D a mask on the elbow clips it
+//   "sword"            on the hand in ARM_BENT alone. In 2D a mask on the elbow clips it, which
+//                      is a hit box too
 //
 // The socket "tip" lies 5 past the hand.
 #ifndef TEST_ARM_H

@@ -1,5 +1,6 @@
 // All that the chosen skins can draw, numbered by the skeleton alone and never by a clip.
 import { findInfluences, heaviestBone } from './bones.mjs';
+import { findHitBoxFault } from './hit-boxes.mjs';
 import { isDrawable } from './skins.mjs';
 
 /** @typedef {import('./runtimes.mjs').Spine} Spine */
@@ -22,6 +23,7 @@ import { isDrawable } from './skins.mjs';
  * @property {string} name
  * @property {number} vertexCount
  * @property {boolean} inverse
+ * @property {boolean} hitBox it is a bounding box, and clips nothing
  * @property {number} bone the index of the one that it follows in a fade
  * @property {boolean} empty it has too few vertices to enclose anything, and is sent as a point
  */
@@ -41,6 +43,8 @@ export class Catalog {
   parts = [];
   /** @type {Mask[]} */
   masks = [];
+  /** @type {string[]} */
+  warnings = [];
 
   /**
    * @param {import('./source.mjs').Source} source
@@ -59,6 +63,9 @@ export class Catalog {
       else if (attachment instanceof runtime.spine.ClippingAttachment)
         this.#addMask(data.slots[slotIndex], attachment);
     }
+    for (const { slotIndex, attachment } of entries)
+      if (attachment instanceof runtime.spine.BoundingBoxAttachment)
+        this.#addHitBox(data.slots[slotIndex], attachment);
     const used = new Set(this.parts.map(({ page }) => page));
     /** @type {Spine[]} */
     this.pages = images.pages.filter((/** @type {Spine} */ page) => used.has(page));
@@ -89,11 +96,23 @@ export class Catalog {
    * @param {Spine} slot
    * @param {Spine} attachment
    */
-  #addMask(slot, attachment) {
+  #addHitBox(slot, attachment) {
+    if (this.items[slot.index].has(attachment)) return;
+    const fault = findHitBoxFault(attachment, this.masks.length);
+    if (fault) this.warnings.push(`the bounding box ${attachment.name} is left out: ${fault}`);
+    else this.#addMask(slot, attachment, true);
+  }
+
+  /**
+   * @param {Spine} slot
+   * @param {Spine} attachment
+   */
+  #addMask(slot, attachment, hitBox = false) {
     const positions = new Float32Array(Math.max(attachment.worldVerticesLength, 6));
     const mask = {
       number: this.masks.length + 1,
-      name: `${slot.name}/${attachment.name}`,
+      name: hitBox ? attachment.name : `${slot.name}/${attachment.name}`,
+      hitBox,
       vertexCount: positions.length / 2,
       inverse: Boolean(attachment.inverse),
       bone: heaviestBone(slot, attachment),

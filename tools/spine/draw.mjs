@@ -63,6 +63,14 @@ export function draw({ runtime, items }, skeleton) {
     const item = slot.bone.active ? items[slot.data.index].get(attachment) : undefined;
     const ends = clipping?.endSlot === slot.data;
 
+    if (item?.mask?.hitBox) {
+      runtime.place(slot, attachment, item.positions);
+      if (allFinite(item.positions))
+        drawing.masks.push({ mask: item.mask, positions: item.positions });
+      if (ends) clipping = null;
+      continue;
+    }
+
     if (item?.mask) {
       if (ends && runtime.masksEndMasks) clipping = null;
       if (clipping) continue; // Spine ignores a mask within a mask

@@ -151,10 +151,12 @@ function declare(job) {
     addInfluences(influences);
     out.end();
   }
-  for (const { name, vertexCount, inverse, empty, bone } of catalog.masks) {
+  for (const { name, vertexCount, inverse, hitBox, empty, bone } of catalog.masks) {
     if (empty) warn(`the mask ${name} has fewer than 3 vertices, so nothing is inside it`);
-    out.begin(Tag.mask).text(name).word(vertexCount).word(inverse).text(bones[bone].name).end();
+    out.begin(Tag.mask).text(name).word(vertexCount).word(inverse).word(hitBox);
+    out.text(bones[bone].name).end();
   }
+  for (const message of catalog.warnings) warn(message);
   for (const { name, bone } of sockets)
     out
       .begin(Tag.socket)
@@ -202,7 +204,7 @@ function sendFrame({ masks, parts }, matrices) {
  */
 function warnOfCrossings({ masks }, when) {
   for (const { mask, positions } of masks.filter(({ mask }) => !warned.has(`cross ${mask.name}`))) {
-    if (crossesItself(positions))
+    if (!mask.hitBox && crossesItself(positions))
       warn(
         `the mask ${mask.name} crosses itself ${when}, so it may clip otherwise than in Spine`,
         `cross ${mask.name}`,

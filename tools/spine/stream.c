@@ -192,9 +192,14 @@ static bool read_mask(stream_reader *reader) {
     vat_mask_desc mask = {.name = take_text(record)};
     mask.vertex_count = take_int(record, INT_MAX);
     mask.inverse = take_int(record, 1);
+    mask.hit_box = take_int(record, 1);
     mask.bone = take_text(record);
-    return whole(reader) && declare(reader, &reader->masks, vat_add_mask(reader->recorder, &mask),
-                                    mask.vertex_count);
+    const import_request *request = reader->request;
+    bool is_left_out =
+        mask.hit_box && (request->no_hit_boxes || request->recorder.encoding == VAT_ENCODING_SPLIT);
+    return whole(reader) &&
+           declare(reader, &reader->masks, is_left_out ? 0 : vat_add_mask(reader->recorder, &mask),
+                   mask.vertex_count);
 }
 
 static bool read_socket(stream_reader *reader) {
@@ -294,7 +299,8 @@ static bool read_frame(stream_reader *reader) {
         const float *positions = take_floats(record, 2 * (size_t)mask.vertex_count);
         if (!positions)
             return damaged(reader);
-        vat_record_mask(reader->recorder, mask.number, positions);
+        if (mask.number)
+            vat_record_mask(reader->recorder, mask.number, positions);
     }
     for (int left = take_int(record, reader->parts.count); left > 0; left--) {
         declared part = take_declared(record, &reader->parts);

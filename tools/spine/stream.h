@@ -10,7 +10,7 @@
 //   PART     text name, page, vat_blend, layer, vertex count, 2 floats of UV per vertex,
 //            index count, indices, text slot, a count of influences per vertex, a float weight per
 //            influence, 2 floats of position per influence, a bone from 0 per influence
-//   MASK     text name, vertex count, inverse, text bone
+//   MASK     text name, vertex count, inverse, whether it is a hit box, text bone
 //   SOCKET   text name, whether it is the root, text bone
 //   READY
 //   CLIP     text name, double duration, event count, and per event: text name, double time,

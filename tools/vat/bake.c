@@ -3,6 +3,7 @@
 #include "importer.h"
 #include "source_kind.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,20 +45,31 @@ static void read_root_axes(const char *axes, import_request *request) {
         request->root_axes[*axis - 'x'] = true;
 }
 
+static void read_sprite_options(const double grid[2], const double pivot[2],
+                                sprite_request *sprite) {
+    for (int i = 0; i < 2; i++) {
+        sprite->grid[i] = (int)grid[i];
+        sprite->pivot[i] = isnan(pivot[i]) ? 0.5 : pivot[i];
+        if (sprite->grid[i] != grid[i])
+            usage_error("--grid takes whole numbers of columns and rows");
+    }
+    sprite->is_given = sprite->grid[0] || !isnan(pivot[0]) || sprite->nearest;
+}
+
 static void read_options(int argc, char **argv, bake_options *options) {
     static const vat_limits default_limits;
     import_request *request = &options->request;
     vat_recorder_desc *desc = &request->recorder;
     const char *axes = NULL;
-    double scale = 1;
+    double scale = 1, grid[2] = {0}, pivot[2] = {NAN, NAN};
     int encoding = 0, mode = 0, alpha = 0, blend = 0;
     // clang-format off
     const option table[] = {
-        {.value = "SOURCE", .help = "a Spine export (.json, .skel) or a 3D model (.gltf, .glb, .vrm, .fbx)", .text = &request->source},
+        {.value = "SOURCE", .help = "a Spine export (.json, .skel), a 3D model (.gltf, .glb, .vrm, .fbx), an image or a sequence (run_#.png)", .text = &request->source},
         {"--output", "-o", "DIR", "the asset folder to write", .required = true, .text = &options->output},
-        {"--clips", .value = "A,B", .help = "bake only these", .list = &request->clips, .commas = true},
+        {"--clips", .value = "A,B", .help = "bake only these; for a sprite, each is NAME=FIRST-LAST", .list = &request->clips, .commas = true},
         {"--tolerance", .value = "SHARE", .help = "how far a vertex may stray, of the character's size (0.0025)", .number = &desc->tolerance, .min = 1e-6, .max = 1},
-        {"--fps", .value = "N", .help = "fix the rate instead", .number = &desc->fps, .min = 0.01, .max = 1000},
+        {"--fps", .value = "N", .help = "fix the rate instead; a sprite's pictures a second (12)", .number = &desc->fps, .min = 0.01, .max = 1000},
         {"--scale", .value = "N", .help = "multiply every length", .number = &scale, .min = 1e-6, .max = 1e6},
         {"--sockets", .value = "A,B", .help = "bones, points or nodes that the game can ask for", .list = &request->sockets, .commas = true},
         {"--root-motion", .value = "BONE", .help = "take this bone's travel out, for the game to apply", .text = &request->root},
@@ -69,7 +81,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--skin", .value = "NAME", .help = "Spine: a skin, A+B combined, or NAME=A+B; repeat for several", .list = &request->skins, .commas = true},
         {"--compose", .value = "NAME=A+B", .help = "also bake these tracks as one clip (3D: NAME=* joins all); may be repeated", .list = &request->composed},
         {"--no-physics", .help = "Spine: leave physics constraints off", .flag = &request->no_physics},
-        {"--alpha", .value = "auto|straight|pma", .help = "Spine: the atlas's alpha, if it says it wrong", .choice = &alpha},
+        {"--alpha", .value = "auto|straight|pma", .help = "Spine: the atlas's alpha, if it says it wrong; a sprite's (straight)", .choice = &alpha},
         {"--keep-atlas", .help = "Spine: keep the pages' layout, which has no room for mipmaps", .flag = &desc->keep_atlas},
         {"--mode", .value = "auto|vertex|bone", .help = "what to store (Spine: vertex; 3D: the smaller that is within tolerance)", .choice = &mode},
         {"--animations", .value = "FILE", .help = "3D: add the clips of this glTF or FBX file, by bone name; may be repeated", .list = &request->animations},
@@ -77,6 +89,10 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--blend", .value = "auto|keep|mask|opaque", .help = "3D: what blended materials become (opaque where their alpha is 1)", .choice = &blend},
         {"--no-outside-files", .help = "3D: refuse a model that names a file outside its folder", .flag = &request->no_outside_files},
         {"--no-skeleton", .help = "leave the skeleton out: smaller, but limbs shrink in fades", .flag = &request->no_skeleton},
+        {"--no-hit-boxes", .help = "Spine: leave the bounding boxes out", .flag = &request->no_hit_boxes},
+        {"--grid", .value = "COLUMNSxROWS", .help = "sprite: the image is a sheet of this many cells", .numbers = grid, .count = 2, .min = 1, .max = 16384},
+        {"--pivot", .value = "X,Y", .help = "sprite: its origin, as shares of a picture from the lower left (0.5,0.5)", .numbers = pivot, .count = 2, .min = -1000, .max = 1000},
+        {"--nearest", .help = "sprite: do not filter linearly, for pixel art", .flag = &request->sprite.nearest},
         {"--json", .help = "print the report as one JSON object", .flag = &options->json},
     };
     // clang-format on
@@ -90,6 +106,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
     if (request->atlas && request->images)
         usage_error("give --atlas or --images, not both");
     read_root_axes(axes, request);
+    read_sprite_options(grid, pivot, &request->sprite);
     desc->scale = (float)scale;
     desc->encoding = (vat_encoding)encoding;
     desc->log = show_note;
@@ -115,12 +132,20 @@ static vat_recorder *refuse(vat_error *error, const char *source, const char *ca
 static bool is_model(const char *source) {
     source_kind kind = identify_source_file(source);
     if (kind != SOURCE_UNKNOWN)
-        return kind != SOURCE_SPINE_JSON;
+        return kind != SOURCE_SPINE_JSON && kind != SOURCE_IMAGE;
     return ends_with(source, ".gltf") || ends_with(source, ".glb") || ends_with(source, ".vrm") ||
            ends_with(source, ".fbx");
 }
 
-// Why the options do not suit a Spine export, or NULL.
+static bool is_sprite(const char *source) {
+    source_kind kind = identify_source_file(source);
+    if (kind != SOURCE_UNKNOWN)
+        return kind == SOURCE_IMAGE;
+    return ends_with(source, ".png") || ends_with(source, ".jpg") || ends_with(source, ".jpeg") ||
+           ends_with(source, ".webp");
+}
+
+// Why the options do not suit a 2D source, or NULL.
 static const char *find_3d_option(const import_request *request) {
     if (request->animations.count > 0)
         return "--animations is for glTF and FBX, and this is neither";
@@ -134,6 +159,12 @@ static const char *find_3d_option(const import_request *request) {
 
 static vat_recorder *import(const import_request *request, vat_error *error) {
     const char *source = request->source;
+    if (is_sprite(source))
+        return find_3d_option(request) ? refuse(error, source, find_3d_option(request))
+                                       : import_sprite(request, error);
+    if (request->sprite.is_given)
+        return refuse(error, source,
+                      "--grid, --pivot and --nearest are for images, and this is none");
     if (is_model(source)) {
 #ifdef VAT_HAS_GLTF
         return import_gltf(request, error);

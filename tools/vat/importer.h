@@ -20,6 +20,13 @@ typedef enum import_blend {
     IMPORT_BLEND_OPAQUE,
 } import_blend;
 
+typedef struct sprite_request {
+    int grid[2];     // columns and rows; zeros for a single picture in each file
+    double pivot[2]; // shares of a picture's width and height, from its lower left corner
+    bool nearest;
+    bool is_given; // some option asked for any of this
+} sprite_request;
+
 typedef struct import_request {
     const char *source;
     const char *atlas;    // NULL: look beside the source
@@ -37,6 +44,8 @@ typedef struct import_request {
     bool trim;              // clips start at their first key
     import_blend blend;
     bool no_outside_files;
+    bool no_hit_boxes;
+    sprite_request sprite;
     vat_recorder_desc recorder; // the importer adds the mode, size, skins and bones
     void (*progress)(const char *clip, int index, int count);
 } import_request;
@@ -45,5 +54,6 @@ typedef struct import_request {
 // recorder's log.
 vat_recorder *import_spine(const import_request *request, vat_error *error);
 vat_recorder *import_gltf(const import_request *request, vat_error *error); // FBX too
+vat_recorder *import_sprite(const import_request *request, vat_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "source_kind.h"
 
+#include "image.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +40,8 @@ static source_kind identify_json(const char *at, const char *end) {
 source_kind identify_source(const void *bytes, size_t size) {
     const char *at = bytes;
     const char *end = at + size;
+    if (image_identify(bytes, size) != IMAGE_UNKNOWN)
+        return SOURCE_IMAGE;
     if (starts_with(at, end, "glTF"))
         return SOURCE_GLB;
     if (starts_with(at, end, "Kaydara FBX Binary"))

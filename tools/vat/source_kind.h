@@ -10,6 +10,7 @@ typedef enum source_kind {
     SOURCE_GLTF,
     SOURCE_GLB,
     SOURCE_FBX,
+    SOURCE_IMAGE,
 } source_kind;
 
 source_kind identify_source(const void *bytes, size_t size);

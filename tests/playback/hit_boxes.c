@@ -1,0 +1,81 @@
+#include "stage.h"
+
+#include <math.h>
+
+enum {
+    SQUARE = 1,
+    CLIPPER,
+    BODY,
+    BLADE
+};
+
+static void build(vat_recorder *recorder, void *user) {
+    (void)user;
+    test_add_square(recorder, NULL);
+    vat_add_mask(recorder, &(vat_mask_desc){"clipper", 3});
+    vat_add_mask(recorder, &(vat_mask_desc){"body", 6, .hit_box = true});
+    vat_add_mask(recorder, &(vat_mask_desc){"blade", 3, .hit_box = true});
+}
+
+// The body is an L. The blade is out in the second half, and flies far past what is drawn.
+static void pose(const test_moment *at) {
+    float x = (float)(100 * at->time);
+    test_record_square(at->recorder, SQUARE, 0, 0, 10, NULL);
+    vat_record_mask(at->recorder, CLIPPER, (float[]){-50, -50, 50, -50, 0, 50});
+    vat_record_mask(at->recorder, BODY, (float[]){0, 0, 10, 0, 10, 4, 4, 4, 4, 10, 0, 10});
+    if (at->time >= 0.5)
+        vat_record_mask(at->recorder, BLADE, (float[]){x, 0, x + 8, 0, x, 8});
+}
+
+static vat_model *fighter(void) {
+    return vat_create_model(stage.vat,
+                            test_bake_asset(&(test_character){.build = build, .pose = pose}), NULL);
+}
+
+TEST(polygons_are_in_the_world_and_come_and_go_with_the_clip) {
+    vat_model *model = fighter();
+    vat_instance it = stage_spawn((vat_spawn_desc){model, .position = {5, 7}, .scale = {-2, 3}});
+    assert_int_equal(vat_get_asset_info(vat_get_asset(model))->hit_box_count, 2);
+    assert_string_equal(vat_get_hit_box(stage.crowd, it, 0)->name, "body");
+    assert_null(vat_get_hit_box(stage.crowd, it, 1));
+    assert_null(vat_get_hit_box(stage.crowd, it, -1));
+    assert_ok(vat_set_time(stage.crowd, 0.7));
+    const vat_hit_box_info *blade = vat_get_hit_box(stage.crowd, it, 1);
+    const float expected[] = {-135, 7, -151, 7, -135, 31};
+    assert_string_equal(blade->name, "blade");
+    assert_int_equal(blade->vertex_count, 3);
+    for (int i = 0; i < 6; i++)
+        assert_near(blade->points[i], expected[i], 0.02);
+    assert_near(stage_info(it)->bounds.min[0], -15, 0.02);
+    assert_int_equal(stage.log.errors, 0);
+    assert_ok(vat_remove(stage.crowd, it));
+    assert_null(vat_get_hit_box(stage.crowd, it, 0));
+    assert_int_equal(vat_last_error(stage.vat)->code, VAT_ERROR_STALE);
+}
+
+TEST(picking_takes_the_topmost_by_its_polygons_alone) {
+    vat_model *model = fighter();
+    vat_instance low = stage_spawn((vat_spawn_desc){model});
+    vat_instance high = stage_spawn((vat_spawn_desc){model, .position = {2}});
+    stage_spawn((vat_spawn_desc){0});
+    const char *name = NULL;
+    assert_true(vat_pick_hit_box(stage.crowd, 3, 2, &name).id == high.id);
+    assert_string_equal(name, "body");
+    assert_true(vat_pick_hit_box(stage.crowd, 1, 2, NULL).id == low.id);
+    assert_true(vat_pick_hit_box(stage.crowd, 8, 8, NULL).id == 0);
+    assert_true(vat_pick_hit_box(stage.crowd, 73, 1, NULL).id == 0);
+    assert_ok(vat_set_time(stage.crowd, 0.7));
+    assert_ok(vat_set_hidden(stage.crowd, high, true));
+    assert_true(vat_pick_hit_box(stage.crowd, 73, 1, &name).id == low.id);
+    assert_string_equal(name, "blade");
+    assert_true(vat_pick_hit_box(stage.crowd, NAN, 1, NULL).id == 0);
+    assert_int_equal(vat_last_error(stage.vat)->code, VAT_ERROR_ARGUMENT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(polygons_are_in_the_world_and_come_and_go_with_the_clip),
+        STAGE_TEST(picking_takes_the_topmost_by_its_polygons_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
