@@ -17,6 +17,13 @@ function(vat_add_test name)
     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=3.0 SKIP_RETURN_CODE 77)
 endfunction()
 
+# The same for a test that includes the library's private headers.
+function(vat_add_inner_test name)
+  vat_add_test(${name} ${ARGN})
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(test_${name} PRIVATE VAT_3D=$<BOOL:${VAT_3D}>)
+endfunction()
+
 # Runs a node:test file. It finds the programs in $VAT_BIN, the characters in $VAT_ASSETS, and
 # outside assets in $VAT_SHARED.
 function(vat_add_node_test name file)
@@ -27,7 +34,7 @@ function(vat_add_node_test name file)
   add_test(NAME ${name} COMMAND ${VAT_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "VAT_BIN=$<TARGET_FILE_DIR:vat_tool>;VAT_3D=$<BOOL:${VAT_3D}>;VAT_SHARED=${VAT_SHARED_DIR};VAT_ASSETS=${PROJECT_SOURCE_DIR}/assets;MESA_GLES_VERSION_OVERRIDE=3.0"
-    LABELS node)
+    LABELS node SKIP_RETURN_CODE 77)
 endfunction()
 
 # Runs a libFuzzer target briefly, the same way each time. The command after `runs` writes its first
@@ -45,6 +52,10 @@ add_subdirectory(baker)
 add_subdirectory(frozen)
 add_subdirectory(loader)
 add_subdirectory(playback)
+if(NOT BUILD_SHARED_LIBS) # these call functions that a shared library hides
+  add_subdirectory(base)
+  add_subdirectory(plan)
+endif()
 if(VAT_HOSTS)
   add_subdirectory(renderer)
 endif()

@@ -1,4 +1,4 @@
-foreach(name blend broken clips copies corpus extensions faults fbx files look motion options
+foreach(name blend broken clips copies corpus extensions faults fbx files golem look motion options
     outside retarget)
   vat_add_node_test(gltf_${name} ${name}.test.mjs)
 endforeach()

@@ -1,15 +1,14 @@
 // The small inputs under ../shared/faults, each of which stands for a kind of real file.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { run } from '../support/programs.mjs';
+import { run, sharedFolder } from '../support/programs.mjs';
 import { assertAgrees, drawnPoints } from './agree.mjs';
 import { loadOracle } from './three.mjs';
 import { bake, missingLibrary, render } from './vat.mjs';
 
-const faults = join(process.env.VAT_SHARED ?? '', 'faults');
-const skip = !existsSync(faults) && 'there is no folder of faults';
+const faults = sharedFolder('faults');
 const source = (name, file = 'a.gltf') => join(faults, `gltf-${name}`, file);
 const near = (actual, expected) => assert.ok(Math.abs(actual - expected) < 1e-5, `${actual}`);
 
@@ -18,7 +17,7 @@ function assertRed(asset) {
   assert.ok(red > 128 && green < 20 && blue < 20, `${[red, green, blue]}`);
 }
 
-test('a late first key gets a note, and --trim closes the loop', { skip }, () => {
+test('a late first key gets a note, and --trim closes the loop', () => {
   const plain = bake(source('first-key-late'));
   assert.match(plain.log, /0\.0417 s.*--trim.*go/);
   near(plain.report.clips[0].duration, 5 / 24);
@@ -27,17 +26,17 @@ test('a late first key gets a note, and --trim closes the loop', { skip }, () =>
   near(trimmed.report.clips[0].duration, 4 / 24);
 });
 
-test('a WebP texture shows', { skip: skip || missingLibrary(source('webp')) }, () => {
+test('a WebP texture shows', { skip: missingLibrary(source('webp')) }, () => {
   // The image starts with stripes of red, green and blue, each an eighth of its width.
   const at = render(bake(source('webp')), [0, 0, 10, 10]);
   const lit = (x) => [...at(x, 5).slice(0, 3)].map((channel) => channel > 128);
   assert.deepEqual([0.6, 1.9, 3.1].map(lit), [[true, false, false], [false, true, false], [false, false, true]]);
 });
 
-test('a specular-glossiness material shows its diffuse texture', { skip }, () =>
+test('a specular-glossiness material shows its diffuse texture', () =>
   assertRed(bake(source('spec-gloss'))));
 
-test('clips of one node each can be composed', { skip }, () => {
+test('clips of one node each can be composed', () => {
   const asset = bake(source('clip-per-node'), '--compose', 'all=a+b');
   assert.deepEqual(asset.report.clips.map(({ name }) => name), ['a', 'b', 'all']);
   const [start, end] = [0, 1e3].map((time) => drawnPoints(asset, 2, time));
@@ -45,13 +44,13 @@ test('clips of one node each can be composed', { skip }, () => {
   start.forEach((point, i) => assert.ok(end[i][1] > point[1] + 0.5, `corner ${i} stays`));
 });
 
-test('a .vrm is a GLB', { skip }, () => assertAgrees(bake(source('vrm', 'a.vrm'))));
+test('a .vrm is a GLB', () => assertAgrees(bake(source('vrm', 'a.vrm'))));
 
-test('required lights get a note', { skip }, () =>
+test('required lights get a note', () =>
   assert.match(bake(source('required-lights')).log, /note: .*KHR_lights_punctual/));
 
 // bench/bake.mjs measures the time.
-test('pieces that only their own clips move are baked rightly', { skip }, async () => {
+test('pieces that only their own clips move are baked rightly', async () => {
   const asset = bake(source('many-clips'));
   assert.equal(asset.report.clips.length, 32);
   const oracle = await loadOracle(asset.source);
@@ -63,7 +62,7 @@ test('pieces that only their own clips move are baked rightly', { skip }, async 
   });
 });
 
-test('too large a model is refused, and the earlier asset stays whole', { skip }, () => {
+test('too large a model is refused, and the earlier asset stays whole', () => {
   const { folder } = bake(source('webp'));
   const contents = () => readdirSync(folder).map((name) => readFileSync(join(folder, name)));
   const before = contents();

@@ -137,6 +137,11 @@ static void buffer_sub_data(GLenum target, GLintptr offset, GLsizeiptr size, con
     glBufferSubData(target, offset, size, data);
 }
 
+static void *map_buffer(GLenum target, GLintptr offset, GLsizeiptr size, GLbitfield access) {
+    count_upload((size_t)size);
+    return glMapBufferRange(target, offset, size, access);
+}
+
 static void copy_buffer(GLenum from, GLenum to, GLintptr from_offset, GLintptr to_offset,
                         GLsizeiptr size) {
     count_copy((size_t)size);
@@ -279,6 +284,7 @@ vat_gl_proc spy_get_proc_address(const char *name) {
     } watched[] = {
         {"glBufferData", (vat_gl_proc)buffer_data},
         {"glBufferSubData", (vat_gl_proc)buffer_sub_data},
+        {"glMapBufferRange", (vat_gl_proc)map_buffer},
         {"glCompileShader", (vat_gl_proc)compile_shader},
         {"glCopyBufferSubData", (vat_gl_proc)copy_buffer},
         {"glCopyTexSubImage2D", (vat_gl_proc)copy_image_2d},

@@ -12,7 +12,6 @@ if(VAT_NODE AND VAT_HOSTS)
       rates sampler versions)
     vat_add_node_test(spine_${name} ${name}.test.mjs)
   endforeach()
-  set_tests_properties(spine_corpus spine_faults PROPERTIES SKIP_RETURN_CODE 77)
   set_property(TEST spine_sampler APPEND PROPERTY ENVIRONMENT
     VAT_CMAKE=${CMAKE_COMMAND} VAT_BUILD=${PROJECT_BINARY_DIR})
 endif()

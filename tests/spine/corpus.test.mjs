@@ -4,15 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { findAtlas } from '../../tools/spine/files.mjs';
+import { sharedFolder } from '../support/programs.mjs';
 import { assertAgrees } from './agree.mjs';
 import { assertOneDraw, assertSameOneByOne } from './crowd.mjs';
 import { bake } from './programs.mjs';
 
-const corpus = path.join(process.env.VAT_SHARED ?? '', 'corpus/spine');
-if (!fs.existsSync(corpus)) {
-  console.log(`Skipped: there is no ${corpus}`);
-  process.exit(77);
-}
+const corpus = sharedFolder('corpus/spine');
 
 const within = (folder) =>
   fs

@@ -6,16 +6,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { encodePng } from '../support/png.mjs';
-import { newFolder } from '../support/programs.mjs';
+import { newFolder, sharedFolder } from '../support/programs.mjs';
 import { BLACK, RED } from './exports.mjs';
 import { assertColors, assertRefused, bake, render } from './programs.mjs';
 
 const shared = process.env.VAT_SHARED ?? '';
-const faults = path.join(shared, 'faults');
-if (!fs.existsSync(faults)) {
-  console.log(`Skipped: there is no ${faults}`);
-  process.exit(77);
-}
+const faults = sharedFolder('faults');
 
 function assertSlides(asset) {
   const spots = [

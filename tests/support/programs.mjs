@@ -26,3 +26,11 @@ export function output(name, args, options) {
   assert.equal(status, 0, stderr);
   return stdout;
 }
+
+/** A folder of outside assets. Without it the whole test file ends, and CTest shows it as skipped. */
+export function sharedFolder(name) {
+  const folder = path.join(process.env.VAT_SHARED ?? '', name);
+  if (fs.existsSync(folder)) return folder;
+  console.log(`Skipped: there is no ${folder}`);
+  return process.exit(77);
+}

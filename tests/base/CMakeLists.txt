@@ -1,0 +1,1 @@
+vat_add_inner_test(base_sort sort.c)
