@@ -32,6 +32,7 @@ add_custom_command(OUTPUT shaders.h DEPENDS ${shaders} ${embedder} VERBATIM
 vat_add_library(vat ${shared_sources}
   base/bitset.c base/column.c base/environment.c base/sort.c
   format/fade_chain.c format/mix.c format/moment.c format/pose.c format/pose_buffer.c
+  format/wardrobe.c loader/wardrobe.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
   loader/levels.c loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
   loader/sprite.c playback/hit_boxes.c playback/matrix.c
@@ -56,7 +57,7 @@ if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
     baker/joint_samples.c baker/keys.c baker/manifest_file.c baker/mesh_file.c baker/motion.c
     baker/pages.c baker/quads.c baker/record.c baker/recorder.c baker/regions.c baker/residuals.c
     baker/runs.c baker/series.c baker/size_limits.c baker/skeleton.c baker/skeleton_file.c
-    baker/submeshes.c baker/text.c baker/transforms.c baker/verify.c)
+    baker/submeshes.c baker/text.c baker/transforms.c baker/verify.c baker/wardrobe.c)
   target_link_libraries(vat_bake PUBLIC vat)
   if(BUILD_SHARED_LIBS)
     target_sources(vat_bake PRIVATE ${shared_sources})

@@ -13,6 +13,7 @@ if(VAT_HOSTS)
 endif()
 
 add_subdirectory(image)
+add_subdirectory(parts)
 add_subdirectory(spine)
 add_subdirectory(sprite)
 find_package(TinyGLTF QUIET)

@@ -54,7 +54,7 @@ typedef enum vat_result {
     VAT_OK,
     VAT_ERROR_ARGUMENT,    // NULL, NaN, out of range, or a feature that the crowd did not declare
     VAT_ERROR_STALE,       // the handle's instance was removed
-    VAT_ERROR_NOT_FOUND,   // no such clip, skin, socket or model
+    VAT_ERROR_NOT_FOUND,   // no such clip, skin, socket, piece, group or model
     VAT_ERROR_FILE,        // a file cannot be read or written
     VAT_ERROR_FORMAT,      // a file is damaged, or disagrees with another
     VAT_ERROR_UNSUPPORTED, // valid, but not for this release, build or GL
@@ -165,6 +165,12 @@ typedef struct vat_asset_info {
     const int *bone_parents; // -1 for a root
     int level_count;         // of detail, with the full mesh: 1 to 16
     int hit_box_count;       // in all clips and skins together
+    // What outfits are made of; see vat_set_outfit() and vat_set_group_color().
+    int piece_count, group_count; // up to 16,384 and 8
+    const char *const *piece_names;
+    const char *const *group_names;
+    int default_piece_count;   // the outfit that an instance starts in
+    const int *default_pieces; // indices into `piece_names`
 } vat_asset_info;
 
 typedef struct vat_clip_info {
@@ -232,9 +238,13 @@ typedef struct vat_pose {
 } vat_pose;
 
 // Works out on the CPU what the shader draws at `time`, which is clamped to the clip. For tools,
-// outlines and collision shapes. Free the pose before the asset.
+// outlines and collision shapes. It wears the default outfit. Free the pose before the asset.
 VAT_API vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double time,
                                   vat_error *error);
+
+// The same in the outfit of these pieces, which mean what they do to vat_set_outfit().
+VAT_API vat_pose *vat_sample_outfit(const vat_asset *asset, int clip, int skin, double time,
+                                    const char *const *pieces, int piece_count, vat_error *error);
 
 // Frees a pose and all that it points to, apart from what is the asset's.
 VAT_API void vat_free_pose(vat_pose *pose);

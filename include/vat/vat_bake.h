@@ -69,6 +69,13 @@ typedef struct vat_recorder_desc {
     // 2D, with a skeleton: store a part's vertices only for clips in which its bones alone miss the
     // tolerance, as with deform keys. The asset is smaller, and costs the GPU more to play.
     bool bones_2d;
+
+    // A wardrobe: pieces that games combine into outfits, each of which shows only some of the
+    // parts. Record the parts of all pieces in every sample. Pieces are counted from 1.
+    const char *const *piece_names; // all different
+    int piece_count;                // up to 16,384
+    const int *default_pieces;      // the outfit that an instance starts in; default: no piece
+    int default_piece_count;
 } vat_recorder_desc;
 
 // Makes an empty recorder, or returns NULL with `error` set. It belongs to one thread at a time.
@@ -107,6 +114,19 @@ typedef struct vat_page_desc {
 // The result goes into vat_part_desc.page. A damaged file fails with VAT_ERROR_FORMAT.
 VAT_API int vat_add_page(vat_recorder *recorder, const vat_page_desc *desc);
 
+typedef enum vat_piece_rule_kind {
+    VAT_PIECES_UNDER, // the part gives way to any of them that is later in the outfit than its own
+    VAT_PIECES_WITH,  // it shows only if one of them is worn
+    VAT_PIECES_WITHOUT, // it shows only if none of them is worn
+} vat_piece_rule_kind;
+
+// How other pieces of an outfit decide whether a part shows.
+typedef struct vat_piece_rule {
+    vat_piece_rule_kind kind;
+    const int *pieces; // at least one
+    int piece_count;
+} vat_piece_rule;
+
 // Triangles that show, vanish and are coloured together: an attachment, or a glTF primitive.
 typedef struct vat_part_desc {
     const char *name;
@@ -135,6 +155,11 @@ typedef struct vat_part_desc {
     // Parts of one slot take each other's place, so a fade by the skeleton shows one clip's only.
     // Give them one `layer`, and add them together. Default: none.
     const char *slot;
+
+    int piece;                   // it shows only in outfits that have this piece; default: in all
+    const vat_piece_rule *rules; // all must hold; only VAT_PIECES_WITH may come more than once
+    int rule_count;
+    const char *group; // its name for vat_set_group_color(); an asset has up to 8; default: none
 } vat_part_desc;
 
 // Adds a part of at least one triangle, whose page must have been added. The result goes into
@@ -148,6 +173,10 @@ typedef struct vat_mask_desc {
     bool inverse;     // parts show outside it
     const char *bone; // the name of the skeleton's bone that it follows in a fade; default none
     bool hit_box;     // games get it from vat_get_hit_box(), in the samples that record it
+    // Which outfits have a hit box, as for a part. A mask clips in all of them.
+    int piece;
+    const vat_piece_rule *rules;
+    int rule_count;
 } vat_mask_desc;
 
 // Adds a mask, in 2D only. The result goes to vat_record_mask() and into vat_part_pose.mask.

@@ -140,6 +140,7 @@ int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc) {
     part->colors =
         desc->colors ? copy_array(recorder, desc->colors, 4 * count, sizeof(float)) : NULL;
     part->slot = vat_copy_text(recorder, desc->slot);
+    vat_copy_part_rules(recorder, part);
     if (recorder->desc.bone_count > 0)
         copy_skinning(recorder, desc, part);
     if (!recorder->kind.is_skinned) {
@@ -166,6 +167,10 @@ int vat_add_mask(vat_recorder *recorder, const vat_mask_desc *desc) {
     channel->part.vertex_count = desc->vertex_count;
     channel->inverse = desc->inverse;
     channel->is_hit_box = desc->hit_box;
+    channel->part.piece = desc->piece;
+    channel->part.rules = desc->rules;
+    channel->part.rule_count = desc->rule_count;
+    vat_copy_part_rules(recorder, &channel->part);
     vat_bind_channel(recorder, channel, desc->bone);
     channel->motion_floats = channel->appearance_offset = 2 * (size_t)desc->vertex_count;
     return latest_channel(recorder);

@@ -144,11 +144,14 @@ static void put_clip(writer *w, const vat_baked_clip *clip) {
 bool vat_write_manifest(vat_asset_builder *builder) {
     static const char *const features[] = {"", "\"3d\"", "\"3d\", \"bones\""};
     const vat_recorder *recorder = builder->recorder;
+    const char *required = recorder->desc.bones_2d ? "\"bones-2d\"" : features[recorder->desc.mode];
     writer w = {.text = {.builder = builder}, .track = builder->tracks};
     vat_put(&w.text,
-            "{\n  \"format\": %q,\n  \"version\": %d,\n  \"requires\": [%s],\n  \"mode\": %q,\n",
-            VAT_FORMAT_NAME, VAT_FORMAT_VERSION,
-            recorder->desc.bones_2d ? "\"bones-2d\"" : features[recorder->desc.mode],
+            "{\n  \"format\": %q,\n  \"version\": %d,\n  \"requires\": [%s%s],\n  \"mode\": %q,\n",
+            VAT_FORMAT_NAME, VAT_FORMAT_VERSION, required,
+            recorder->desc.piece_count == 0 ? ""
+            : *required                     ? ", \"wardrobe\""
+                                            : "\"wardrobe\"",
             vat_mode_names[recorder->desc.mode]);
     if (recorder->kind.is_skinned)
         vat_put(&w.text, "  \"boneCount\": %u,\n", builder->bone_count);

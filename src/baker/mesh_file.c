@@ -15,6 +15,7 @@ static void put_part(vat_text *text, const vat_output_channel *output) {
         vat_put(text, ", \"hitBox\": true");
     if (part->slot && *part->slot)
         vat_put(text, ", \"slot\": %q", part->slot);
+    vat_put_part_rules(text, part);
     if (part->blend != VAT_BLEND_NORMAL)
         vat_put(text, ", \"blend\": %q", vat_blend_names[part->blend]);
     if (part->cutoff > 0)
@@ -114,6 +115,7 @@ bool vat_write_mesh(vat_asset_builder *builder) {
         has_colors |= builder->outputs[i].channel->part.colors != NULL;
     }
     vat_put(&text, "\n  ]");
+    vat_put_wardrobe(&text);
     put_triangles(&text);
     put_vertices(&text, "positions", put_id);
     put_vertices(&text, "uvs", put_uv);

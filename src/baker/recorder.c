@@ -63,6 +63,7 @@ static void copy_desc(vat_recorder *recorder, const vat_recorder_desc *given) {
     for (int i = 0; names && i < desc->skin_count; i++)
         names[i] = vat_copy_text(recorder, given->skin_count ? given->skin_names[i] : "default");
     desc->skin_names = names;
+    vat_copy_pieces(recorder);
     desc->skeleton = NULL;
     if (given->skeleton)
         vat_copy_skeleton(recorder, given->skeleton);

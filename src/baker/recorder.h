@@ -5,6 +5,7 @@
 //   record.c              vat_record_part() and the like, which fill the series (series.c)
 //   clip.c                vat_end_clip(): finds jumps and a rate (motion.c), and keys (keys.c)
 //   skeleton.h            the joints, which go alongside all of those
+//   wardrobe.c            the pieces, and the rules and groups of the parts
 //   bake.c                vat_bake(): the steps that builder.h lists
 #ifndef VAT_RECORDER_H
 #define VAT_RECORDER_H
@@ -14,6 +15,7 @@
 #include "base/geometry.h"
 #include "capture.h"
 #include "runs.h"
+#include "wardrobe.h"
 
 typedef struct vat_page {
     const char *name;
@@ -45,6 +47,7 @@ struct vat_recorder {
     vat_open_clip *open;
     vat_run_set orders; // every distinct draw order: the channels of its parts, back to front
     vat_recorded_skeleton skeleton;
+    vat_group_names groups;
     vat_limits limits;
     vat_totals totals;
     vat_asset *baked; // what the latest vat_bake() wrote

@@ -24,4 +24,8 @@ void vat_put_skeleton(vat_text *text);
 void vat_put_joint_tracks(vat_text *text, const vat_baked_clip *clip);
 void vat_put_influences(vat_text *text);
 
+// wardrobe.c: the keys of vat.mesh.json for pieces and groups, at its top level and in one part.
+void vat_put_wardrobe(vat_text *text);
+void vat_put_part_rules(vat_text *text, const vat_part_desc *part);
+
 #endif

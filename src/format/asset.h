@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "format.h"
 #include "skeleton.h"
+#include "wardrobe.h"
 
 // Masks are parts without triangles, and come first.
 typedef struct vat_part {
@@ -98,6 +99,7 @@ struct vat_asset {
     uint32_t *words;
     uint32_t word_count; // before the skeleton's keys, which end the data
     vat_skeleton skeleton;
+    vat_wardrobe wardrobe;
 
     bool has_dark, has_dual_blend, has_clipping, has_skinned_tracks;
     bool is_sprite; // 2D quads that take turns in one slot

@@ -123,8 +123,17 @@ void *vat_allocate_pose(const vat_asset *asset) {
     return block;
 }
 
-vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double time,
-                          vat_error *error) {
+void vat_keep_worn_parts(const vat_asset *asset, vat_pose *pose, vat_piece_list outfit) {
+    const vat_part_info **list = ((pose_block *)pose)->list;
+    int kept = 0;
+    for (int i = 0; i < pose->part_count; i++)
+        if (vat_outfit_shows(asset, outfit, ((const vat_posed_part *)list[i])->submesh->part))
+            list[kept++] = list[i];
+    pose->part_count = kept;
+}
+
+static vat_pose *sample_all_pieces(const vat_asset *asset, int clip, int skin, double time,
+                                   vat_error *error) {
     if (!asset || isnan(time)) {
         vat_fail(error, VAT_ERROR_ARGUMENT, "a pose needs an asset, and a time that is a number");
         return NULL;
@@ -140,6 +149,32 @@ vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double tim
     }
     vat_moment moment = vat_find_moment(asset, clip, skin, time, 0);
     return vat_pose_at(&moment, memory);
+}
+
+vat_pose *vat_sample_pose(const vat_asset *asset, int clip, int skin, double time,
+                          vat_error *error) {
+    vat_pose *pose = sample_all_pieces(asset, clip, skin, time, error);
+    if (pose)
+        vat_keep_worn_parts(asset, pose, asset->wardrobe.default_outfit);
+    return pose;
+}
+
+vat_pose *vat_sample_outfit(const vat_asset *asset, int clip, int skin, double time,
+                            const char *const *pieces, int piece_count, vat_error *error) {
+    vat_pose *pose = sample_all_pieces(asset, clip, skin, time, error);
+    if (!pose)
+        return NULL;
+    const vat_allocator *allocator = &asset->arena.allocator;
+    int *numbers = vat_allocate(allocator, (size_t)asset->info.piece_count + 1, sizeof *numbers);
+    if (!numbers)
+        vat_fail(error, VAT_ERROR_MEMORY, "out of memory");
+    int count = numbers ? vat_number_pieces(asset, pieces, piece_count, numbers, error) : -1;
+    if (count >= 0)
+        vat_keep_worn_parts(asset, pose, (vat_piece_list){numbers, count});
+    else
+        vat_free_pose(pose);
+    vat_release(allocator, numbers);
+    return count >= 0 ? pose : NULL;
 }
 
 void vat_free_pose(vat_pose *pose) {

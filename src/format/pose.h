@@ -17,6 +17,9 @@ size_t vat_pose_bytes(const vat_asset *asset);
 vat_pose *vat_pose_at(const vat_moment *moment, void *memory);
 vat_pose *vat_pose_of_chain(const vat_fade_chain *chain, void *memory);
 
+// A pose is built with the parts of every piece. This takes out those that an outfit does not show.
+void vat_keep_worn_parts(const vat_asset *asset, vat_pose *pose, vat_piece_list outfit);
+
 // Memory for one pose, which vat_free_pose() frees once a pose is built in it. NULL if there is
 // none.
 void *vat_allocate_pose(const vat_asset *asset);

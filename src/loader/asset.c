@@ -10,7 +10,7 @@ static bool load_mesh(vat_loader *loader) {
     size_t before = loader->used_bytes;
     cJSON *root = vat_read_json(loader, VAT_MESH_FILE);
     size_t tree_bytes = loader->used_bytes - before;
-    bool loaded = root && vat_read_mesh(loader, root);
+    bool loaded = root && vat_read_mesh(loader, root) && vat_read_wardrobe(loader, root);
     cJSON_Delete(root);
     loader->used_bytes -= tree_bytes;
     return loaded;

@@ -79,6 +79,10 @@ double vat_next_value(vat_loader *loader, const cJSON **item, const char *name, 
 uint32_t vat_next_whole(vat_loader *loader, const cJSON **item, const char *name, uint32_t min,
                         uint32_t max);
 
+// manifest.c: an array of names, which may be missing, as a list that ends with NULL.
+const char *const *vat_read_names(vat_loader *loader, const cJSON *root, const char *key, int most,
+                                  int *count);
+
 // skeleton.c: the same for the bone of one of a part's influences.
 uint32_t vat_next_bone(vat_loader *loader, const cJSON **item, const vat_part *part);
 
@@ -98,6 +102,7 @@ bool vat_read_mesh(vat_loader *loader, const cJSON *root);         // mesh.c
 bool vat_read_influences(vat_loader *loader, const cJSON *root);   // skeleton.c, for mesh.c
 bool vat_count_levels(vat_loader *loader, const cJSON *root);      // levels.c, for mesh.c
 bool vat_read_levels(vat_loader *loader, const cJSON *root);       // levels.c, for mesh.c
+bool vat_read_wardrobe(vat_loader *loader, const cJSON *root);     // wardrobe.c
 bool vat_convert_split(vat_loader *loader, const uint8_t *pixels); // split.c
 bool vat_read_joint_tracks(vat_loader *loader, const cJSON *root); // skeleton.c
 bool vat_read_tracks(vat_loader *loader, const cJSON *root);       // tracks.c

@@ -7,7 +7,7 @@ static const char *const known_features[] = {
 #if VAT_3D
     "3d", "bones",
 #endif
-    "bones-2d", NULL};
+    "bones-2d", "wardrobe", NULL};
 
 static bool check_identity(vat_loader *loader, const cJSON *root) {
     const char *format = cJSON_GetStringValue(vat_json_find(root, "format"));
@@ -32,9 +32,8 @@ static bool check_identity(vat_loader *loader, const cJSON *root) {
     return vat_loading(loader);
 }
 
-// A list that ends with NULL.
-static const char *const *read_names(vat_loader *loader, const cJSON *root, const char *key,
-                                     int most, int *count) {
+const char *const *vat_read_names(vat_loader *loader, const cJSON *root, const char *key, int most,
+                                  int *count) {
     *count = 0;
     const cJSON *array = vat_json_find(root, key) ? vat_json_array(loader, root, key, count) : NULL;
     if (*count > most)
@@ -139,13 +138,14 @@ bool vat_read_manifest(vat_loader *loader, const cJSON *root) {
     if (loader->asset->kind.is_skinned)
         loader->asset->bone_count =
             (uint32_t)vat_json_int(loader, root, "boneCount", 1, VAT_MAX_BONES);
-    info->skin_names = read_names(loader, root, "skins", VAT_MAX_SKINS, &info->skin_count);
+    info->skin_names = vat_read_names(loader, root, "skins", VAT_MAX_SKINS, &info->skin_count);
     if (info->skin_count == 0) {
         info->skin_names = one_skin;
         info->skin_count = 1;
     }
-    info->socket_names = read_names(loader, root, "sockets", VAT_MAX_SOCKETS, &info->socket_count);
-    info->event_names = read_names(loader, root, "eventNames", INT_MAX - 1, &info->event_count);
+    info->socket_names =
+        vat_read_names(loader, root, "sockets", VAT_MAX_SOCKETS, &info->socket_count);
+    info->event_names = vat_read_names(loader, root, "eventNames", INT_MAX - 1, &info->event_count);
     info->has_root_motion = vat_json_flag(loader, root, "rootMotion");
     read_pages(loader, root);
     read_layout(loader, root);

@@ -49,6 +49,8 @@ static bool find_shown(const vat_model_entry *entry, vat_mesh *mesh) {
     }
     mesh->effects = 0;
     for (size_t i = 0; i < asset->submesh_count; i++) {
+        if (!vat_outfit_shows(asset, asset->wardrobe.default_outfit, asset->submeshes[i].part))
+            mesh->shown[i] &= 0xF;
         changed |= (mesh->shown[i] >> 4 ^ mesh->shown[i]) & VAT_SHOWN;
         mesh->shown[i] >>= 4;
         mesh->effects |= mesh->shown[i];

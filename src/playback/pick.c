@@ -128,7 +128,8 @@ static bool meets_instance(vat_crowd *crowd, const vat_auto_step *step, uint32_t
     bool old_is_stronger = fade && vat_fade_weight(fade, crowd->now) < 0.5f;
     vat_moment moment =
         vat_drawn_moment(crowd, step, slot, old_is_stronger ? &fade->cursor : &state->cursor);
-    const vat_pose *pose = vat_pose_at(&moment, crowd->models.pose_memory.items);
+    vat_pose *pose = vat_pose_at(&moment, crowd->models.pose_memory.items);
+    vat_keep_worn_parts(moment.asset, pose, moment.asset->wardrobe.default_outfit);
     bool met = false;
     for (int i = 0; i < pose->part_count; i++) {
         const vat_posed_part *part = (const vat_posed_part *)pose->parts[i];

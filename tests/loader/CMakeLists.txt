@@ -1,4 +1,4 @@
-foreach(name damage limits refusals skeleton sources variants)
+foreach(name damage limits refusals skeleton sources variants wardrobe)
   vat_add_test(loader_${name} ${name}.c bundle.c exercise.c png.c)
   vat_use_cjson(test_loader_${name})
   target_include_directories(test_loader_${name} SYSTEM PRIVATE ${VAT_STB_INCLUDE})

@@ -38,6 +38,10 @@ static void play(uint64_t *hash, vat_context *vat, vat_model *model, int clip, i
         double time = vat_get_clip_info(asset, clip)->duration * step / 3;
         float values[16] = {0};
         add_pose(hash, vat_sample_pose(asset, clip, skin, time, NULL));
+        const vat_asset_info *info = vat_get_asset_info(asset);
+        if (info->piece_count > 0)
+            add_pose(hash, vat_sample_outfit(asset, clip, skin, time, info->piece_names,
+                                             info->piece_count * step / 3, NULL));
         vat_set_time(crowd, time);
         for (int i = 0; vat_get_event(crowd, i); i++)
             add(hash, vat_get_event(crowd, i)->name, strlen(vat_get_event(crowd, i)->name));

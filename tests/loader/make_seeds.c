@@ -1,7 +1,8 @@
-// make_loader_seeds FOLDER: writes the frozen assets, and some with a skeleton, as inputs for
-// fuzz_loader.
+// make_loader_seeds FOLDER: writes the frozen assets, and some with a skeleton or a wardrobe, as
+// inputs for fuzz_loader.
 #include "arm.h"
 #include "bundle.h"
+#include "doll.h"
 #include "fuzz_loader.h"
 
 #include <stdio.h>
@@ -39,6 +40,12 @@ int main(int argc, char **argv) {
         test_path arm = test_folder();
         test_bake_arm((test_arm_kind)kind, arm.text);
         write_seed(argv[1], bundle_open_folder(arm.text), BUNDLE_KINDS + kind, true);
+    }
+    if (argc == 2) {
+        test_character doll = test_doll(VAT_MODE_2D);
+        test_path folder = test_folder();
+        test_bake(&doll, folder.text);
+        write_seed(argv[1], bundle_open_folder(folder.text), BUNDLE_KINDS + ARM_KINDS, true);
     }
     return argc == 2 ? 0 : 2;
 }

@@ -1,7 +1,7 @@
 add_executable(vat-spine-probe probe.c)
 vat_configure(vat-spine-probe)
 vat_use_cjson(vat-spine-probe)
-target_link_libraries(vat-spine-probe PRIVATE vat)
+target_link_libraries(vat-spine-probe PRIVATE vat vat_cli)
 
 set(image_folder ${PROJECT_SOURCE_DIR}/tools/image)
 vat_add_test(image_without_libraries image_without_libraries.c ${image_folder}/image.c)
@@ -9,7 +9,7 @@ target_include_directories(test_image_without_libraries PRIVATE ${image_folder})
 
 if(VAT_NODE AND VAT_HOSTS)
   foreach(name characters clipping clips colors constraints corpus faults files hit-boxes images physics
-      rates sampler versions)
+      rates sampler versions wardrobe)
     vat_add_node_test(spine_${name} ${name}.test.mjs)
   endforeach()
   set_property(TEST spine_sampler APPEND PROPERTY ENVIRONMENT

@@ -14,10 +14,10 @@ function seededRandom(text) {
 }
 
 // A jump that an export's rounding puts just beside a frame is moved onto it.
-function chooseTimes({ name, duration, fps }, held) {
+function chooseTimes({ name, duration, fps }, held, count) {
   const random = seededRandom(name);
   const margin = Math.max(1e-4 * fps, 1 / 1024);
-  const times = Array.from({ length: TIMES_PER_CLIP }, () => random() * duration)
+  const times = Array.from({ length: count }, () => random() * duration)
     .filter((time) => !held.includes(Math.floor(time * fps)))
     .filter((time) => Math.abs(time * fps - Math.round(time * fps)) > margin);
   // The report rounds the duration, and the end must not fall a hair under it.
@@ -63,11 +63,11 @@ function assertPose(clip, when, bakedParts, officialParts) {
 }
 
 /** `source` is as loadOfficial() takes it. */
-export async function assertAgrees(asset, source) {
+export async function assertAgrees(asset, source, count = TIMES_PER_CLIP) {
   const play = await loadOfficial(source);
   for (const clip of asset.report.clips) {
-    const times = chooseTimes(clip, heldFrames(asset, clip.name));
-    assert.ok(clip.duration === 0 || times.length > TIMES_PER_CLIP / 2, `${clip.name} is all held`);
+    const times = chooseTimes(clip, heldFrames(asset, clip.name), count);
+    assert.ok(clip.duration === 0 || times.length > count / 2, `${clip.name} is all held`);
     const advance = play(clip.name);
     const errors = probe(asset, clip.name, times, source.skin).samples.map(({ parts }, i) => {
       const step = times[i] - (times[i - 1] ?? 0);

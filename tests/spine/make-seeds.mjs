@@ -10,3 +10,8 @@ fs.mkdirSync(folder, { recursive: true });
 recordStream(path.join(folder, 'still'), writeExport());
 recordStream(path.join(folder, 'busy'), writeBusyExport(), ['--root-motion', 'root']);
 recordStream(path.join(folder, 'skins'), writeBusyExport(), ['--skin', 'a=default,b=default']);
+recordStream(path.join(folder, 'pieces'), writeBusyExport(), [
+  '--wardrobe',
+  '--skin=a=default,b=default',
+  '--wear=b',
+]);

@@ -80,7 +80,9 @@ export async function loadOfficial({
 
   const start = (clip, loop) => {
     const skeleton = new spine.Skeleton(data);
-    if (skin) skeleton.setSkin(data.findSkin(skin));
+    const outfit = new spine.Skin('outfit');
+    for (const name of skin ? skin.split('+') : []) outfit.addSkin(data.findSkin(name));
+    if (skin) skeleton.setSkin(outfit);
     const state = new spine.AnimationState(new spine.AnimationStateData(data));
     state.setAnimation(0, clip, loop);
     const advance = (seconds) => {

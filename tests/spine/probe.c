@@ -1,10 +1,17 @@
 // Prints, as JSON, what a game is told of one clip: its events, and at each given time the parts,
 // the sockets, the hit boxes and the root's travel.
 //     vat-spine-probe DIR CLIP SKIN [TIME]...
+// For a wardrobe, SKIN is an outfit such as A+B, or else "default".
+#include "outfit.h"
+
 #include <cJSON.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <vat/vat.h>
+
+static outfit_names outfit;
+static bool has_outfit;
 
 static void add_floats(cJSON *object, const char *key, const float *values, int count) {
     cJSON_AddItemToObject(object, key, cJSON_CreateFloatArray(values, count));
@@ -37,13 +44,17 @@ static void add_sample(cJSON *sample, vat_crowd *crowd, vat_instance instance, d
     const vat_asset *asset = vat_get_asset(info.model);
 
     cJSON *parts = cJSON_AddArrayToObject(sample, "parts");
-    vat_pose *pose = vat_sample_pose(asset, info.clip, info.skin, time, NULL);
+    vat_pose *pose = has_outfit ? vat_sample_outfit(asset, info.clip, info.skin, time,
+                                                    outfit.pieces.items, outfit.pieces.count, NULL)
+                                : vat_sample_pose(asset, info.clip, info.skin, time, NULL);
     for (int i = 0; pose && i < pose->part_count; i++) {
         cJSON *part = append_object(parts);
         cJSON_AddStringToObject(part, "name", pose->parts[i]->name);
         add_floats(part, "positions", pose->parts[i]->positions, 3 * pose->parts[i]->vertex_count);
         add_floats(part, "color", pose->parts[i]->color, 4);
         add_floats(part, "dark", pose->parts[i]->dark, 3);
+        add_floats(part, "mask", pose->parts[i]->mask ? pose->parts[i]->mask : pose->parts[i]->dark,
+                   3 * pose->parts[i]->mask_vertex_count);
     }
     vat_free_pose(pose);
 
@@ -90,9 +101,12 @@ int main(int argc, char **argv) {
     vat_crowd *crowd = vat_create_crowd(context, NULL);
     vat_instance instance = {0};
     if (model && crowd) {
+        const vat_asset_info *info = vat_get_asset_info(vat_get_asset(model));
+        has_outfit = info->piece_count > 0 && strcmp(argv[3], "default") != 0 &&
+                     split_outfit(argv[3], info->piece_names, info->piece_count, &outfit);
         vat_spawn_desc spawn = {
             .model = model,
-            .skin = vat_find_skin(model, argv[3]),
+            .skin = has_outfit ? 0 : vat_find_skin(model, argv[3]),
             .play = {.clip = vat_find_clip(model, argv[2]), .once = true},
             .events = VAT_EVENT_KEY,
         };

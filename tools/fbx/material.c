@@ -77,6 +77,9 @@ static bool read_material(fbx_reader *reader, const struct aiMaterial *from, glt
             emissive.r + emissive.g + emissive.b > 0 || has_texture(from, aiTextureType_EMISSIVE),
         .normal_map = has_texture(from, aiTextureType_NORMALS),
     };
+    struct aiString name;
+    if (aiGetMaterialString(from, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS)
+        to->name = gltf_print(reader->context, "%s", name.data);
     read_texture(reader, from, to);
     return reader->context->error.code == VAT_OK;
 }

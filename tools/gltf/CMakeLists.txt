@@ -1,6 +1,6 @@
 add_library(vat_gltf STATIC accessor.c animations.c clips.c context.c document.c extensions.c
   files.c images.c import.c json.c match.c material.c mode.c nodes.c opacity.c outline.c parse.cpp
-  parts.c pose.c record.c retarget.c skeleton.c skin.c tracks.c)
+  parts.c pose.c record.c retarget.c skeleton.c skin.c tracks.c wardrobe.c)
 vat_configure(vat_gltf)
 vat_use_cjson(vat_gltf)
 set_target_properties(vat_gltf PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
@@ -8,7 +8,7 @@ set_target_properties(vat_gltf PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED 
 target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED _XOPEN_SOURCE=700)
 target_include_directories(vat_gltf PRIVATE . ../vat)
 target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
-target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli vat_image)
+target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli vat_image vat_part_choice)
 target_link_libraries(vat_tool PRIVATE vat_gltf)
 
 # Debian 12 has the first of these names; tinygltf's own releases and Debian 13 have the others.

@@ -132,6 +132,7 @@ typedef struct gltf_material {
     float cutoff;
     bool double_sided, unlit;
     bool emissive, normal_map, occlusion_map, metal_map;
+    const char *name; // or NULL
 } gltf_material;
 
 typedef struct gltf_texture {

@@ -42,7 +42,7 @@ static bool read_model(gltf_model *model) {
     }
     context->path = model->path;
     return gltf_check_obstacles(context) && gltf_read_clips(model, files, (size_t)paths->count) &&
-           gltf_read_parts(model);
+           gltf_read_parts(model) && gltf_choose_parts(model);
 }
 
 vat_recorder *import_gltf(const import_request *request, vat_error *error) {

@@ -155,6 +155,7 @@ bool gltf_read_material(gltf_model *model, const gltf_primitive *primitive, mode
         return false;
     const gltf_material *material = &model->document->materials.items[primitive->material];
     warn_of_ignored(context, material);
+    part->material_name = material->name;
 
     bool opaque = strcmp(material->alpha_mode, "OPAQUE") == 0;
     bool masked = strcmp(material->alpha_mode, "MASK") == 0;

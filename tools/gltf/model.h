@@ -78,6 +78,8 @@ typedef struct model_part {
     int page;                    // -1 for none
     bool translucent, double_sided, unlit;
     float cutoff;
+    const char *material_name, *group; // or NULL
+    int piece;                         // from 1, or 0
 
     // The current pose
     bool moves; // in the current clip
@@ -142,6 +144,13 @@ typedef struct model_clip {
     double period, passes; // the lowest layer's length, and how many times it plays
 } model_clip;
 
+// As in vat_recorder_desc.
+typedef struct model_wardrobe {
+    const char **piece_names;
+    int *default_pieces;
+    int piece_count, default_piece_count;
+} model_wardrobe;
+
 typedef struct gltf_model {
     gltf_context *context;
     const char *path;
@@ -155,6 +164,7 @@ typedef struct gltf_model {
     size_t clip_count;
     model_part *parts;
     size_t part_count;
+    model_wardrobe wardrobe;
     model_image *images;
     vat_page_desc *pages;
     size_t page_count;
@@ -253,5 +263,8 @@ void gltf_morph(const model_part *part, float *positions, float *normals);
 
 // Gives each three vertices the normal of their triangle.
 void gltf_flat_normals(const model_part *part, float *positions, float *normals);
+
+// wardrobe.c: drops the parts that are left out, and gives the others their pieces and groups.
+bool gltf_choose_parts(gltf_model *model);
 
 #endif

@@ -185,6 +185,7 @@ struct copier {
     }
 
     void copy(const tg::Material &from, gltf_material &to) {
+        to.name = text(from.name);
         const tg::PbrMetallicRoughness &pbr = from.pbrMetallicRoughness;
         const tg::Value &glossy = extension(from.extensions, "KHR_materials_pbrSpecularGlossiness");
         if (glossy.IsObject())

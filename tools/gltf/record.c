@@ -145,6 +145,8 @@ static bool add_parts(gltf_recording *recording) {
             .cutoff = part->cutoff,
             .double_sided = part->double_sided,
             .unlit = part->unlit,
+            .piece = part->piece,
+            .group = part->group,
         };
         bool has_bones =
             recording->mode == VAT_MODE_BONE_3D || recording->setup->skeleton.count > 0;
@@ -168,6 +170,11 @@ gltf_recording gltf_start_recording(const gltf_setup *setup, vat_mode mode, size
     vat_recorder_desc desc = setup->request->recorder;
     desc.mode = mode;
     desc.size = setup->size;
+    const model_wardrobe *wardrobe = &setup->model->wardrobe;
+    desc.piece_names = wardrobe->piece_names;
+    desc.piece_count = wardrobe->piece_count;
+    desc.default_pieces = wardrobe->default_pieces;
+    desc.default_piece_count = wardrobe->default_piece_count;
     desc.bone_count = mode == VAT_MODE_BONE_3D ? (int)setup->model->bone_count : 0;
     if (setup->skeleton.count > 0) {
         desc.skeleton = &setup->skeleton.desc;

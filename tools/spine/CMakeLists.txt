@@ -1,8 +1,9 @@
 # The reading of the stream is a library of its own, for the fuzzer's sake.
-add_library(vat_spine_stream STATIC page.c record.c report.c stream.c stream_bones.c)
+add_library(vat_spine_stream STATIC page.c record.c report.c stream.c stream_bones.c
+  stream_wardrobe.c)
 vat_configure(vat_spine_stream)
 target_include_directories(vat_spine_stream PUBLIC . ../vat)
-target_link_libraries(vat_spine_stream PUBLIC vat_bake vat_cli PRIVATE vat_image)
+target_link_libraries(vat_spine_stream PUBLIC vat_bake vat_cli PRIVATE vat_image vat_part_choice)
 
 target_sources(vat_tool PRIVATE import_spine.c)
 target_link_libraries(vat_tool PRIVATE vat_spine_stream)

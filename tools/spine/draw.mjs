@@ -20,6 +20,11 @@ import { makeConvex } from './polygon.mjs';
  * @property {number} mask its number, or 0
  */
 
+/**
+ * A skin, and what is recorded of a skeleton that has it.
+ * @typedef {import('./skins.mjs').Skin & Pick<Catalog, 'items'>} Figure
+ */
+
 const BLACK = { r: 0, g: 0, b: 0 };
 
 /** @param {Float32Array} positions */
@@ -47,7 +52,7 @@ function colorsOf({ color, darkColor, attachment: { color: own } }) {
 }
 
 /**
- * @param {Catalog} catalog
+ * @param {Pick<Catalog, 'runtime' | 'items'>} catalog
  * @param {Spine} skeleton
  * @returns {Drawing}
  */
@@ -101,6 +106,36 @@ export function draw({ runtime, items }, skeleton) {
     if (ends) clipping = null;
   }
   return drawing;
+}
+
+/**
+ * Joins what several skeletons draw in one pose, slot by slot.
+ * @param {Catalog['runtime']} runtime
+ * @param {Figure[]} figures
+ * @param {Spine[]} skeletons one for each
+ * @returns {Drawing}
+ */
+export function drawTogether(runtime, figures, skeletons) {
+  const drawings = figures.map(({ items }, i) => draw({ runtime, items }, skeletons[i]));
+  if (drawings.length === 1) return drawings[0];
+  /** @type {PartPose[][]} */
+  const bySlot = skeletons[0].slots.map(() => []);
+  const masks = new Map();
+  for (const drawing of drawings)
+    for (const pose of drawing.parts) {
+      bySlot[pose.part.slot.index].push(pose);
+      if (pose.mask && !masks.has(pose.mask))
+        masks.set(
+          pose.mask,
+          drawing.masks.find(({ mask }) => mask.number === pose.mask),
+        );
+    }
+  for (const placed of drawings.flatMap((drawing) => drawing.masks))
+    if (placed.mask.hitBox) masks.set(placed.mask.number, placed);
+  const parts = [];
+  for (const { data } of runtime.drawOrder(skeletons[0]))
+    parts.push(...bySlot[data.index].sort((a, b) => a.part.number - b.part.number));
+  return { parts, masks: [...masks.values()], broken: drawings.flatMap(({ broken }) => broken) };
 }
 
 /**

@@ -20,7 +20,7 @@ extern char **environ;
 
 enum {
     LINK_DESCRIPTOR = 3, // not standard output, where whatever wraps Node may print
-    FIXED_ARGUMENTS = 9,
+    FIXED_ARGUMENTS = 11,
 };
 
 typedef struct argument_list {
@@ -94,6 +94,8 @@ static argument_list make_arguments(const char *node, const char *sampler,
     add_argument(&list, "--images=", request->images);
     add_argument(&list, "--root=", request->root);
     add_argument(&list, "--no-physics", request->no_physics ? "" : NULL);
+    add_argument(&list, "--wardrobe", request->wardrobe ? "" : NULL);
+    add_argument(&list, "--wear=", request->wear);
     add_arguments(&list, "--skin=", &request->skins);
     add_arguments(&list, "--clip=", &request->clips);
     add_arguments(&list, "--compose=", &request->composed);

@@ -7,7 +7,7 @@ import { Code, Problem, listing } from './problem.mjs';
 /**
  * Looks up "a" or "a+b". A name that has a plus sign of its own is taken whole.
  * @param {Source} source
- * @param {'skin' | 'clip'} kind
+ * @param {'skin' | 'clip' | 'piece'} kind
  * @param {Spine[]} known
  * @param {string} names
  * @returns {Spine[]}

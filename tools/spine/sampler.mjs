@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { boneMatrices } from './bones.mjs';
 import { Catalog } from './catalog.mjs';
 import { Clip, selectClips } from './clips.mjs';
-import { draw, longerSide } from './draw.mjs';
+import { drawTogether, longerSide } from './draw.mjs';
 import { Simulation } from './physics.mjs';
 import { crossesItself } from './polygon.mjs';
 import { Code, Problem, reasonOf } from './problem.mjs';
@@ -12,6 +12,7 @@ import { createSkeleton, selectSkins } from './skins.mjs';
 import { findSocket, socketMatrix } from './sockets.mjs';
 import { loadSource } from './source.mjs';
 import { STREAM_VERSION, Tag, Writer, readRequest } from './stream.mjs';
+import { Wardrobe, chooseDefaultOutfit, selectPieces } from './wardrobe.mjs';
 
 /** @typedef {import('./runtimes.mjs').Spine} Spine */
 /** @typedef {Awaited<ReturnType<typeof prepare>>} Job */
@@ -36,6 +37,8 @@ const { values: options } = parseArgs({
     socket: { type: 'string', multiple: true },
     root: { type: 'string' },
     'no-physics': { type: 'boolean' },
+    wardrobe: { type: 'boolean' },
+    wear: { type: 'string' },
   },
 });
 const out = new Writer();
@@ -50,16 +53,33 @@ function warn(message, subject = message) {
   warned.add(subject);
 }
 
+/**
+ * Each of the asset's skins is posed by one figure, and a wardrobe's only skin by several.
+ * @param {import('./source.mjs').Source} source
+ */
+function dress(source) {
+  if (!options.wardrobe) {
+    const chosen = selectSkins(source, options.skin ?? [], warn);
+    const catalog = new Catalog(source).addSkins(chosen);
+    const skins = chosen.map((skin) => [{ ...skin, items: catalog.items }]);
+    return { catalog, skins, pieces: [], outfit: [] };
+  }
+  const pieces = selectPieces(source, options.skin ?? []);
+  const outfit = chooseDefaultOutfit(source, pieces, options.wear, warn);
+  const wardrobe = new Wardrobe(source, pieces, warn);
+  return { catalog: wardrobe.catalog, skins: [wardrobe.figures()], pieces, outfit };
+}
+
 async function prepare() {
   const source = await loadSource(options.source ?? '', options, warn);
   const clips = selectClips(source, options.clip ?? [], options.compose ?? []);
-  const skins = selectSkins(source, options.skin ?? [], warn);
+  const dressed = dress(source);
   const names = new Set([
     ...(options.socket ?? []),
     ...(options.root === undefined ? [] : [options.root]),
   ]);
   const sockets = [...names].map((name) => findSocket(source, name));
-  return { source, clips, skins, sockets, catalog: new Catalog(source, skins) };
+  return { source, clips, sockets, ...dressed };
 }
 
 /**
@@ -67,15 +87,17 @@ async function prepare() {
  * @param {Job} job
  * @returns {number} the longer side of the setup pose, or 0 if that shows next to nothing
  */
-function measure({ source, skins, catalog }) {
-  const skeletons = skins.map((skin) => createSkeleton(source, skin));
+function measure({ source, skins }) {
+  const skeletons = skins.map((figures) => figures.map((skin) => createSkeleton(source, skin)));
   /** @param {Clip} clip */
   const sizeIn = (clip) =>
     Math.max(
-      ...skeletons.map((skeleton) => {
-        clip.apply(source.runtime, skeleton, clip.duration / 2);
-        source.runtime.update(skeleton, 'none');
-        return longerSide(draw(catalog, skeleton));
+      ...skins.map((figures, i) => {
+        for (const skeleton of skeletons[i]) {
+          clip.apply(source.runtime, skeleton, clip.duration / 2);
+          source.runtime.update(skeleton, 'none');
+        }
+        return longerSide(drawTogether(source.runtime, figures, skeletons[i]));
       }),
     );
   const setup = sizeIn(new Clip('', []));
@@ -100,7 +122,7 @@ function sendPage({ source }, page) {
 
 /** @param {Job} job */
 function addBones({ source, skins }) {
-  const skeleton = createSkeleton(source, skins[0]);
+  const skeleton = createSkeleton(source, skins[0][0]);
   new Clip('', []).apply(source.runtime, skeleton, 0);
   source.runtime.update(skeleton, 'none');
   out.word(source.data.bones.length);
@@ -120,6 +142,21 @@ function addInfluences({ counts, bones, weights, positions }) {
   for (const bone of bones) out.word(bone);
 }
 
+/** @param {number[]} words */
+function addList(words) {
+  out.word(words.length);
+  for (const word of words) out.word(word);
+}
+
+/** @param {import('./catalog.mjs').When} when */
+function addRules({ piece, rules }) {
+  out.word(piece).word(rules.length);
+  for (const { kind, pieces } of rules) {
+    out.word(kind);
+    addList(pieces);
+  }
+}
+
 /** @param {Job} job */
 function declare(job) {
   const { clips, skins, sockets, catalog } = job;
@@ -130,16 +167,21 @@ function declare(job) {
     .floats([measure(job)])
     .word(clips.length)
     .word(skins.length);
-  for (const { name } of skins) out.text(name);
+  for (const [{ name }] of skins) out.text(name);
   addBones(job);
+  out.word(job.pieces.length);
+  for (const { name } of job.pieces) out.text(name);
+  addList(job.outfit);
   out.end();
 
-  for (const page of catalog.pages) sendPage(job, page);
-  for (const { name, slot, page, uvs, triangles, influences } of catalog.parts) {
+  const pages = catalog.usedPages();
+  for (const page of pages) sendPage(job, page);
+  for (const part of catalog.parts) {
+    const { name, slot, page, uvs, triangles, influences } = part;
     out
       .begin(Tag.part)
       .text(name)
-      .word(catalog.pages.indexOf(page) + 1);
+      .word(pages.indexOf(page) + 1);
     out
       .word(slot.blendMode)
       .word(slot.index)
@@ -149,12 +191,16 @@ function declare(job) {
     for (const index of triangles) out.word(index);
     out.text(slot.name);
     addInfluences(influences);
+    out.text(part.attachment);
+    addRules(part.when);
     out.end();
   }
-  for (const { name, vertexCount, inverse, hitBox, empty, bone } of catalog.masks) {
+  for (const { name, vertexCount, inverse, hitBox, empty, bone, when } of catalog.masks) {
     if (empty) warn(`the mask ${name} has fewer than 3 vertices, so nothing is inside it`);
     out.begin(Tag.mask).text(name).word(vertexCount).word(inverse).word(hitBox);
-    out.text(bones[bone].name).end();
+    out.text(bones[bone].name);
+    addRules(when);
+    out.end();
   }
   for (const message of catalog.warnings) warn(message);
   for (const { name, bone } of sockets)
@@ -215,24 +261,29 @@ function warnOfCrossings({ masks }, when) {
 /**
  * @param {Job} job
  * @param {Clip} clip
- * @param {import('./skins.mjs').Skin} skin
+ * @param {import('./draw.mjs').Figure[]} figures
  * @param {number[]} times
  */
-function sendFrames({ source, sockets, catalog }, clip, skin, times) {
+function sendFrames({ source, sockets }, clip, figures, times) {
   const { runtime } = source;
-  const skeleton = createSkeleton(source, skin);
+  const skeletons = figures.map((figure) => createSkeleton(source, figure));
+  const [[skin], [skeleton]] = [figures, skeletons];
   for (const { name } of sockets.filter(({ bone }) => !skeleton.bones[bone].active))
     warn(
       `the skin "${skin.name}" lacks the bone of the socket "${name}", which stays at the origin`,
     );
   const root = sockets.find(({ name }) => name === options.root)?.bone;
-  const simulation = options['no-physics'] ? null : new Simulation(runtime, skeleton, clip, root);
+  const simulations = skeletons.map((each) =>
+    options['no-physics'] ? null : new Simulation(runtime, each, clip, root),
+  );
 
   times.forEach((time, i) => {
-    clip.apply(runtime, skeleton, time);
-    simulation?.seek(time);
-    runtime.update(skeleton, simulation ? 'pose' : 'none');
-    const drawing = draw(catalog, skeleton);
+    simulations.forEach((simulation, index) => {
+      clip.apply(runtime, skeletons[index], time);
+      simulation?.seek(time);
+      runtime.update(skeletons[index], simulation ? 'pose' : 'none');
+    });
+    const drawing = drawTogether(runtime, figures, skeletons);
     const when = `in "${clip.name}" at ${time.toFixed(3)} s`;
     for (const name of drawing.broken)
       warn(

@@ -7,7 +7,7 @@ import { Code, Problem, listing } from './problem.mjs';
 /** @typedef {{name: string, skin: Spine | null}} Skin */
 
 // The default skin is next to nothing when another dresses this many times as many slots.
-const BARE_RATIO = 3;
+export const BARE_RATIO = 3;
 const MOST_SKINS = 1024; // in an asset
 
 /**
@@ -23,7 +23,7 @@ export function isDrawable({ spine }, attachment) {
  * @param {(Spine | null)[]} skins
  * @returns {number} how many slots the skins have images for
  */
-function dressedSlots({ runtime }, skins) {
+export function dressedSlots({ runtime }, skins) {
   const entries = skins.flatMap((skin) => skin?.getAttachments() ?? []);
   const dressed = entries.filter(({ attachment }) => isDrawable(runtime, attachment));
   return new Set(dressed.map(({ slotIndex }) => slotIndex)).size;
@@ -67,6 +67,15 @@ export function selectSkins(source, entries, warn) {
       `--skin names ${entries.length} skins, and an asset holds at most ${MOST_SKINS}; bake the ` +
         'rest into another asset',
     );
+  return combineSkins(source, entries);
+}
+
+/**
+ * @param {Source} source
+ * @param {string[]} entries as for selectSkins()
+ * @returns {Skin[]}
+ */
+export function combineSkins(source, entries) {
   const skins = entries.map((entry) => {
     const { name, members } = splitEntry(entry, source.data.skins);
     const skin = new source.runtime.spine.Skin('combined');

@@ -4,6 +4,7 @@
 #include "record.h"
 #include "report.h"
 #include "stream_bones.h"
+#include "stream_wardrobe.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ enum {
 };
 
 typedef struct declared {
-    int number; // the recorder's
+    int number; // the recorder's; 0 for a part that is left out
     int vertex_count;
 } declared;
 
@@ -33,6 +34,7 @@ typedef struct stream_reader {
     stream_record record;
     declared_list pages, parts, masks, sockets;
     stream_bones bones;
+    stream_wardrobe wardrobe;
     bool has_skeleton; // the stream always has one, but the asset may leave it out
     int clip_count;
 } stream_reader;
@@ -135,7 +137,9 @@ static bool read_head(stream_reader *reader) {
         names[i] = take_text(record);
     desc.skin_names = names;
 
-    bool has_memory = take_skeleton(record, &reader->bones) || out_of_memory(reader);
+    bool has_memory = (take_skeleton(record, &reader->bones) &&
+                       take_pieces(record, &reader->wardrobe, reader->request, &desc)) ||
+                      out_of_memory(reader);
     reader->has_skeleton = reader->bones.count > 0 && !reader->request->no_skeleton &&
                            desc.encoding != VAT_ENCODING_SPLIT;
     if (reader->has_skeleton) {
@@ -183,8 +187,14 @@ static bool read_part(stream_reader *reader) {
     part.slot = take_text(record);
     if (!take_influences(record, &reader->bones, &part))
         return out_of_memory(reader);
-    return whole(reader) && declare(reader, &reader->parts, vat_add_part(reader->recorder, &part),
-                                    part.vertex_count);
+    const char *attachment = take_text(record);
+    if (!take_rules(record, &reader->wardrobe, &part))
+        return out_of_memory(reader);
+    if (!whole(reader))
+        return false;
+    bool is_baked = choose_streamed_part(&reader->wardrobe, attachment, &part);
+    return declare(reader, &reader->parts, is_baked ? vat_add_part(reader->recorder, &part) : 0,
+                   part.vertex_count);
 }
 
 static bool read_mask(stream_reader *reader) {
@@ -194,6 +204,12 @@ static bool read_mask(stream_reader *reader) {
     mask.inverse = take_int(record, 1);
     mask.hit_box = take_int(record, 1);
     mask.bone = take_text(record);
+    vat_part_desc when = {0};
+    if (!take_rules(record, &reader->wardrobe, &when))
+        return out_of_memory(reader);
+    mask.piece = when.piece;
+    mask.rules = when.rules;
+    mask.rule_count = when.rule_count;
     const import_request *request = reader->request;
     bool is_left_out =
         mask.hit_box && (request->no_hit_boxes || request->recorder.encoding == VAT_ENCODING_SPLIT);
@@ -231,8 +247,10 @@ static bool read_declaration(stream_reader *reader) {
 
 static bool read_declarations(stream_reader *reader) {
     while (next_record(reader)) {
+        vat_error cause;
         if (reader->record.tag == TAG_READY)
-            return whole(reader);
+            return whole(reader) && (check_patterns(reader->wardrobe.chooser, "slots", &cause) ||
+                                     refused(reader, &cause));
         if (!read_declaration(reader) || !recorded(reader))
             return false;
     }
@@ -311,7 +329,8 @@ static bool read_frame(stream_reader *reader) {
         pose.positions = take_floats(record, 2 * (size_t)part.vertex_count);
         if (!pose.positions)
             return damaged(reader);
-        vat_record_part(reader->recorder, &pose);
+        if (part.number || !part.vertex_count)
+            vat_record_part(reader->recorder, &pose);
     }
     for (int i = 0; i < reader->sockets.count; i++) {
         float matrix[16] = {0};
@@ -345,6 +364,7 @@ vat_recorder *record_stream(sampler_link *link, const import_request *request, v
 
     free(reader.record.bytes);
     free_stream_bones(&reader.bones);
+    free_stream_wardrobe(&reader.wardrobe);
     free(reader.pages.items);
     free(reader.parts.items);
     free(reader.masks.items);

@@ -5,12 +5,16 @@
 // ends in a zero. The sampler sends records: a tag, the count of the bytes that follow, and
 //
 //   HEAD     version, float size, clip count, skin count, a text per skin,
-//            bone count, and per bone: text name, its parent or 0, its matrix in the setup pose
+//            bone count, and per bone: text name, its parent or 0, its matrix in the setup pose;
+//            piece count, a text per piece, a list of the default pieces
 //   PAGE     text file, width and height or zeros, vat_alpha, nearest, 2 vat_wrap, blob image
 //   PART     text name, page, vat_blend, layer, vertex count, 2 floats of UV per vertex,
 //            index count, indices, text slot, a count of influences per vertex, a float weight per
-//            influence, 2 floats of position per influence, a bone from 0 per influence
-//   MASK     text name, vertex count, inverse, whether it is a hit box, text bone
+//            influence, 2 floats of position per influence, a bone from 0 per influence,
+//            text attachment, piece or 0, rule count, and per rule: its kind, a list of pieces
+//   MASK     text name, vertex count, inverse, whether it is a hit box, text bone, and its piece
+//   and
+//            rules as in a PART
 //   SOCKET   text name, whether it is the root, text bone
 //   READY
 //   CLIP     text name, double duration, event count, and per event: text name, double time,
@@ -22,7 +26,7 @@
 //   WARNING  text
 //   FAILURE  vat_result, text
 //
-// A matrix is 6 floats, for its x axis, y axis and origin.
+// A matrix is 6 floats, for its x axis, y axis and origin. A list is a count and that many words.
 //
 // HEAD comes first, then the pages, parts, masks and sockets, each numbered from 1, then READY.
 // After that the sampler answers requests until the link closes. A request is a clip and a skin,
@@ -36,7 +40,7 @@
 #include <stdio.h>
 
 enum {
-    STREAM_VERSION = 2,
+    STREAM_VERSION = 3,
 };
 
 typedef enum stream_tag {

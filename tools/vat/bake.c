@@ -56,6 +56,16 @@ static void read_sprite_options(const double grid[2], const double pivot[2],
     sprite->is_given = sprite->grid[0] || !isnan(pivot[0]) || sprite->nearest;
 }
 
+static void check_wardrobe_options(import_request *request) {
+    request->wardrobe |= request->pieces.count > 0;
+    if (request->wear && !request->wardrobe)
+        usage_error("--wear goes with --wardrobe; to bake one outfit alone, use --skin A+B or "
+                    "--without");
+    for (int i = 0; i < request->groups.count; i++)
+        if (strcspn(request->groups.items[i], "=") == 0)
+            usage_error("--group needs a name, as in team=cape,shield");
+}
+
 static void read_options(int argc, char **argv, bake_options *options) {
     static const vat_limits default_limits;
     import_request *request = &options->request;
@@ -74,6 +84,11 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--sockets", .value = "A,B", .help = "bones, points or nodes that the game can ask for", .list = &request->sockets, .commas = true},
         {"--root-motion", .value = "BONE", .help = "take this bone's travel out, for the game to apply", .text = &request->root},
         {"--root-axes", .value = "XYZ", .help = "along these axes (x in 2D, xz in 3D)", .text = &axes},
+        {"--wardrobe", .help = "make each Spine skin (or each of --skin), or each mesh node, a piece for outfits", .flag = &request->wardrobe},
+        {"--pieces", .value = "A,B", .help = "3D: a wardrobe in which only these mesh nodes are pieces; * is a wildcard", .list = &request->pieces, .commas = true},
+        {"--wear", .value = "A+B", .help = "the pieces that an instance starts in", .text = &request->wear},
+        {"--group", .value = "NAME=A,B", .help = "parts that a game colours together, named as for --without; up to 8 times", .list = &request->groups},
+        {"--without", .value = "A,B", .help = "leave out these slots, attachments, mesh nodes or materials; * is a wildcard", .list = &request->without, .commas = true},
         {"--layout", .value = "packed-xy-rgba|split-xy-rg", .help = "the data's encoding (packed)", .choice = &encoding},
         {"--max-texture", .value = "N", .help = "the largest page side, from 2048", .integer = &desc->max_texture_size, .min = 2048, .max = 16384},
         {"--atlas", .value = "FILE", .help = "Spine: the atlas, if it is not found beside the source", .text = &request->atlas},
@@ -107,6 +122,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
         usage_error("give --atlas or --images, not both");
     read_root_axes(axes, request);
     read_sprite_options(grid, pivot, &request->sprite);
+    check_wardrobe_options(request);
     desc->scale = (float)scale;
     desc->encoding = (vat_encoding)encoding;
     desc->log = show_note;
@@ -149,6 +165,8 @@ static bool is_sprite(const char *source) {
 static const char *find_3d_option(const import_request *request) {
     if (request->animations.count > 0)
         return "--animations is for glTF and FBX, and this is neither";
+    if (request->pieces.count > 0)
+        return "--pieces is for glTF and FBX; choose a Spine wardrobe's pieces with --skin";
     if (request->trim)
         return "--trim is for glTF and FBX, and this is neither";
     if (request->blend != IMPORT_BLEND_AUTO)
@@ -159,6 +177,8 @@ static const char *find_3d_option(const import_request *request) {
 
 static vat_recorder *import(const import_request *request, vat_error *error) {
     const char *source = request->source;
+    if (is_sprite(source) && (request->wardrobe || request->groups.count || request->without.count))
+        return refuse(error, source, "an image has no parts for --wardrobe, --group or --without");
     if (is_sprite(source))
         return find_3d_option(request) ? refuse(error, source, find_3d_option(request))
                                        : import_sprite(request, error);

@@ -80,6 +80,8 @@ int run_info(int argc, char **argv) {
     const vat_asset_info *info = vat_get_asset_info(asset);
     print_totals(asset, json);
     print_names("skins", info->skin_names, info->skin_count, json);
+    print_names("pieces", info->piece_names, info->piece_count, json);
+    print_names("groups", info->group_names, info->group_count, json);
     print_names("sockets", info->socket_names, info->socket_count, json);
     print_names("events", info->event_names, info->event_count, json);
     print_clips(asset, json);
