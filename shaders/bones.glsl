@@ -1,16 +1,17 @@
-// Skinning, for VAT_SKINNED. src/format/bone.c does the same on the CPU.
-#if VAT_SKINNED
+// The bones of a clip in bone mode. src/format/bone.c does the same on the CPU.
 
+#if VAT_3D && (VAT_SKINNED || VAT_PALETTES) && !VAT_POSING
 layout(location = AT_BIND_POSITION) in vec3 a_bind_position;
 layout(location = AT_BIND_NORMAL) in vec4 a_bind_normal;
 layout(location = AT_BONES) in uvec4 a_bones; // as channels
 layout(location = AT_WEIGHTS) in vec4 a_weights;
 
-struct Bone {
-    vec4 rotation;
-    vec3 translation;
-    mat3 stretch;
-};
+// What carries normals: it keeps them square to the surface, and on the side that the winding says.
+mat3 cofactors(mat3 m) {
+    mat3 turned = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return turned * inversesqrt(max(dot(turned[0], turned[0]) + dot(turned[1], turned[1]) + dot(turned[2], turned[2]), 1e-30));
+}
+#endif
 
 // GLSL 3.30 has no unpackHalf2x16. The loader lets no infinity or NaN through.
 vec4 unpack_halves(uvec2 words) {
@@ -19,6 +20,14 @@ vec4 unpack_halves(uvec2 words) {
     vec4 power = uintBitsToFloat(uvec4(max(exponent, 1.0) + 102.0) << 23);
     return signs * (vec4(halves & 1023u) + 1024.0 * min(exponent, 1.0)) * power;
 }
+
+#if VAT_SKINNED
+
+struct Bone {
+    vec4 rotation;
+    vec3 translation;
+    mat3 stretch;
+};
 
 Bone read_bone(uint address, bool wide) {
     uint texel = address / 4u;
@@ -54,12 +63,8 @@ Bone bone_at(Moment at, uint channel) {
     return mix_bones(read_bone(keys.values.x, wide), read_bone(keys.values.y, wide), keys.mix);
 }
 
-// What carries normals: it keeps them square to the surface, and on the side that the winding says.
-mat3 cofactors(mat3 m) {
-    mat3 turned = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    return turned * inversesqrt(max(dot(turned[0], turned[0]) + dot(turned[1], turned[1]) + dot(turned[2], turned[2]), 1e-30));
-}
-
+#if !VAT_PALETTES && !VAT_POSING
+// Without a palette, each vertex mixes its own bones from the data that all instances share.
 Pose skin(Pose pose, Moment from, Moment to, float weight) {
     pose.position = pose.normal = vec3(0.0);
     for (int i = 0; i < 4; i++) {
@@ -75,5 +80,6 @@ Pose skin(Pose pose, Moment from, Moment to, float weight) {
     }
     return pose;
 }
+#endif
 
 #endif

@@ -44,6 +44,15 @@ uint data_word(uint address) {
 #endif
 }
 
+// The size of an entry of the palettes that this variant reads or writes.
+#if VAT_SKINNED
+const uint ENTRY_TEXELS = ENTRY_TEXELS_SKINNED;
+#elif VAT_3D
+const uint ENTRY_TEXELS = ENTRY_TEXELS_3D;
+#else
+const uint ENTRY_TEXELS = ENTRY_TEXELS_2D;
+#endif
+
 vec2 unpack_position(uint word) {
     return vec2(word & 0xFFFFu, word >> 16);
 }

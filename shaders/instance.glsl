@@ -10,6 +10,7 @@ struct Instance {
     uint flipbooks;  // its model's flipbook directory
     float now;       // on its epoch's clock
     float weight;    // of `play` against `fading`
+    uint palette_key; // in the palettes' directory
 };
 
 uniform mat4 u_view_projection;
@@ -84,6 +85,7 @@ Instance read_instance(uint slot) {
     it.step = BITS(bits, APPEARANCE_STEP);
     it.now = (bits & APPEARANCE_EPOCH) == 0u ? u_epoch_times.x : u_epoch_times.y;
     it.weight = 1.0;
+    it.palette_key = slot;
 #if VAT_CHUNKS || VAT_QUADS
     uvec4 model = crowd_texel(REGION_MODELS, BITS(bits, APPEARANCE_MODEL));
     it.tables = WORD(model, MODEL_TABLES);
@@ -95,6 +97,9 @@ Instance read_instance(uint slot) {
 #if VAT_FADE
     uvec4 timing = read_fade(slot, TEXEL_OF(FADE_START));
     float milliseconds = FLOAT(timing, FADE_MILLISECONDS);
+#if !VAT_LISTED && !VAT_SINGLY
+    it.palette_key = WORD(timing, FADE_INDEX);
+#endif
     if (milliseconds != 0.0) {
         it.fading = uintBitsToFloat(read_fade(slot, TEXEL_OF(FADE_FROM)));
         it.weight = clamp((it.now - FLOAT(timing, FADE_START)) * 1000.0 / milliseconds, 0.0, 1.0);

@@ -42,11 +42,7 @@ void pass_mask(Moment at, uint mask, vec2 steps) {
     if (keys.copy == 0u)
         return;
     uvec4 polygon = table(track_address(at, mask - 1u) + TEXEL_OF(TRACK_FIRST_VERTEX));
-    uint address = keys.values.x + WORD(polygon, TRACK_FIRST_VERTEX);
-    int count = int(WORD(polygon, TRACK_VERTEX_COUNT));
-    uint flags = (keys.values.y != keys.values.x ? MASK_MOVES : 0u) | (count < 0 ? MASK_INVERSE : 0u);
-    v_mask = vec3(address & MASK_ADDRESS, address >> 16 | flags, float(abs(count)) + 0.5 * keys.mix);
-    v_in_mask = steps;
+    pass_polygon(keys.values + WORD(polygon, TRACK_FIRST_VERTEX), keys.mix, polygon, steps);
 }
 #endif
 
@@ -79,9 +75,9 @@ void pass_color(Instance it, Pose pose, uint surface) {
 }
 #endif
 
-// `to` is the moment of the instance's own clip, and `from` that of the clip that it fades from.
-void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface, vec2 uv) {
-    uint part = BITS(surface, SURFACE_PART), copy = BITS(surface, SURFACE_COPY);
+// The vertex in one clip, or in a fade without a skeleton. False if this copy of the part does not show.
+bool play_vertex(Instance it, Moment from, Moment to, uint part, uint copy, uint id, out Pose pose) {
+    pose = Pose(vec3(0.0), vec3(0.0), vec2(0.0), vec4(0.0), vec3(0.0));
     Moment own = to;
     Keys keys = find_keys(own, part);
 #if VAT_FADE
@@ -99,15 +95,42 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     }
 #endif
     if (keys.copy != copy || copy == 0u)
-        return;
+        return false;
 
-    Pose pose = read_pose(own, keys, id);
+    pose = read_pose(own, keys, id);
 #if VAT_FADE
     if (it.weight < 1.0)
         pose = fade_pose(pose, own, other, other_weight, part, id);
 #endif
-#if VAT_SKINNED
+#if VAT_SKINNED && !VAT_PALETTES
     pose = skin(pose, from, to, it.weight);
+#elif VAT_BONES_2D
+    if ((keys.flags & TRACK_SKINNED) != 0u)
+        pose = skin_in_clip(pose, it, own, id);
+#endif
+#if VAT_MASKS
+    pass_mask(own, keys.mask, pose.steps);
+#endif
+    return true;
+}
+
+// `to` is the moment of the instance's own clip, and `from` that of the clip that it fades from.
+void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface, vec2 uv) {
+    uint part = BITS(surface, SURFACE_PART), copy = BITS(surface, SURFACE_COPY);
+    Pose pose;
+#if VAT_PALETTES && VAT_FADE
+    uvec4 entry = uvec4(0u);
+    if (it.weight < 1.0)
+        entry = skeleton_entry(to);
+    if (WORD(entry, CLIP_SKIN_JOINT_TRACKS) != 0u) {
+        if (!mix_by_skeleton(it, from, to, WORD(entry, CLIP_SKIN_SKELETON), part, copy, id, pose))
+            return;
+    } else
+#endif
+    if (!play_vertex(it, from, to, part, copy, id, pose))
+        return;
+#if VAT_SKINNED && VAT_PALETTES
+    pose = skin_by_palette(pose, it);
 #endif
 
     vec3 world = to_world(it, pose.position);
@@ -115,9 +138,6 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     v_uv = uv;
     pass_page_rules(it, surface);
     pass_color(it, pose, surface);
-#if VAT_MASKS
-    pass_mask(own, keys.mask, pose.steps);
-#endif
 #if VAT_SHADING
     v_world = vec4(world, it.flash.a);
 #endif

@@ -59,6 +59,10 @@ Pose read_pose(Moment at, Keys keys, uint id) {
     if ((keys.flags & TRACK_DARK) != 0u)
         pose.dark = mix_colors(keys, 1u).rgb;
 #endif
+#if VAT_BONES_2D
+    if ((keys.flags & TRACK_SKINNED) != 0u)
+        return pose;
+#endif
 #if !VAT_SKINNED
     uvec2 address = keys.values + id * (VAT_3D == 1 ? 2u : 1u);
     uvec4 range = table(at.tables + TEXEL_OF(CLIP_SKIN_ORIGIN));
@@ -75,9 +79,21 @@ Pose read_pose(Moment at, Keys keys, uint id) {
     return pose;
 }
 
+#if VAT_MASKS
+// `keys` are the addresses of a mask's two keys, and `polygon` is the second texel of its track.
+// `steps` is the vertex's place among the mask's stored positions.
+void pass_polygon(uvec2 keys, float key_mix, uvec4 polygon, vec2 steps) {
+    int count = int(WORD(polygon, TRACK_VERTEX_COUNT));
+    uint flags = (keys.y != keys.x ? MASK_MOVES : 0u) | (count < 0 ? MASK_INVERSE : 0u);
+    v_mask = vec3(keys.x & MASK_ADDRESS, keys.x >> 16 | flags, float(abs(count)) + 0.5 * key_mix);
+    v_in_mask = steps;
+}
+#endif
+
 #if VAT_FADE
-// Mixes the pose of the stronger clip with the other's. A part that the other lacks follows its
-// anchor instead, and is solid until its own clip's weight falls under a half.
+// Mixes the pose of the stronger clip with the other's, for a model that has no skeleton.
+// A part that the other lacks follows its anchor instead, and is solid until its own clip's weight
+// falls under a half.
 Pose fade_pose(Pose pose, Moment own, Moment other, float other_weight, uint part, uint id) {
     Keys keys = find_keys(other, part);
     if (keys.copy != 0u) {

@@ -37,13 +37,14 @@ vat_add_library(vat ${shared_sources}
   loader/levels.c loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
   loader/sprite.c playback/hit_boxes.c playback/matrix.c
   playback/appearance.c playback/changes.c playback/crowd.c playback/cursor.c playback/events.c
-  playback/fades.c playback/instances.c playback/model.c playback/model_table.c playback/order.c
+  playback/fades.c playback/held_poses.c playback/instances.c playback/interruption.c playback/model.c playback/model_table.c playback/order.c
   playback/pick.c playback/play.c playback/query.c playback/replace.c playback/schedule.c
   playback/spawn.c playback/timers.c playback/update.c
   plan/bounds.c plan/camera.c plan/commands.c plan/context_plan.c plan/crowd_data.c
   plan/crowd_plan.c plan/detail.c plan/draw_list.c plan/draws.c plan/encoding.c plan/flipbooks.c
   plan/groups.c plan/layout.c plan/meshes.c plan/packing.c plan/pages.c plan/painting.c
   plan/streams.c plan/tables.c plan/variant.c plan/view.c
+  plan/held_cells.c plan/palette_jobs.c plan/palettes.c plan/skeleton_tables.c
   renderer/draw.c renderer/gl.c renderer/guard.c renderer/objects.c renderer/programs.c
   renderer/renderer.c
   api/context.c api/create.c api/crowds.c api/draw.c api/models.c api/queries.c api/replace.c

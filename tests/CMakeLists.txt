@@ -52,6 +52,7 @@ add_subdirectory(baker)
 add_subdirectory(frozen)
 add_subdirectory(loader)
 add_subdirectory(playback)
+add_subdirectory(skeleton)
 if(NOT BUILD_SHARED_LIBS) # these call functions that a shared library hides
   add_subdirectory(base)
   add_subdirectory(plan)

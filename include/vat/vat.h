@@ -325,6 +325,7 @@ VAT_API void vat_release_model(vat_model *model);
 VAT_API const vat_asset *vat_get_asset(const vat_model *model);
 
 // The number of the clip, skin, socket or event with exactly this name, or -1 if there is none.
+// Every bone of the skeleton is a socket too, numbered vat_asset_info.socket_count + its index.
 VAT_API int vat_find_clip(const vat_model *model, const char *name);
 VAT_API int vat_find_skin(const vat_model *model, const char *name);
 VAT_API int vat_find_socket(const vat_model *model, const char *name);
@@ -528,7 +529,8 @@ VAT_API vat_result vat_remove(vat_crowd *crowd, vat_instance instance);
 VAT_API bool vat_is_alive(const vat_crowd *crowd, vat_instance instance);
 
 // Starts a clip now, and drops the queued one. The clip that it replaces reports no more events.
-// A fade that interrupts a fade starts from whichever of the two clips was the stronger.
+// A fade that interrupts a fade starts from the pose on screen, which it holds still. For a model
+// without a skeleton, it starts from whichever of the two clips was the stronger.
 VAT_API vat_result vat_play(vat_crowd *crowd, vat_instance instance, const vat_play_desc *desc);
 
 // Starts a clip at the instant when the current one next ends or loops, or now if it has ended.
@@ -614,7 +616,7 @@ typedef struct vat_instance_info {
     bool once, paused, finished, hidden;
     float position[3], scale[3], orientation[4], tint[4];
     float sort_key;
-    vat_box bounds; // in the world, around all that the clips in play can show
+    vat_box bounds; // in the world, around all that the clips in play can show, and their mix
     uint64_t user;
 } vat_instance_info;
 
@@ -630,9 +632,15 @@ VAT_API vat_instance vat_get_instance_at(vat_crowd *crowd, int place);
 VAT_API vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket,
                                   float *matrix);
 
+// The parts that an instance shows at the crowd's time, in the model's own space and without its
+// tint. In a fade it is the mixed pose; of a model without a skeleton, the stronger clip's. Free it
+// with vat_free_pose() before the model is replaced or freed. NULL for a stale handle, or when out
+// of memory.
+VAT_API vat_pose *vat_sample_instance(vat_crowd *crowd, vat_instance instance);
+
 // The instance that shows at a point of the world's XY plane: the topmost in 2D, the nearest to
 // +Z in 3D. What is not drawn does not count: clear pixels, and in 3D back faces and what is
-// under a cutoff. In a fade the stronger clip counts. Zero for none.
+// under a cutoff. In a fade it is the pose that vat_sample_instance() gives. Zero for none.
 VAT_API vat_instance vat_pick(vat_crowd *crowd, float x, float y);
 
 // The same along a ray. `distance`, which may be NULL, gets the hit in lengths of `direction`.

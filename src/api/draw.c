@@ -68,6 +68,9 @@ static vat_draw_counts plan_frame(vat_drawn_crowd *drawn, const vat_camera *came
     vat_scene scene = vat_scene_of(&drawn->plan, crowd);
     if (!context->commands.failed)
         vat_plan_view(context, view, &scene, &drawn->plan.data, camera);
+    vat_palette_scene poses = vat_palette_scene_of(&drawn->plan, crowd);
+    vat_plan_palettes(context, &drawn->plan.palettes, view, &poses,
+                      !desc->ranged || desc->count > 0);
     if (context->commands.failed)
         return (vat_draw_counts){0};
     return vat_plan_draws(

@@ -1,6 +1,7 @@
 // The queries that need more than playback: its statistics, or the default view's frame step.
 #include "crowds.h"
 
+#include "format/pose.h"
 #include "playback/hit_boxes.h"
 #include "playback/pick.h"
 
@@ -14,7 +15,7 @@ const vat_crowd_info *vat_get_crowd_info(vat_crowd *crowd) {
     info->time = crowd->now;
     info->instances = (int)crowd->instances.live;
     info->cpu_bytes = vat_crowd_bytes(crowd) + vat_crowd_plan_bytes(&drawn->plan);
-    info->gpu_bytes = drawn->plan.data.bytes;
+    info->gpu_bytes = drawn->plan.data.bytes + vat_palettes_gpu_bytes(&drawn->plan.palettes);
     for (const vat_view *view = &drawn->default_view; view; view = view->next) {
         info->cpu_bytes += vat_view_cpu_bytes(&view->plan);
         info->gpu_bytes += vat_view_gpu_bytes(&view->plan);
@@ -26,6 +27,26 @@ const vat_crowd_info *vat_get_crowd_info(vat_crowd *crowd) {
 
 static vat_auto_step step_of(vat_crowd *crowd) {
     return vat_auto_step_of(&vat_drawn(crowd)->default_view.plan.camera);
+}
+
+const vat_instance_info *vat_get_instance_info(vat_crowd *crowd, vat_instance instance) {
+    if (!crowd)
+        return NULL;
+    vat_auto_step step = step_of(crowd);
+    return vat_describe_instance(crowd, &step, instance);
+}
+
+vat_pose *vat_sample_instance(vat_crowd *crowd, vat_instance instance) {
+    uint32_t slot;
+    if (vat_look_up(crowd, instance, &slot))
+        return NULL;
+    void *memory = vat_allocate_pose(vat_asset_of(crowd, vat_state_of(crowd, slot)));
+    if (!memory) {
+        vat_report_memory(crowd->environment);
+        return NULL;
+    }
+    vat_auto_step step = step_of(crowd);
+    return vat_drawn_pose(crowd, &step, slot, memory);
 }
 
 vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket, float *matrix) {

@@ -3,6 +3,8 @@
 // A residual turns and scales with its bones, but changes by at most this many times its length.
 // Otherwise a pose that flattens a part would magnify the rounding in it without bound.
 #define MOST_CARRY 3.0f
+// Where a pose is flatter than this, the change dies away.
+#define FLATNESS 1e-3f
 
 enum {
     FROM,
@@ -79,19 +81,21 @@ static void mix_transforms(const mixer *mix) {
 
 // Adds a share of one pose's residual, carried from that pose's bones to the mixed ones.
 static void add_residual(const vat_affine *own, const vat_affine *mixed, const float position[3],
-                         float share, float sum[3]) {
+                         bool is_3d, float share, float sum[3]) {
     float residual[3], cofactors[9], unposed[3], change[3];
     for (int i = 0; i < 3; i++)
         residual[i] = position[i] - own->m[9 + i];
     float determinant = vat_cofactors(own->m, cofactors);
-    float inverse = fabsf(determinant) > 1e-30f ? 1 / determinant : 0;
+    float square = vat_max(vat_dot(own->m, own->m), vat_dot(own->m + 3, own->m + 3));
+    float flat = FLATNESS * (is_3d ? square * sqrtf(square) : square);
+    float inverse = determinant / vat_max(determinant * determinant + flat * flat, 1e-37f);
     for (size_t i = 0; i < 3; i++)
         unposed[i] = vat_dot(cofactors + 3 * i, residual) * inverse;
     for (int i = 0; i < 3; i++)
         change[i] = (mixed->m[i] - own->m[i]) * unposed[0] +
                     (mixed->m[3 + i] - own->m[3 + i]) * unposed[1] +
                     (mixed->m[6 + i] - own->m[6 + i]) * unposed[2];
-    float square = vat_dot(change, change);
+    square = vat_dot(change, change);
     float most = MOST_CARRY * MOST_CARRY * vat_dot(residual, residual);
     float kept = square > most ? sqrtf(most / square) : 1;
     for (int i = 0; i < 3; i++)
@@ -127,7 +131,7 @@ static void mix_vertices(const mixer *mix, const vat_part *part, const float sha
                 continue;
             const float *given = mix->poses[s]->vertices + at;
             vat_affine own = vat_skin_vertex(asset, part, v, mix->bound[s]);
-            add_residual(&own, &mixed, (float[]){given[0], given[1], is_3d ? given[2] : 0},
+            add_residual(&own, &mixed, (float[]){given[0], given[1], is_3d ? given[2] : 0}, is_3d,
                          shares[s], position);
             if (is_3d)
                 add_normal(&own, &mixed, given[3], shares[s], normal);

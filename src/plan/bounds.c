@@ -32,9 +32,14 @@ static void measure(const bounds_update *update, uint32_t slot) {
     vat_linear_affine(state, affine);
     vat_box box = vat_model_box(update->crowd, state);
     box = vat_transform_box(affine, &box);
+    vat_box reach = box;
+    if (state->fade) {
+        reach = vat_reach_box(update->crowd, state);
+        reach = vat_transform_box(affine, &reach);
+    }
     for (int i = 0; i < 3; i++) {
-        bounds->centre[i][lane] = (box.max[i] + box.min[i]) / 2;
-        bounds->half[i][lane] = (box.max[i] - box.min[i]) / 2;
+        bounds->centre[i][lane] = (reach.max[i] + reach.min[i]) / 2;
+        bounds->half[i][lane] = (reach.max[i] - reach.min[i]) / 2;
     }
     bool has_flipbook = vat_can_show_flipbook(update->flipbooks, update->crowd, state);
     bounds->size[lane] = has_flipbook ? vat_longest_side(&box) : INFINITY;

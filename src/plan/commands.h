@@ -57,6 +57,7 @@ typedef enum vat_primitive {
     VAT_TRIANGLES_32,
     VAT_STRIP,
     VAT_POINTS,
+    VAT_LINES,
 } vat_primitive;
 
 typedef struct vat_raster_state {

@@ -18,8 +18,7 @@ void vat_release_context_plan(vat_context_plan *plan) {
 }
 
 size_t vat_animation_bytes(const vat_asset *asset) {
-    return sizeof(uint32_t) * ((size_t)asset->word_count + asset->skeleton.key_words) +
-           VAT_TEXEL_BYTES * vat_table_texels(asset);
+    return sizeof(uint32_t) * asset->word_count + VAT_TEXEL_BYTES * vat_table_texels(asset);
 }
 
 void vat_add_gpu_model(vat_context_plan *plan, vat_gpu_model *model) {

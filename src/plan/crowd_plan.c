@@ -9,6 +9,7 @@ void vat_forget_crowd_plan(vat_context_plan *context, vat_crowd_plan *plan) {
     vat_forget_crowd_data(&context->commands, &plan->data);
     vat_forget_streams(&context->commands, &plan->streams);
     vat_forget_meshes(&context->commands, &plan->meshes);
+    vat_forget_palettes(&context->commands, &plan->palettes);
     vat_forget_sheet(&context->commands, &plan->sheet);
     vat_forget_flipbooks(allocator, &plan->flipbooks);
     VAT_RELEASE_COLUMN(allocator, &plan->bounds.by_four_slots);
@@ -45,6 +46,7 @@ static bool fit_sheet(vat_context_plan *context, vat_crowd_plan *plan, const vat
 
 static void learn_models(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
     vat_forget_meshes(&context->commands, &plan->meshes);
+    vat_forget_palettes(&context->commands, &plan->palettes);
     vat_make_meshes(context, &plan->meshes, &plan->groups, crowd);
     if (vat_has_flipbooks(context, crowd))
         context->commands.failed |= !fit_sheet(context, plan, crowd);
@@ -117,6 +119,8 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
                          vat_any_dirty(&changes->slots[VAT_CHANGE_Z]);
     }
     vat_plan_streams(commands, &plan->streams, &plan->data, crowd);
+    vat_palette_scene poses = vat_palette_scene_of(plan, crowd);
+    vat_note_pose_changes(&plan->palettes, &poses);
     if (commands->offscreen)
         vat_target_host(commands);
     plan->scene_version += scene_changed;
@@ -127,6 +131,11 @@ vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd) {
                        plan->scene_version};
 }
 
+vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd) {
+    return (vat_palette_scene){crowd, &plan->groups, &plan->streams.epochs, &plan->data};
+}
+
 size_t vat_crowd_plan_bytes(const vat_crowd_plan *plan) {
-    return vat_streams_bytes(&plan->streams) + VAT_COLUMN_BYTES(plan->bounds.by_four_slots);
+    return vat_held_cells_bytes(&plan->palettes.held) + vat_streams_bytes(&plan->streams) +
+           VAT_COLUMN_BYTES(plan->bounds.by_four_slots);
 }

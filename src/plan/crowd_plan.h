@@ -3,6 +3,7 @@
 #define VAT_CROWD_PLAN_H
 
 #include "painting.h"
+#include "palettes.h"
 #include "streams.h"
 #include "view.h"
 
@@ -15,6 +16,7 @@ typedef struct vat_crowd_plan {
     vat_flipbooks flipbooks;
     vat_sheet sheet;
     vat_bounds bounds;
+    vat_palettes palettes;
 
     bool knows_models;       // the meshes and the tables are those of the models as they are
     uint32_t layout_version; // of the context, that they were made for
@@ -31,6 +33,8 @@ void vat_remove_planned_model(vat_context_plan *context, vat_crowd_plan *plan, u
 void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd);
 
 vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd);
+
+vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd);
 
 // Gives up all its GPU objects and keeps its groups, so that the next plan starts afresh.
 void vat_forget_crowd_plan(vat_context_plan *context, vat_crowd_plan *plan);

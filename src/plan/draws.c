@@ -26,13 +26,8 @@ static void fill_common(drawing *d) {
     const vat_crowd *crowd = d->request->crowd;
     vat_uniforms *uniforms = &d->common.uniforms;
     d->common.raster = raster_of(d);
-    memcpy(uniforms->view_projection, d->view->camera.view_projection,
-           sizeof uniforms->view_projection);
+    vat_set_clock_uniforms(crowd, &d->plan->streams.epochs, &d->view->camera, uniforms);
     memcpy(uniforms->light, d->request->light, sizeof uniforms->light);
-    for (int i = 0; i < 2; i++)
-        uniforms->epoch_times[i] = (float)(crowd->now - d->plan->streams.epochs.starts[i]);
-    uniforms->interpolate = crowd->interpolate;
-    uniforms->auto_step_size = vat_auto_step_size(&d->view->camera, crowd);
     uniforms->least_alpha = d->request->desc->depth_only ? 0.5f : 0.5f / 255;
     uniforms->sheet[0] = (float)d->plan->sheet.columns;
     uniforms->sheet[1] = (float)d->plan->sheet.rows;
@@ -68,7 +63,8 @@ static void set_mesh(const drawing *d, const vat_group *group, vat_batch batch,
     *binding++ = (vat_vertex_binding){VAT_FORMAT_VERTEX, model->vertices};
     if (model->asset->kind.is_3d)
         *binding++ = (vat_vertex_binding){VAT_FORMAT_SURFACE_3D, model->vertices_3d};
-    if (model->asset->kind.is_skinned)
+    if (model->asset->kind.is_3d && vat_palette_bones(model->asset) > 0 &&
+        (model->asset->kind.is_skinned || d->request->crowd->desc.fades))
         *binding++ = (vat_vertex_binding){VAT_FORMAT_SKINNED_3D, model->vertices_3d};
     bind_instances(d, batch, draw, binding);
     draw->vertex_array = mesh->vertex_array;
@@ -132,6 +128,8 @@ static void draw_batch(const drawing *d, vat_batch batch) {
         vat_bind_unit(&draw, VAT_UNIT_SHEET, d->plan->sheet.texture);
     if (group)
         vat_bind_group(d->context, group, &draw);
+    if (draw.variant & VAT_SWITCH_PALETTES)
+        vat_bind_palettes(d->context, &d->plan->palettes, d->view, groups, batch.first, &draw);
     vat_add_draw(&d->context->commands, &draw);
 }
 

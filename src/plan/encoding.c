@@ -23,6 +23,15 @@ vat_slot_range vat_advance_epochs(vat_epochs *epochs, double now, uint32_t slot_
     return (vat_slot_range){epochs->old_slots, end};
 }
 
+void vat_set_clock_uniforms(const vat_crowd *crowd, const vat_epochs *epochs,
+                            const vat_camera *camera, vat_uniforms *uniforms) {
+    memcpy(uniforms->view_projection, camera->view_projection, sizeof uniforms->view_projection);
+    for (int i = 0; i < 2; i++)
+        uniforms->epoch_times[i] = (float)(crowd->now - epochs->starts[i]);
+    uniforms->interpolate = crowd->interpolate;
+    uniforms->auto_step_size = vat_auto_step_size(camera, crowd);
+}
+
 static uint32_t epoch_of(const vat_epochs *epochs, uint32_t slot) {
     return epochs->current ^ (slot < epochs->old_slots);
 }
@@ -64,7 +73,8 @@ static vat_gpu_fade encode_fade(const vat_crowd *crowd, const vat_instance_state
         return (vat_gpu_fade){0};
     return (vat_gpu_fade){.from = encode_play(vat_asset_of(crowd, state), &fade->cursor, epoch),
                           .start = (float)(fade->start - epoch),
-                          .milliseconds = (float)fade->milliseconds};
+                          .milliseconds = (float)fade->milliseconds,
+                          .index = state->fade - 1};
 }
 
 static void encode_instance(const vat_encoder *encoder, uint32_t slot, void *out) {

@@ -2,6 +2,7 @@
 #ifndef VAT_ENCODING_H
 #define VAT_ENCODING_H
 
+#include "camera.h"
 #include "layout.h"
 #include "playback/crowd.h"
 
@@ -19,6 +20,10 @@ typedef struct vat_slot_range {
 } vat_slot_range;
 
 vat_slot_range vat_advance_epochs(vat_epochs *epochs, double now, uint32_t slot_count);
+
+// Sets all that the shader finds an instance's frame from.
+void vat_set_clock_uniforms(const vat_crowd *crowd, const vat_epochs *epochs,
+                            const vat_camera *camera, vat_uniforms *uniforms);
 
 typedef struct vat_encoder {
     const vat_crowd *crowd;

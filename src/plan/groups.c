@@ -22,6 +22,7 @@ static void add_needs_of_page(vat_group *group, const vat_gpu_page_state *page) 
 
 static void add_needs_of_2d(vat_group *group, const vat_asset *asset) {
     group->always |= group->always & S(STRAIGHT_ALPHA) ? S(BLEND_MODES) : 0;
+    group->always |= asset->has_skinned_tracks ? S(BONES_2D) : 0;
     group->at_times |= asset->has_dark ? S(DARK) | S(BLEND_MODES) : 0;
     group->at_times |= asset->has_dual_blend ? S(DUAL_SOURCE) | S(BLEND_MODES) : 0;
     group->at_times |= asset->has_clipping ? S(MASKS) : 0;
@@ -55,6 +56,7 @@ static bool add_member(vat_group *group, vat_group_member *member, uint32_t inde
         group->texture_count = slot < group->texture_count ? group->texture_count : slot + 1;
     }
     (model->asset->kind.is_3d ? add_needs_of_3d : add_needs_of_2d)(group, model->asset);
+    group->has_skeleton |= model->asset->skeleton.joint_count > 0;
     group->first_model = group->model_count == 0 ? index : group->first_model;
     group->mixes |= ++group->model_count > 1;
     group->has_one_page = !group->mixes && model->asset->info.page_count == 1;
@@ -108,9 +110,16 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
     if (geometry == VAT_GEOMETRY_PAINTING)
         return of_group | S(CHUNKS);
     bool in_one_layer = group->has_one_page && (of_group & (S(ATLAS) | S(PAGE_RULES))) == S(ATLAS);
+    of_group |= vat_group_may_have_palettes(group, fades) ? S(PALETTES) : 0;
     if (geometry == VAT_GEOMETRY_MESH)
         return of_crowd | of_group | (in_one_layer ? S(ONE_LAYER) : 0);
     return of_crowd | of_group | S(CHUNKS) | (vat_has_flipbooks(context, crowd) ? S(FLIPBOOKS) : 0);
+}
+
+vat_variant vat_posing_variant(const vat_context_plan *context, const vat_crowd *crowd, bool listed,
+                               bool skinned, bool fades) {
+    return S(POSING) | (switches_of_crowd(context, crowd, listed) & (S(LISTED) | S(SINGLY))) |
+           (vat_is_3d(crowd) ? S(3D) : 0) | (skinned ? S(SKINNED) : 0) | (fades ? S(FADE) : 0);
 }
 
 static void compile(vat_context_plan *context, vat_variant variant) {
@@ -136,6 +145,11 @@ static void compile_group(vat_context_plan *context, const vat_crowd *crowd, boo
     }
     for (vat_geometry g = VAT_GEOMETRY_QUADS; has_flipbooks && g <= VAT_GEOMETRY_PAINTING; g++)
         compile(context, vat_choose_variant(context, crowd, listed, group, g, VAT_PAINTING_NEEDS));
+    bool skinned = group->always & S(SKINNED), fades = crowd->desc.fades;
+    if (vat_group_may_have_palettes(group, fades))
+        compile(context, vat_posing_variant(context, crowd, listed, skinned, fades));
+    if (!listed && vat_group_always_has_palettes(group))
+        compile(context, vat_posing_variant(context, crowd, listed, skinned, false));
     if (listed)
         compile(context, S(PATCHES));
 }

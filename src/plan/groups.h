@@ -21,6 +21,7 @@ typedef struct vat_group {
     uint32_t first_model; // the only one, unless the group mixes
     bool mixes;           // it has had several models at a time, and is drawn in chunks
     bool has_one_page;
+    bool has_skeleton; // some model of it has
     vat_variant always;
     vat_variant at_times;  // for the frames that need them
     vat_sampling sampling; // of its pages in the atlas, unless the shader applies their rules
@@ -73,6 +74,18 @@ typedef struct vat_frame_needs {
 vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd *crowd, bool listed,
                                const vat_group *group, vat_geometry geometry,
                                vat_frame_needs needs);
+
+// The variant that fills the palettes of the models in bone mode, or else of the others.
+vat_variant vat_posing_variant(const vat_context_plan *context, const vat_crowd *crowd, bool listed,
+                               bool skinned, bool fades);
+
+static inline bool vat_group_always_has_palettes(const vat_group *group) {
+    return group->always & (VAT_SWITCH_SKINNED | VAT_SWITCH_BONES_2D);
+}
+
+static inline bool vat_group_may_have_palettes(const vat_group *group, bool fades) {
+    return vat_group_always_has_palettes(group) || (fades && group->has_skeleton);
+}
 
 // Binds all that a draw of the group reads from its models.
 void vat_bind_group(vat_context_plan *context, const vat_group *group, vat_draw_call *draw);

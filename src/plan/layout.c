@@ -1,14 +1,17 @@
 #include "layout.h"
 
 #include "format/format.h"
+#include "palette_layout.h"
 
 #include <stdio.h>
 
-#define LOCATIONS(X)                                                                            \
-    X(POSITION)                                                                                 \
-    X(UV)                                                                                       \
-    X(PLAY) X(XY) X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(COLOR) X(MATERIAL) \
-        X(BIND_POSITION) X(BIND_NORMAL) X(BONES) X(WEIGHTS) X(ITEM)
+#define LOCATIONS(X)                                                                               \
+    X(POSITION)                                                                                    \
+    X(UV)                                                                                          \
+    X(PLAY)                                                                                        \
+    X(XY)                                                                                          \
+    X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(COLOR) X(MATERIAL) X(BIND_POSITION) \
+        X(BIND_NORMAL) X(BONES) X(WEIGHTS) X(ITEM)
 
 #define AS_ENUMERATOR(name) AT_##name,
 enum {
@@ -19,6 +22,7 @@ _Static_assert(LOCATION_COUNT <= 16, "ES 3.0 guarantees 16 attributes");
 
 #define OF_VERTEX(field) offsetof(vat_gpu_vertex_3d, field)
 #define OF_PAINTED(field) offsetof(vat_gpu_painted_chunk, field)
+#define OF_JOB(field) offsetof(vat_gpu_plain_job, field)
 #define STREAM(name) (VAT_FORMAT_FIRST_STREAM + VAT_REGION_##name)
 
 const vat_vertex_layout vat_vertex_layouts[] = {
@@ -53,6 +57,18 @@ const vat_vertex_layout vat_vertex_layouts[] = {
                                    {AT_XY, 2, VAT_FLOATS, OF_PAINTED(xy)},
                                    {AT_Z, 1, VAT_FLOATS, OF_PAINTED(z)},
                                    {AT_ITEM, 2, VAT_WORDS, OF_PAINTED(chunk)}}},
+    [VAT_FORMAT_PALETTE_JOB] = {sizeof(vat_gpu_palette_job), true, {{AT_ITEM, 4, VAT_WORDS}}},
+    [VAT_FORMAT_PLAIN_JOB] = {sizeof(vat_gpu_plain_job),
+                              true,
+                              {{AT_ITEM, 4, VAT_WORDS, OF_JOB(job)},
+                               {AT_PLAY, 4, VAT_FLOATS, OF_JOB(play)},
+                               {AT_APPEARANCE_0, 4, VAT_WORDS, OF_JOB(appearance)},
+                               {AT_APPEARANCE_1, 4, VAT_WORDS,
+                                OF_JOB(appearance) + VAT_TEXEL_BYTES},
+                               {AT_FADE_0, 4, VAT_WORDS, OF_JOB(fade)},
+                               {AT_FADE_1, 4, VAT_WORDS, OF_JOB(fade) + VAT_TEXEL_BYTES},
+                               {AT_XY, 2, VAT_FLOATS, OF_JOB(xy)},
+                               {AT_Z, 1, VAT_FLOATS, OF_JOB(z)}}},
     [STREAM(XY)] = {2 * sizeof(float), true, {{AT_XY, 2, VAT_FLOATS}}},
     [STREAM(Z)] = {sizeof(float), true, {{AT_Z, 1, VAT_FLOATS}}},
     [STREAM(PLAY)] = {sizeof(vat_gpu_play), true, {{AT_PLAY, 4, VAT_FLOATS}}},
@@ -78,6 +94,8 @@ const vat_uniform vat_uniform_table[] = {
     UNIFORM(items, UINT, 2),
     UNIFORM(slot, UINT, 1),
     UNIFORM(layer, UINT, 2),
+    UNIFORM(job, UINT, 4),
+    UNIFORM(all_palettes, UINT, 2),
     UNIFORM(atlas_layer, FLOAT, 1),
     UNIFORM(least_alpha, FLOAT, 1),
     UNIFORM(straight_alpha, UINT, 1),
@@ -87,8 +105,9 @@ const vat_uniform vat_uniform_table[] = {
 };
 
 const vat_sampler vat_sampler_table[] = {
-    {"u_words", VAT_UNIT_WORDS},     {"u_tables", VAT_UNIT_TABLES}, {"u_crowd", VAT_UNIT_CROWD},
-    {"u_flipbooks", VAT_UNIT_SHEET}, {"u_atlas", VAT_UNIT_ATLAS},
+    {"u_palettes", VAT_UNIT_PALETTES}, {"u_words", VAT_UNIT_WORDS},
+    {"u_tables", VAT_UNIT_TABLES},     {"u_crowd", VAT_UNIT_CROWD},
+    {"u_flipbooks", VAT_UNIT_SHEET},   {"u_atlas", VAT_UNIT_ATLAS},
 };
 
 typedef struct constant {
@@ -195,6 +214,64 @@ static const constant constants[] = {
     FIELD(FLIPBOOK_CELLS, flipbook, cells),
 };
 
+// Of skeletons and palettes.
+static const constant palette_constants[] = {
+    SAME(TRACK_SKINNED),
+    SAME(REGION_HELD_POSES),
+    SAME(JOINT_PAIRED),
+    SAME(JOINT_WIDE),
+    SAME(JOINT_STRIDE),
+    SAME(JOINT_REST_ANGLE),
+    SAME(JOINT_PARENT),
+    SAME(JOINT_TICKS),
+    SAME(ENTRY_TEXELS_DIRECTORY),
+    SAME(ENTRY_TEXELS_SKINNED),
+    SAME(ENTRY_TEXELS_3D),
+    SAME(ENTRY_TEXELS_2D),
+    FIELD(CLIP_SKIN_SKELETON, clip_skin, skeleton),
+    FIELD(CLIP_SKIN_JOINT_TRACKS, clip_skin, joint_tracks),
+    FIELD(CLIP_SKIN_TICKS, clip_skin, ticks),
+    FIELD(CLIP_SKIN_TICKS_PER_FRAME, clip_skin, ticks_per_frame),
+    FIELD(TRACK_SLOT_FIRST, track, slot_first),
+    FIELD(TRACK_SLOT_SIZE, track, slot_size),
+    FIELD(TRACK_MASK_BONE, track, mask_bone),
+    FIELD(FADE_INDEX, fade, index),
+    FIELD(SKELETON_BONE_COUNT, skeleton, bone_count),
+    FIELD(SKELETON_FIRST_BONE, skeleton, first_bone),
+    FIELD(SKELETON_BINDINGS, skeleton, bindings),
+    FIELD(SKELETON_INFLUENCES, skeleton, influences),
+    FIELD(SKELETON_HELD_TRANSFORMS, skeleton, held_transforms),
+    FIELD(SKELETON_HELD_PARTS, skeleton, held_parts),
+    FIELD(SKELETON_HELD_VERTICES, skeleton, held_vertices),
+    FIELD(SKELETON_WORDS, skeleton, words),
+    TEXELS(BINDING_TEXELS, binding),
+    FIELD(BINDING_JOINT, binding, joint),
+    FIELD(BINDING_OFFSET, binding, offset),
+    FIELD(JOINT_TRACK_FIRST_KEY, joint_track, first_key),
+    FIELD(JOINT_TRACK_LAST_KEY, joint_track, last_key),
+    FIELD(JOINT_TRACK_KEYS, joint_track, keys),
+    FIELD(JOINT_TRACK_CHAIN, joint_track, chain),
+    FIELD(INFLUENCE_POSITION, influence, position),
+    FIELD(INFLUENCE_WEIGHT, influence, weight),
+    FIELD(INFLUENCE_BONE, influence, bone),
+    TEXELS(HELD_JOINT_TEXELS, joint),
+    FIELD(HELD_JOINT_ROTATION, joint, rotation),
+    FIELD(HELD_JOINT_TRANSLATION, joint, translation),
+    FIELD(HELD_JOINT_SCALE, joint, scale),
+    TEXELS(PART_STATE_TEXELS, part_state),
+    FIELD(PART_STATE_COPY, part_state, copy),
+    FIELD(PART_STATE_MASK, part_state, mask),
+    FIELD(PART_STATE_MASK_KEYS, part_state, mask_keys),
+    FIELD(PART_STATE_COLOR, part_state, color),
+    FIELD(PART_STATE_DARK, part_state, dark),
+    FIELD(PART_STATE_PLACEMENT, part_state, placement),
+    FIELD(PART_STATE_MASK_MIX, part_state, mask_mix),
+    FIELD(JOB_KEY, palette_job, key),
+    FIELD(JOB_PALETTE, palette_job, palette),
+    FIELD(JOB_HELD, palette_job, held),
+    FIELD(JOB_TABLES, palette_job, tables),
+};
+
 // Past the room it writes nothing more, and goes on counting.
 static size_t write_constants(char *text, size_t room, size_t used, const constant *list,
                               size_t count, const char *suffix) {
@@ -217,5 +294,7 @@ size_t vat_write_layout_constants(char *text, size_t room) {
     size_t used = write_constants(text, room, 0, locations, LOCATION_COUNT, "");
     used =
         write_constants(text, room, used, state_masks, sizeof state_masks / sizeof(constant), "u");
+    used = write_constants(text, room, used, palette_constants,
+                           sizeof palette_constants / sizeof(constant), "u");
     return write_constants(text, room, used, constants, sizeof constants / sizeof(constant), "u");
 }

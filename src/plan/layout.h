@@ -78,7 +78,8 @@ typedef struct vat_gpu_chunk {
 // ---- A model's tables ---------------------------------------------------------------------------
 // From the model's address upwards: a texel for each frame, of which each clip's first is its
 // vat_gpu_clip; then for each clip_skin a vat_gpu_clip_skin, followed by a vat_gpu_track for each
-// part and bone. From that address downwards: a vat_gpu_page for each part.
+// part and bone; then its skeleton (palette_layout.h). From that address downwards: a vat_gpu_page
+// for each part.
 
 typedef struct vat_gpu_clip {
     uint32_t clip_skin_address; // of this clip in skin 0
@@ -90,7 +91,10 @@ typedef struct vat_gpu_clip {
 typedef struct vat_gpu_clip_skin {
     float origin[2], step[2]; // a stored x or y stands for origin + steps * step
     float origin_z, step_z;
-    float size, fps; // for the automatic frame step
+    float size, fps;       // for the automatic frame step
+    uint32_t skeleton;     // the address of the model's vat_gpu_skeleton
+    uint32_t joint_tracks; // that of this clip and skin's; 0 if the model has no skeleton
+    float ticks, ticks_per_frame;
 } vat_gpu_clip_skin;
 
 // A state or a colour that is one word throughout stands in place of its address, to save a fetch.
@@ -99,7 +103,15 @@ typedef struct vat_gpu_track {
     uint32_t values; // less the part's first vertex, so that a vertex's ID can be added
     uint32_t colors;
     uint32_t flags; // VAT_TRACK flags, and VAT_TRACK_KEY_WORDS
-    uint32_t anchor_part, anchor_vertex;
+    union {
+        struct {
+            uint32_t anchor_part, anchor_vertex; // without a skeleton
+        };
+        struct {
+            uint32_t slot_first, slot_size; // with one
+        };
+        uint32_t mask_bone; // of a mask, plus 1; or 0
+    };
     uint32_t first_vertex;
     int32_t vertex_count; // negative for an inverse mask
 } vat_gpu_track;
@@ -128,10 +140,11 @@ typedef enum vat_region {
     VAT_REGION_PLAY,
     VAT_REGION_APPEARANCE,
     VAT_REGION_FADE,
-    VAT_REGION_MODELS,    // a vat_gpu_model_entry for each
-    VAT_REGION_CHUNKS,    // VAT_CHUNK_CORNERS vertices for each
-    VAT_REGION_FLIPBOOKS, // words; see vat_gpu_flipbook
-    VAT_REGION_DRAW_LIST, // words: the slots that one view shows, for its chunks
+    VAT_REGION_MODELS,     // a vat_gpu_model_entry for each
+    VAT_REGION_CHUNKS,     // VAT_CHUNK_CORNERS vertices for each
+    VAT_REGION_FLIPBOOKS,  // words; see vat_gpu_flipbook
+    VAT_REGION_DRAW_LIST,  // words: the slots that one view shows, for its chunks
+    VAT_REGION_HELD_POSES, // see held_cells.h
     VAT_REGION_COUNT,
     VAT_STREAM_COUNT = VAT_REGION_MODELS,
 } vat_region;
@@ -160,7 +173,8 @@ typedef struct vat_gpu_fade {
     vat_gpu_play from;
     float start;        // since the instance's epoch
     float milliseconds; // 0 when it is not fading
-    uint32_t unused[2];
+    uint32_t index;     // among the crowd's fades
+    uint32_t unused;
 } vat_gpu_fade;
 
 typedef struct vat_gpu_model_entry {
@@ -201,7 +215,7 @@ typedef struct vat_gpu_painted_chunk {
 
 VAT_ASSERT_TEXELS(vat_gpu_vertex, 1);
 VAT_ASSERT_TEXELS(vat_gpu_clip, 1);
-VAT_ASSERT_TEXELS(vat_gpu_clip_skin, 2);
+VAT_ASSERT_TEXELS(vat_gpu_clip_skin, 3);
 VAT_ASSERT_TEXELS(vat_gpu_track, 2);
 VAT_ASSERT_TEXELS(vat_gpu_page, 1);
 VAT_ASSERT_TEXELS(vat_gpu_play, 1);
@@ -226,6 +240,8 @@ typedef enum vat_vertex_format {
     VAT_FORMAT_SLOT,
     VAT_FORMAT_CHUNK,
     VAT_FORMAT_PAINTED_CHUNK,
+    VAT_FORMAT_PALETTE_JOB,
+    VAT_FORMAT_PLAIN_JOB,
     VAT_FORMAT_FIRST_STREAM, // and one for each further stream
 } vat_vertex_format;
 
@@ -247,7 +263,7 @@ typedef struct vat_attribute {
 typedef struct vat_vertex_layout {
     uint32_t stride;
     bool per_instance;
-    vat_attribute attributes[8];
+    vat_attribute attributes[9];
 } vat_vertex_layout;
 
 extern const vat_vertex_layout vat_vertex_layouts[VAT_FORMAT_FIRST_STREAM + VAT_STREAM_COUNT];
@@ -268,7 +284,9 @@ typedef struct vat_uniforms {
     uint32_t regions[VAT_REGION_COUNT]; // the texel at which each starts
     uint32_t items[2];                  // runs of flipbooks are cut to this range of the draw list
     uint32_t slot;                      // of the one instance, without instancing
-    uint32_t layer[2];                  // that patches are drawn into, and its rows
+    uint32_t layer[2];                  // that patches or palettes are drawn into, and its rows
+    uint32_t job[4];                    // a vat_gpu_palette_job, without instancing
+    uint32_t all_palettes[2];           // see palettes.glsl
     float atlas_layer;
     float least_alpha;
     uint32_t straight_alpha; // a bit for each page texture that is not premultiplied
@@ -298,8 +316,8 @@ typedef struct vat_sampler {
 } vat_sampler;
 
 enum {
-    VAT_UNIFORM_COUNT = 15,
-    VAT_SAMPLER_COUNT = 5,
+    VAT_UNIFORM_COUNT = 17,
+    VAT_SAMPLER_COUNT = 6,
 };
 
 extern const vat_uniform vat_uniform_table[VAT_UNIFORM_COUNT];

@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "base/geometry.h"
+#include "skeleton_tables.h"
 
 static size_t clip_skin_texels(const vat_asset *asset) {
     return (sizeof(vat_gpu_clip_skin) +
@@ -8,8 +9,12 @@ static size_t clip_skin_texels(const vat_asset *asset) {
            VAT_TEXEL_BYTES;
 }
 
-size_t vat_table_texels(const vat_asset *asset) {
+static size_t texels_before_skeleton(const vat_asset *asset) {
     return asset->frame_count + vat_clip_skin_count(asset) * clip_skin_texels(asset);
+}
+
+size_t vat_table_texels(const vat_asset *asset) {
+    return texels_before_skeleton(asset) + vat_skeleton_texels(asset);
 }
 
 static vat_gpu_track encode_track(const vat_gpu_model *model, const vat_track *track,
@@ -34,6 +39,12 @@ static vat_gpu_track encode_track(const vat_gpu_model *model, const vat_track *t
     if (track->anchor_part)
         encoded.anchor_vertex =
             asset->parts[track->anchor_part - 1].first_id + track->anchor_vertex;
+    if (asset->skeleton.joint_count > 0) {
+        encoded.slot_first = part->slot_first;
+        encoded.slot_size = part->slot_size;
+    }
+    if (part->is_mask)
+        encoded.mask_bone = (uint32_t)(part->bone + 1);
     return encoded;
 }
 
@@ -49,6 +60,8 @@ static void write_clip_skin(const vat_gpu_model *model, uint32_t clip_skin, void
         .step_z = (max[2] - min[2]) / UINT16_MAX,
         .size = vat_longest_side(&clip->info.bounds),
         .fps = (float)clip->info.fps};
+    vat_point_to_skeleton(asset, model->tables + (uint32_t)texels_before_skeleton(asset), clip_skin,
+                          header);
     vat_gpu_track *tracks = (vat_gpu_track *)(header + 1);
     for (uint32_t channel = 0; channel < asset->part_count + asset->bone_count; channel++)
         tracks[channel] = encode_track(model, &vat_tracks_of(asset, clip_skin)[channel], channel);
@@ -85,4 +98,6 @@ void vat_write_tables(const vat_gpu_model *model, void *texels) {
     }
     for (uint32_t clip_skin = 0; clip_skin < vat_clip_skin_count(asset); clip_skin++)
         write_clip_skin(model, clip_skin, frames + asset->frame_count + (size_t)clip_skin * stride);
+    size_t skeleton = texels_before_skeleton(asset);
+    vat_write_skeleton(model, model->tables + (uint32_t)skeleton, frames + skeleton);
 }

@@ -18,18 +18,37 @@ static const struct {
     {S(FLIPBOOKS), S(LISTED), 0},
     {S(3D), 0, S(DARK) | S(CHUNKS) | S(FLIPBOOKS) | S(ATLAS) | S(BLEND_MODES) | S(MASKS)},
     {S(SKINNED), S(3D), 0},
+    {S(BONES_2D), 0, S(3D) | S(QUADS)},
+    {S(PALETTES), 0, S(QUADS)},
     {S(TWO_SIDED), S(3D), 0},
     {S(PAGE_RULES), S(ATLAS), 0},
     {S(ONE_LAYER), S(ATLAS), S(PAGE_RULES) | S(CHUNKS)},
     {S(DUAL_SOURCE), S(BLEND_MODES), 0},
 };
 
+static bool posing_is_legal(vat_variant variant) {
+    const vat_variant allowed = S(POSING) | S(LISTED) | S(SINGLY) | S(3D) | S(SKINNED) | S(FADE);
+    return !(variant & ~allowed) && !(variant & S(LISTED) && variant & S(SINGLY)) &&
+           (variant & S(3D) ? variant & (S(SKINNED) | S(FADE)) : !(variant & S(SKINNED)));
+}
+
+// Something must read the palettes. Without them, bones can only play one clip in 2D.
+static bool palettes_are_legal(vat_variant variant) {
+    if (variant & S(PALETTES))
+        return variant & (S(SKINNED) | S(BONES_2D) | S(FADE));
+    return !(variant & S(BONES_2D) && variant & S(FADE));
+}
+
 bool vat_variant_is_legal(vat_variant variant) {
+    if (variant & S(POSING))
+        return posing_is_legal(variant);
     if (variant & S(PATCHES))
         return variant == S(PATCHES);
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
         if (variant & rules[i].has && (~variant & rules[i].needs || variant & rules[i].excludes))
             return false;
+    if (!palettes_are_legal(variant))
+        return false;
     bool has_textures = vat_textures_of(variant) > 0;
     if (variant & (S(QUADS) | S(ONE_LAYER)) ? has_textures : !has_textures && !(variant & S(ATLAS)))
         return false;
@@ -66,6 +85,23 @@ static void add(vat_shader_source *source, const char *text) {
     source->pieces[source->count++] = text;
 }
 
+// A text that the variant's switches would empty is left out, to spare the GL's preprocessor.
+static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
+    const char *const first[] = {instance_glsl, time_glsl, pose_glsl, bones_glsl};
+    for (size_t i = 0; i < sizeof first / sizeof *first; i++)
+        add(source, first[i]);
+    if (variant & (S(POSING) | S(PALETTES) | S(BONES_2D))) {
+        add(source, joints_glsl);
+        add(source, palettes_glsl);
+        add(source, variant & S(POSING) ? palette_vert : skinning_glsl);
+    }
+    if (variant & S(POSING))
+        return;
+    add(source, mesh_glsl);
+    add(source, flipbook_glsl);
+    add(source, crowd_vert);
+}
+
 void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
                              bool is_es, const char *shading) {
     assert(vat_variant_is_legal(variant));
@@ -77,12 +113,14 @@ void vat_write_shader_source(vat_shader_source *source, vat_variant variant, boo
         add(source, fragment ? patch_frag : patch_vert);
         return;
     }
-    add(source, varyings_glsl);
+    if (!(variant & S(POSING)))
+        add(source, varyings_glsl);
     if (!fragment) {
-        const char *const stages[] = {instance_glsl, time_glsl,     pose_glsl, bones_glsl,
-                                      mesh_glsl,     flipbook_glsl, crowd_vert};
-        for (size_t i = 0; i < sizeof stages / sizeof *stages; i++)
-            add(source, stages[i]);
+        add_vertex_stages(source, variant);
+        return;
+    }
+    if (variant & S(POSING)) {
+        add(source, palette_frag);
         return;
     }
     add(source, pages_glsl);

@@ -14,9 +14,12 @@
     X(CHUNKS)         /* a chunk */ \
     X(QUADS)          /* one flipbook's quad */ \
     X(PATCHES)        /* nothing: points write texels into the crowd's texture */ \
+    X(POSING)         /* nothing: lines write palettes */ \
     /* The vertex. */ \
     X(3D)             /* positions have a z, and there is light */ \
     X(SKINNED)        /* bones move it */ \
+    X(BONES_2D)       /* bones move it in the clips that have no vertex data for it */ \
+    X(PALETTES)       /* bones come from palettes, and fades go by the skeleton */ \
     X(FADE)           /* the instance may be in a crossfade */ \
     /* Where texels come from. */ \
     X(ATLAS)          /* the array texture of the library's own 2D pages */ \
@@ -66,7 +69,7 @@ bool vat_variant_is_legal(vat_variant variant);
 typedef struct vat_shader_source {
     const char *pieces[24];
     int count;
-    char preamble[6144];
+    char preamble[8192];
 } vat_shader_source;
 
 // `shading` is the host's GLSL, for VAT_SWITCH_SHADING.

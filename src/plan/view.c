@@ -44,6 +44,7 @@ void vat_plan_view(vat_context_plan *context, vat_view_plan *view, const vat_sce
 void vat_forget_view(vat_commands *commands, vat_view_plan *view) {
     vat_retire_id(commands, &view->slot_buffer);
     vat_retire_id(commands, &view->chunk_buffer);
+    vat_forget_palette_jobs(commands, &view->palette_jobs);
     vat_release_draw_list(&commands->arena.allocator, &view->list);
     view->has_list = false;
 }
@@ -54,10 +55,12 @@ void vat_release_view(vat_commands *commands, vat_view_plan *view) {
 }
 
 size_t vat_view_cpu_bytes(const vat_view_plan *view) {
-    return VAT_LIST_BYTES(view->details) + vat_draw_list_bytes(&view->list);
+    return VAT_LIST_BYTES(view->details) + VAT_LIST_BYTES(view->palette_jobs.list) +
+           vat_draw_list_bytes(&view->list);
 }
 
 size_t vat_view_gpu_bytes(const vat_view_plan *view) {
-    return (view->slot_buffer ? view->list.slots.count * sizeof(uint32_t) : 0) +
+    return view->palette_jobs.buffer_bytes +
+           (view->slot_buffer ? view->list.slots.count * sizeof(uint32_t) : 0) +
            view->list.chunks.count * sizeof(vat_gpu_chunk);
 }

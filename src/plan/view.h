@@ -3,6 +3,7 @@
 #define VAT_VIEW_H
 
 #include "draw_list.h"
+#include "palette_jobs.h"
 
 // A zeroed one, given its `detail`, has seen nothing yet.
 typedef struct vat_view_plan {
@@ -15,6 +16,7 @@ typedef struct vat_view_plan {
 
     uint64_t list_serial; // unlike that of any other list of the context
     vat_gpu_id slot_buffer, chunk_buffer;
+    vat_palette_jobs palette_jobs;
 } vat_view_plan;
 
 // What a view looks at.

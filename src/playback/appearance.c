@@ -1,6 +1,7 @@
 #include "appearance.h"
 
 #include "base/geometry.h"
+#include "interruption.h"
 #include "play.h"
 
 vat_result vat_check_skin(vat_crowd *crowd, const vat_asset *asset, int skin) {
@@ -54,6 +55,8 @@ vat_result vat_set_skin(vat_crowd *crowd, vat_instance instance, int skin) {
     if (result)
         return result;
     vat_count_as_player(crowd, slot, -1);
+    if (state->fade && state->skin != skin)
+        vat_reskin_held_pose(crowd, slot);
     state->skin = (uint16_t)skin;
     vat_count_as_player(crowd, slot, 1);
     vat_note_change(&crowd->changes, VAT_CHANGE_APPEARANCE, slot);

@@ -31,11 +31,13 @@ static bool reserve_schedules(vat_crowd *crowd, uint32_t capacity) {
 // The instances come last, because their capacity stands for that of all.
 static vat_result reserve(vat_crowd *crowd, uint32_t capacity) {
     const vat_allocator *allocator = &crowd->environment->allocator;
-    bool reserved = vat_reserve_changes(allocator, &crowd->changes, capacity) &&
-                    vat_reserve_order(allocator, &crowd->order, &crowd->changes, capacity) &&
-                    (!crowd->desc.fades || vat_reserve_fades(allocator, &crowd->fades, capacity)) &&
-                    (!crowd->schedules.exist || reserve_schedules(crowd, capacity)) &&
-                    vat_reserve_instances(allocator, &crowd->instances, capacity);
+    bool reserved =
+        vat_reserve_changes(allocator, &crowd->changes, capacity) &&
+        vat_reserve_order(allocator, &crowd->order, &crowd->changes, capacity) &&
+        (!crowd->desc.fades || (vat_reserve_fades(allocator, &crowd->fades, capacity) &&
+                                vat_reserve_held_poses(allocator, &crowd->held_poses, capacity))) &&
+        (!crowd->schedules.exist || reserve_schedules(crowd, capacity)) &&
+        vat_reserve_instances(allocator, &crowd->instances, capacity);
     return reserved ? VAT_OK : vat_report_memory(crowd->environment);
 }
 
@@ -68,6 +70,7 @@ void vat_release_crowd(vat_crowd *crowd) {
     vat_release_instances(allocator, &crowd->instances);
     vat_release_order(allocator, &crowd->order);
     vat_release_fades(allocator, &crowd->fades);
+    vat_release_held_poses(allocator, &crowd->held_poses);
     vat_release_changes(allocator, &crowd->changes);
     vat_release_timers(allocator, &crowd->schedules.timers);
     VAT_RELEASE_COLUMN(allocator, &crowd->schedules.by_slot);
@@ -77,8 +80,9 @@ void vat_release_crowd(vat_crowd *crowd) {
 
 size_t vat_crowd_bytes(const vat_crowd *crowd) {
     return vat_instances_bytes(&crowd->instances) + vat_order_bytes(&crowd->order) +
-           vat_fades_bytes(&crowd->fades) + vat_changes_bytes(&crowd->changes) +
-           vat_timers_bytes(&crowd->schedules.timers) + VAT_COLUMN_BYTES(crowd->schedules.by_slot);
+           vat_fades_bytes(&crowd->fades) + vat_held_poses_bytes(&crowd->held_poses) +
+           vat_changes_bytes(&crowd->changes) + vat_timers_bytes(&crowd->schedules.timers) +
+           VAT_COLUMN_BYTES(crowd->schedules.by_slot);
 }
 
 vat_result vat_make_room_for_instance(vat_crowd *crowd) {

@@ -3,6 +3,7 @@
 #define VAT_CROWD_H
 
 #include "fades.h"
+#include "held_poses.h"
 #include "model_table.h"
 #include "order.h"
 #include "schedule.h"
@@ -32,6 +33,7 @@ struct vat_crowd {
     vat_instances instances;
     vat_painter_order order;
     vat_fades fades;
+    vat_held_poses held_poses;
     vat_schedules schedules;
     vat_changes changes;
     vat_instance_info instance_info; // what vat_get_instance_info() returns
@@ -71,6 +73,13 @@ static inline const vat_clip *vat_clip_of(const vat_crowd *crowd, const vat_inst
 // NULL unless the instance is in a fade.
 static inline vat_fade *vat_fade_of(const vat_crowd *crowd, const vat_instance_state *state) {
     return state->fade ? &VAT_AT(crowd->fades.entries, state->fade - 1) : NULL;
+}
+
+// NULL unless the instance fades from a held pose.
+static inline vat_held_pose *vat_held_pose_of(const vat_crowd *crowd,
+                                              const vat_instance_state *state) {
+    const vat_fade *fade = vat_fade_of(crowd, state);
+    return fade && fade->held ? &crowd->held_poses.entries.items[fade->held - 1] : NULL;
 }
 
 // NULL in a crowd that has no schedules.

@@ -27,6 +27,7 @@ uint32_t vat_claim_fade(vat_fades *fades, uint32_t slot) {
     vat_fade *fade = &VAT_AT(fades->entries, index);
     fades->first_free = fades->first_free ? fade->slot : 0;
     fade->slot = slot;
+    fade->held = 0;
     if (fades->first_free) {
         VAT_PREFETCH(&VAT_AT(fades->entries, fades->first_free - 1).slot);
         VAT_PREFETCH(&VAT_AT(fades->entries, fades->first_free - 1).cursor);

@@ -5,11 +5,16 @@
 #include "base/column.h"
 #include "cursor.h"
 
+#include <float.h>
+
 typedef struct vat_fade {
     vat_cursor cursor; // of the clip that is fading out
     double start;
     uint32_t milliseconds;
     uint32_t slot; // of its instance; in a free entry, the next free index plus 1
+    // Its index among the held poses, plus 1; or 0. That pose then takes the cursor's place in all
+    // but a flipbook.
+    uint32_t held;
 } vat_fade;
 
 typedef struct vat_fades {
@@ -29,6 +34,10 @@ size_t vat_fades_bytes(const vat_fades *fades);
 uint32_t vat_claim_fade(vat_fades *fades, uint32_t slot);
 void vat_time_fade(vat_fades *fades, uint32_t index, double start, uint32_t milliseconds);
 void vat_free_fade(vat_fades *fades, uint32_t index);
+
+static inline bool vat_fade_is_live(const vat_fades *fades, uint32_t index) {
+    return VAT_AT(fades->ends, index) <= DBL_MAX;
+}
 
 // The weight of the new clip against the one that fades out.
 float vat_fade_weight(const vat_fade *fade, double now);

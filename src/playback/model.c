@@ -24,7 +24,14 @@ int vat_find_skin(const vat_model *model, const char *name) {
 }
 
 int vat_find_socket(const vat_model *model, const char *name) {
-    return model ? vat_find_name(model->asset->info.socket_names, name) : -1;
+    if (!model)
+        return -1;
+    const vat_asset_info *info = &model->asset->info;
+    int socket = vat_find_name(info->socket_names, name);
+    int bone = socket < 0 && info->bone_count > 0 && name && *name
+                   ? vat_find_name(info->bone_names, name)
+                   : -1;
+    return bone < 0 ? socket : info->socket_count + bone;
 }
 
 int vat_find_event(const vat_model *model, const char *name) {

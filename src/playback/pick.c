@@ -121,20 +121,19 @@ static bool meets_instance(vat_crowd *crowd, const vat_auto_step *step, uint32_t
     if (!vat_has_bit(&crowd->instances.shown, slot) || state->tint >> 24 == 0 ||
         !ray_in_model(crowd, slot, &local))
         return false;
-    vat_box box = vat_model_box(crowd, state);
+    vat_box box = vat_reach_box(crowd, state);
     if (!meets_box(local, &box))
         return false;
-    const vat_fade *fade = vat_fade_of(crowd, state);
-    bool old_is_stronger = fade && vat_fade_weight(fade, crowd->now) < 0.5f;
-    vat_moment moment =
-        vat_drawn_moment(crowd, step, slot, old_is_stronger ? &fade->cursor : &state->cursor);
-    vat_pose *pose = vat_pose_at(&moment, crowd->models.pose_memory.items);
-    vat_keep_worn_parts(moment.asset, pose, moment.asset->wardrobe.default_outfit);
+    box = state->fade ? vat_mixed_box(crowd, step, slot) : box;
+    if (!meets_box(local, &box))
+        return false;
+    const vat_pose *pose = vat_drawn_pose(crowd, step, slot, crowd->models.pose_memory.items);
     bool met = false;
     for (int i = 0; i < pose->part_count; i++) {
         const vat_posed_part *part = (const vat_posed_part *)pose->parts[i];
         for (int first = 0; first < part->info.index_count; first += 3)
-            met |= meets_triangle(moment.asset, part, part->info.indices + first, &local);
+            met |= meets_triangle(vat_asset_of(crowd, state), part, part->info.indices + first,
+                                  &local);
     }
     world->far_t = local.far_t;
     return met;

@@ -1,5 +1,7 @@
 #include "play.h"
 
+#include "interruption.h"
+
 #include <math.h>
 
 #define MAX_SPEED 1000
@@ -40,11 +42,20 @@ static void count_clip(vat_crowd *crowd, uint32_t slot, int clip, int change) {
             vat_count_player(&crowd->models.entries.items[state->model], clip, state->skin, change);
 }
 
+static void count_fade(vat_crowd *crowd, uint32_t slot, int change) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_held_pose *held = vat_held_pose_of(crowd, state);
+    count_clip(crowd, slot, vat_fade_of(crowd, state)->cursor.clip, change);
+    if (held && vat_has_bit(&crowd->instances.shown, slot))
+        crowd->changes.clip_skins |= vat_count_held_players(
+            held, &crowd->models.entries.items[state->model], state->skin, change);
+}
+
 void vat_count_as_player(vat_crowd *crowd, uint32_t slot, int change) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
     count_clip(crowd, slot, state->cursor.clip, change);
     if (state->fade)
-        count_clip(crowd, slot, vat_fade_of(crowd, state)->cursor.clip, change);
+        count_fade(crowd, slot, change);
 }
 
 void vat_update_timer(vat_crowd *crowd, uint32_t slot) {
@@ -67,19 +78,23 @@ void vat_end_fade(vat_crowd *crowd, uint32_t slot) {
     vat_instance_state *state = vat_state_of(crowd, slot);
     if (!state->fade)
         return;
-    count_clip(crowd, slot, vat_fade_of(crowd, state)->cursor.clip, -1);
+    count_fade(crowd, slot, -1);
+    vat_drop_held_pose(crowd, state);
     vat_free_fade(&crowd->fades, state->fade - 1);
     state->fade = 0;
     vat_note_change(&crowd->changes, VAT_CHANGE_PLAY, slot);
     crowd->changes.bounds = true;
 }
 
-// A fade that interrupts another starts from the stronger of that one's clips.
+// Without a skeleton, and in a flipbook, a fade that interrupts another starts from the stronger of
+// that one's clips.
 static void start_fade(vat_crowd *crowd, uint32_t slot, double start, uint32_t milliseconds) {
     vat_instance_state *state = vat_state_of(crowd, slot);
     bool from_current = !state->fade || vat_fade_weight(vat_fade_of(crowd, state), start) >= 0.5f;
     if (!state->fade)
         state->fade = vat_claim_fade(&crowd->fades, slot) + 1;
+    else if (vat_asset_of(crowd, state)->skeleton.joint_count > 0)
+        vat_hold_pose(crowd, state, start);
     if (from_current)
         vat_fade_of(crowd, state)->cursor = state->cursor;
     vat_time_fade(&crowd->fades, state->fade - 1, start, milliseconds);

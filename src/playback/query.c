@@ -1,6 +1,7 @@
 #include "query.h"
 
 #include "base/geometry.h"
+#include "format/pose.h"
 
 // A fade can carry a part a little outside the bounds of both clips.
 #define FADE_MARGIN 0.125f
@@ -40,7 +41,76 @@ vat_moment vat_drawn_moment(const vat_crowd *crowd, const vat_auto_step *step, u
                            frames == 1 && crowd->interpolate ? 0 : frames);
 }
 
-const vat_instance_info *vat_get_instance_info(vat_crowd *crowd, vat_instance instance) {
+static bool fades_by_skeleton(const vat_crowd *crowd, const vat_instance_state *state) {
+    return state->fade && vat_asset_of(crowd, state)->skeleton.joint_count > 0;
+}
+
+// For a model with a skeleton.
+static void chain_drawn_pose(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                             vat_fade_chain *chain) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_fade *fade = vat_fade_of(crowd, state);
+    const vat_held_pose *held = vat_held_pose_of(crowd, state);
+    *chain = (vat_fade_chain){vat_asset_of(crowd, state)};
+    if (held)
+        vat_chain_held_pose(held, (vat_held_source){chain->asset, state->skin}, chain);
+    else if (fade)
+        chain->moments[chain->count++] = vat_drawn_moment(crowd, step, slot, &fade->cursor);
+    chain->weights[chain->count] = fade ? vat_fade_weight(fade, crowd->now) : 1;
+    chain->moments[chain->count++] = vat_drawn_moment(crowd, step, slot, &state->cursor);
+}
+
+vat_box vat_reach_box(const vat_crowd *crowd, const vat_instance_state *state) {
+    vat_box box = vat_model_box(crowd, state);
+    if (!fades_by_skeleton(crowd, state))
+        return box;
+    const vat_asset *asset = vat_asset_of(crowd, state);
+    const vat_held_pose *held = vat_held_pose_of(crowd, state);
+    float reach = vat_max(asset->clips[state->cursor.clip].reach,
+                          held ? vat_held_reach(held, asset)
+                               : asset->clips[vat_fade_of(crowd, state)->cursor.clip].reach);
+    float depth = asset->kind.is_3d ? reach : 0;
+    vat_box_add_box(&box, &(vat_box){{-reach, -reach, -depth}, {reach, reach, depth}});
+    return box;
+}
+
+vat_box vat_mixed_box(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_box box = vat_model_box(crowd, state);
+    if (!fades_by_skeleton(crowd, state))
+        return box;
+    vat_fade_chain chain;
+    chain_drawn_pose(crowd, step, slot, &chain);
+    vat_box mixed = vat_chain_box(&chain, crowd->models.pose_memory.items);
+    vat_box_add_box(&box, &mixed);
+    return box;
+}
+
+static vat_pose *pose_all_pieces(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                                 void *memory) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_fade *fade = vat_fade_of(crowd, state);
+    if (fades_by_skeleton(crowd, state)) {
+        vat_fade_chain chain;
+        chain_drawn_pose(crowd, step, slot, &chain);
+        return vat_pose_of_chain(&chain, memory);
+    }
+    bool old_is_stronger = fade && vat_fade_weight(fade, crowd->now) < 0.5f;
+    vat_moment moment =
+        vat_drawn_moment(crowd, step, slot, old_is_stronger ? &fade->cursor : &state->cursor);
+    return vat_pose_at(&moment, memory);
+}
+
+vat_pose *vat_drawn_pose(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                         void *memory) {
+    const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, slot));
+    vat_pose *pose = pose_all_pieces(crowd, step, slot, memory);
+    vat_keep_worn_parts(asset, pose, asset->wardrobe.default_outfit);
+    return pose;
+}
+
+const vat_instance_info *vat_describe_instance(vat_crowd *crowd, const vat_auto_step *step,
+                                               vat_instance instance) {
     uint32_t slot;
     if (vat_look_up(crowd, instance, &slot))
         return NULL;
@@ -69,7 +139,7 @@ const vat_instance_info *vat_get_instance_info(vat_crowd *crowd, vat_instance in
     vat_decode_rotation(state->rotation, info->orientation);
     vat_decode_color(state->tint, info->tint);
     float affine[12];
-    vat_box box = vat_model_box(crowd, state);
+    vat_box box = vat_mixed_box(crowd, step, slot);
     vat_linear_affine(state, affine);
     vat_position_of(crowd, slot, affine + 9);
     info->bounds = vat_transform_box(affine, &box);
@@ -90,11 +160,19 @@ vat_instance vat_get_instance_at(vat_crowd *crowd, int place) {
     return vat_handle_of(&crowd->instances, crowd->order.places.items[place]);
 }
 
-// Mixed as the vertices around it are: along a line, or as a bone.
+// Mixed as the vertices around it are: by the skeleton, along a line, or as a bone.
 static void socket_in_model(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
-                            uint32_t channel, float affine[12]) {
+                            int socket, float affine[12]) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
     const vat_fade *fade = vat_fade_of(crowd, state);
+    const vat_asset *asset = vat_asset_of(crowd, state);
+    if (socket >= asset->info.socket_count || fades_by_skeleton(crowd, state)) {
+        vat_fade_chain chain;
+        chain_drawn_pose(crowd, step, slot, &chain);
+        memcpy(affine, vat_chain_socket(&chain, socket).m, sizeof(vat_affine));
+        return;
+    }
+    uint32_t channel = vat_socket_channel(asset, socket);
     vat_moment to = vat_drawn_moment(crowd, step, slot, &state->cursor);
     vat_affine_at(&to, channel, affine);
     if (!fade)
@@ -122,11 +200,11 @@ vat_result vat_find_socket_matrix(vat_crowd *crowd, const vat_auto_step *step,
     const vat_asset *asset = vat_asset_of(crowd, state);
     if (!matrix)
         return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "the socket's matrix is NULL");
-    if (socket < 0 || socket >= asset->info.socket_count)
+    if (socket < 0 || socket >= asset->info.socket_count + asset->info.bone_count)
         return vat_report(crowd->environment, VAT_ERROR_NOT_FOUND,
                           "the model has no socket %d; bake it with --sockets", socket);
     float local[12], world[12];
-    socket_in_model(crowd, step, slot, vat_socket_channel(asset, socket), local);
+    socket_in_model(crowd, step, slot, socket, local);
     vat_linear_affine(state, world);
     for (size_t column = 0; column < 3; column++) {
         vat_transform_point(world, local + 3 * column, matrix + 4 * column);

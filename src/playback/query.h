@@ -24,11 +24,23 @@ void vat_linear_affine(const vat_instance_state *state, float affine[12]);
 // Around all that the instance's clips in play can show, in the model's own space.
 vat_box vat_model_box(const vat_crowd *crowd, const vat_instance_state *state);
 
+// A larger box, which holds any mix of those clips too. Both are the same outside a fade.
+vat_box vat_reach_box(const vat_crowd *crowd, const vat_instance_state *state);
+
+// vat_model_box(), widened to hold the mix that the instance has now. It costs a pose of its bones.
+vat_box vat_mixed_box(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot);
+
 // What the shader shows of one of an instance's clips, at the crowd's time.
 vat_moment vat_drawn_moment(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
                             const vat_cursor *cursor);
 
-// vat_get_socket(), with the camera's frame step.
+// The instance's pose, built in memory of vat_pose_bytes().
+vat_pose *vat_drawn_pose(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                         void *memory);
+
+// vat_get_instance_info() and vat_get_socket(), with the camera's frame step.
+const vat_instance_info *vat_describe_instance(vat_crowd *crowd, const vat_auto_step *step,
+                                               vat_instance instance);
 vat_result vat_find_socket_matrix(vat_crowd *crowd, const vat_auto_step *step,
                                   vat_instance instance, int socket, float *matrix);
 

@@ -1,5 +1,6 @@
 #include "replace.h"
 
+#include "interruption.h"
 #include "play.h"
 
 static int or_first(int number) {
@@ -70,6 +71,7 @@ static void carry_instance(vat_crowd *crowd, uint32_t slot, const vat_renumberin
     vat_instance_state *state = vat_state_of(crowd, slot);
     vat_schedule *schedule = vat_schedule_of(crowd, slot);
     carry_cursor(renumbering, &state->cursor, crowd->now);
+    vat_drop_held_pose(crowd, state);
     if (state->fade)
         carry_cursor(renumbering, &vat_fade_of(crowd, state)->cursor, crowd->now);
     if (schedule && schedule->has_queued)

@@ -146,6 +146,10 @@ static void issue(const vat_gl *gl, const vat_draw_call *draw, GLint slot_locati
     GLsizei count = (GLsizei)draw->count, instances = (GLsizei)draw->instances;
     if (draw->primitive == VAT_POINTS) {
         gl->DrawArrays(GL_POINTS, (GLint)draw->first, count);
+    } else if (draw->primitive == VAT_LINES && instances == 0) {
+        gl->DrawArrays(GL_LINES, (GLint)draw->first, count);
+    } else if (draw->primitive == VAT_LINES) {
+        gl->DrawArraysInstanced(GL_LINES, (GLint)draw->first, count, instances);
     } else if (draw->primitive == VAT_STRIP) {
         gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, (GLint)draw->first, count, instances);
     } else if (!draw->slots) {

@@ -78,7 +78,8 @@ static void draw_elements_instanced(GLenum mode, GLsizei count, GLenum type, con
 }
 
 static void draw_elements(GLenum mode, GLsizei count, GLenum type, const void *offset) {
-    count_draw(count, 1);
+    if (count_draw(count, 1) && spy.captures)
+        capture_draw(count, type, offset, 1);
     glDrawElements(mode, count, type, offset);
 }
 

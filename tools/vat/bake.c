@@ -196,8 +196,11 @@ static vat_recorder *import(const import_request *request, vat_error *error) {
     }
     if (find_3d_option(request))
         return refuse(error, source, find_3d_option(request));
-    if (request->mode == IMPORT_BONE)
-        return refuse(error, source, "--mode bone is for glTF; Spine is baked as vertices");
+    if (request->mode == IMPORT_BONE &&
+        (request->no_skeleton || request->recorder.encoding == VAT_ENCODING_SPLIT))
+        return refuse(error, source,
+                      "--mode bone plays a Spine export by its skeleton, which --no-skeleton and "
+                      "--layout split-xy-rg leave out");
     return import_spine(request, error);
 }
 

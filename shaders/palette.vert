@@ -1,0 +1,193 @@
+// Fills palettes. Each bone of each instance is one line, which writes the texels of its entry.
+// src/format/mix.c does the same on the CPU.
+//
+// A line lets one walk up the skeleton fill several texels: ES 3.0 promises no point larger than one.
+
+layout(location = AT_POSITION) in uint a_end; // of a line: twice its bone, and 1 more for the far one
+
+#define HAS_JOB (VAT_LISTED || VAT_SINGLY || VAT_FADE)
+#if VAT_SINGLY
+uniform uint u_job[4];
+#elif HAS_JOB
+layout(location = AT_ITEM) in uvec4 a_job;
+#endif
+uniform uint u_layer[2]; // the one that is the target, and its rows
+
+out vec4 v_texels[ENTRY_TEXELS];
+out vec3 v_entry; // its first texel's x and y, and how many it has
+
+// The line overshoots, since GPUs differ over its last pixel, and palette.frag trims it.
+void aim_at(uint entry, uint texels) {
+    ivec3 at = entry_at(entry, texels);
+    vec2 end = vec2(at.xy) + vec2(a_end % 2u == 0u ? -0.5 : float(texels) + 0.5, 0.5);
+    if (uint(at.z) == u_layer[0])
+        gl_Position = vec4(2.0 * end / vec2(TEXTURE_WIDTH, u_layer[1]) - 1.0, 0.0, 1.0);
+    v_entry = vec3(at.xy, texels);
+}
+
+#if VAT_3D
+// Twelve floats, column by column.
+Affine affine_of(uvec4 a, uvec4 b, uvec4 c) {
+    return Affine(uintBitsToFloat(a), uintBitsToFloat(b), uintBitsToFloat(c));
+}
+
+void pass_matrix(int index, Affine matrix) {
+    mat3x4 rows = transpose(matrix);
+    for (int row = 0; row < 3; row++)
+        v_texels[3 * index + row] = rows[row];
+}
+#endif
+
+#if !VAT_SKINNED
+void pass_matrices(Affine mixed, Affine from, Affine to) {
+#if VAT_3D
+    pass_matrix(MIXED, mixed);
+    pass_matrix(FROM, from);
+    pass_matrix(TO, to);
+#else
+    v_texels[MIXED] = vec4(mixed[0], mixed[1]);
+    v_texels[FROM] = vec4(from[0], from[1]);
+    v_texels[TO] = vec4(to[0], to[1]);
+    v_texels[3] = vec4(mixed[2], from[2]);
+    v_texels[4] = vec4(to[2], 0.0, 0.0);
+#endif
+}
+#endif
+
+#if VAT_FADE
+struct Fade {
+    Joints from, to;
+    uint held;
+    float weight;
+};
+
+// One joint in both poses of a fade.
+struct JointPair {
+    Joint from, to;
+    uvec4 track;
+};
+
+JointPair read_pair(Fade fade, uint joint) {
+    JointPair pair;
+    pair.track = joint_track(fade.to, joint);
+    pair.to = play_joint(fade.to, pair.track);
+    if (fade.held == 0u) {
+        pair.from = play_joint(fade.from, joint_track(fade.from, joint));
+        return pair;
+    }
+    uint first = HELD_JOINT_TEXELS * (joint - 1u);
+    pair.from = Joint(uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_ROTATION))),
+                      uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_TRANSLATION)).xyz),
+                      uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_SCALE)).xyz));
+    return pair;
+}
+
+// A bone by the mixed joints, and by those of each pose alone.
+void fade_bone(Fade fade, uint binding, out Affine mixed, out Affine from, out Affine to) {
+#if VAT_3D
+    uint offset = binding + TEXEL_OF(BINDING_OFFSET);
+    mixed = affine_of(table(offset), table(offset + 1u), table(offset + 2u));
+#else
+    mixed = Affine(1.0);
+#endif
+    from = to = mixed;
+    JointPair parent = read_pair(fade, WORD(table(binding), BINDING_JOINT));
+    for (bool has_parent = true; has_parent;) {
+        JointPair own = parent;
+        has_parent = parent_in(own.track) != 0u;
+        if (has_parent)
+            parent = read_pair(fade, parent_in(own.track));
+#if VAT_3D
+        Joint joint = fade_joint(own.from, own.to, fade.weight);
+#else
+        float weight = has_parent ? weight_under_joint(parent.from, parent.to, fade.weight) : fade.weight;
+        float rest_angle = float(BITS(WORD(own.track, JOINT_TRACK_KEYS), JOINT_REST_ANGLE)) / 65536.0;
+        Joint joint = fade_joint(own.from, own.to, weight, rest_angle);
+#endif
+        mixed = compose(joint_to_affine(joint), mixed);
+        from = compose(joint_to_affine(own.from), from);
+        to = compose(joint_to_affine(own.to), to);
+    }
+}
+#endif
+
+#if VAT_SKINNED
+Affine bone_to_affine(Bone bone) {
+    return Affine(rotate(bone.rotation, bone.stretch[0]), rotate(bone.rotation, bone.stretch[1]),
+                  rotate(bone.rotation, bone.stretch[2]), bone.translation);
+}
+
+// A clip's own bones are exact, so a fade adds to the mixed joints what those leave out.
+void pose_bone(Instance it, Moment now, uint skeleton, uint bone, uint held) {
+    uint channel = skeleton_word(skeleton, SKELETON_FIRST_BONE) + bone;
+    Bone played = bone_at(now, channel);
+    Affine matrix = bone_to_affine(played);
+#if VAT_FADE
+    if (it.weight < 1.0) {
+        Moment before = find_moment(it, it.fading);
+        Bone earlier = bone_at(before, channel);
+        Fade fade = Fade(find_joints(before), find_joints(now), held, it.weight);
+        if (fade.to.tracks == 0u) {
+            matrix = bone_to_affine(mix_bones(earlier, played, it.weight));
+        } else {
+            Affine exact = bone_to_affine(earlier), mixed, from, to;
+            uint first = skeleton_word(skeleton, SKELETON_HELD_TRANSFORMS) + 3u * bone;
+            if (held != 0u)
+                exact = affine_of(held_texel(held, first), held_texel(held, first + 1u), held_texel(held, first + 2u));
+            fade_bone(fade, binding_address(skeleton, bone), mixed, from, to);
+            matrix = mixed + (exact - from) * (1.0 - it.weight) + (matrix - to) * it.weight;
+        }
+    }
+#endif
+    pass_matrix(MIXED, matrix);
+}
+#else
+void pose_bone(Instance it, Moment now, uint skeleton, uint bone, uint held) {
+#if VAT_FADE
+    if (it.weight < 1.0) {
+        Affine mixed, from, to;
+        Fade fade = Fade(find_joints(find_moment(it, it.fading)), find_joints(now), held, it.weight);
+        fade_bone(fade, binding_address(skeleton, bone), mixed, from, to);
+        pass_matrices(mixed, from, to);
+        return;
+    }
+#endif
+#if !VAT_3D
+    Affine matrix = bone_in_clip(find_joints(now), skeleton, bone);
+    pass_matrices(matrix, matrix, matrix);
+#endif
+}
+#endif
+
+void main() {
+    gl_Position = NOWHERE;
+    v_entry = vec3(0.0);
+    for (uint i = 0u; i < ENTRY_TEXELS; i++)
+        v_texels[i] = vec4(0.0);
+#if VAT_SINGLY
+    uvec4 job = uvec4(u_job[0], u_job[1], u_job[2], u_job[3]);
+#elif HAS_JOB
+    uvec4 job = a_job;
+#else
+    uvec4 job = uvec4(0u);
+    job[JOB_PALETTE] = own_palette_among_all();
+    job[JOB_TABLES] = u_model_tables;
+#endif
+    Instance it = read_instance(job[JOB_KEY]);
+    if (it.step == 0u)
+        return;
+    it.tables = job[JOB_TABLES];
+    Moment now = find_moment(it, it.play);
+    uint skeleton = WORD(skeleton_entry(now), CLIP_SKIN_SKELETON), bone = a_end / 2u;
+    uint count = skeleton_word(skeleton, SKELETON_BONE_COUNT);
+    if (bone < count) {
+        pose_bone(it, now, skeleton, bone, job[JOB_HELD]);
+        aim_at(job[JOB_PALETTE] + skeleton_word(skeleton, SKELETON_FIRST_BONE) + bone, ENTRY_TEXELS);
+    }
+#if HAS_JOB
+    if (bone == count) {
+        v_texels[0] = vec4(unpack_position(job[JOB_PALETTE]), unpack_position(job[JOB_HELD]));
+        aim_at(job[JOB_KEY], ENTRY_TEXELS_DIRECTORY);
+    }
+#endif
+}

@@ -1,0 +1,63 @@
+// Which of a view's instances need a palette, and where in the palette texture each one goes.
+//
+// An instance needs one if the view draws it as a mesh, and it either fades by a skeleton or has no
+// vertex data of its own. A plain crowd of the second kind needs no jobs for those that do not
+// fade: all its instances have a palette, in the order of its streams.
+#ifndef VAT_PALETTE_JOBS_H
+#define VAT_PALETTE_JOBS_H
+
+#include "draw_list.h"
+#include "encoding.h"
+#include "held_cells.h"
+#include "skeleton_tables.h"
+
+// The jobs of one draw into the palette texture: those of the models in bone mode, or the others.
+typedef struct vat_palette_pass {
+    uint32_t first, count;
+    uint32_t most_bones;
+} vat_palette_pass;
+
+// A zeroed one has none.
+typedef struct vat_palette_jobs {
+    VAT_LIST(vat_gpu_palette_job) list;
+    vat_palette_pass passes[2]; // by whether the models are skinned
+    uint32_t first_of_all;      // the entry at which a plain crowd's palettes for all start
+    uint32_t rows;              // of the palette texture, that all of this takes
+    vat_gpu_id buffer;
+    size_t buffer_bytes;
+    uint32_t serial; // differs among all the lists that a crowd's views have had; 0 for none yet
+    uint32_t crowd_version; // these two are what it was built from
+    uint64_t list_serial;
+} vat_palette_jobs;
+
+// What the jobs are found from.
+typedef struct vat_job_source {
+    const vat_crowd *crowd;
+    const vat_groups *groups;
+    const vat_epochs *epochs;
+    const vat_draw_list *list; // in a listed crowd
+    const uint8_t *details;    // likewise, by slot
+} vat_job_source;
+
+// The one model of a crowd that is not listed.
+static inline const vat_gpu_model *vat_plain_model(const vat_groups *groups) {
+    return groups->members.items[groups->groups.items->first_model].model;
+}
+
+static inline bool vat_always_has_palette(const vat_asset *asset) {
+    return asset->kind.is_skinned || asset->has_skinned_tracks;
+}
+
+static inline uint32_t vat_entry_texels(bool is_3d, bool is_skinned) {
+    return is_skinned ? VAT_ENTRY_TEXELS_SKINNED
+           : is_3d    ? VAT_ENTRY_TEXELS_3D
+                      : VAT_ENTRY_TEXELS_2D;
+}
+
+// Lists the jobs, gives their held poses cells, and uploads the list if the GL can instance.
+void vat_find_palette_jobs(vat_context_plan *context, vat_palette_jobs *jobs, vat_held_cells *held,
+                           const vat_job_source *source);
+
+void vat_forget_palette_jobs(vat_commands *commands, vat_palette_jobs *jobs);
+
+#endif

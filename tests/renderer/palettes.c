@@ -1,0 +1,284 @@
+// Palettes and fades by the skeleton: the real shaders against the CPU's one implementation.
+#include "arm.h"
+#include "rig.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    INSTANCES = 4,
+};
+
+static test_path folders[4];
+
+static int bake_arms(void **state) {
+    (void)state;
+    for (int kind = 0; kind < ARM_KINDS; kind++) {
+        folders[kind] = test_folder();
+        test_bake_arm((test_arm_kind)kind, folders[kind].text);
+    }
+    return 0;
+}
+
+static vat_model *load_arm(int kind) {
+    return vat_create_model(rig.vat, test_load(folders[kind].text), NULL);
+}
+
+static void play(vat_crowd *crowd, vat_instance instance, int clip, float fade) {
+    assert_ok(vat_play(crowd, instance, &(vat_play_desc){.clip = clip, .fade = fade}));
+}
+
+// Checks the corners of one part, and returns where the next part's start.
+static const spy_corner *assert_part_drawn(const vat_part_info *part, bool is_3d,
+                                           const spy_corner *corner, double slack) {
+    assert_true(corner + part->index_count <= spy.corners + spy.corner_count);
+    for (int i = 0; i < part->index_count; i++, corner++) {
+        for (size_t axis = 0; axis < 3; axis++)
+            assert_near(corner->position[axis], part->positions[3 * part->indices[i] + axis],
+                        slack);
+        if (!is_3d)
+            assert_near(corner->color[1], part->color[1] * part->color[3], 0.01);
+    }
+    return corner;
+}
+
+// The instances stand at the origin, so that the shader's positions are the model's.
+static void assert_drawn_as_sampled(vat_crowd *crowd, const vat_instance *instances, double slack) {
+    rig_draw(crowd, rig_identity);
+    const spy_corner *corner = spy.corners;
+    for (int i = 0; i < INSTANCES; i++) {
+        const vat_instance_info *info = vat_get_instance_info(crowd, instances[i]);
+        bool is_3d = vat_get_asset_info(vat_get_asset(info->model))->mode != VAT_MODE_2D;
+        vat_pose *pose = info->hidden ? NULL : vat_sample_instance(crowd, instances[i]);
+        for (int part = 0; pose && part < pose->part_count; part++)
+            corner = assert_part_drawn(pose->parts[part], is_3d, corner, slack);
+        vat_free_pose(pose);
+    }
+    assert_int_equal(corner - spy.corners, spy.corner_count);
+}
+
+// Plays, fades and interrupts at random. The first two instances are of the first model.
+static void play_at_random(vat_model *first, vat_model *second, vat_crowd_desc desc, double slack) {
+    static test_random random = {14};
+    vat_instance instances[INSTANCES];
+    desc.fades = true;
+    vat_crowd *crowd = rig_crowd(desc);
+    for (int i = 0; i < INSTANCES; i++)
+        instances[i] = rig_spawn(
+            crowd, (vat_spawn_desc){i < 2 ? first : second, .frame_step = i == 1 ? 3 : 1});
+    double now = 0;
+    for (int round = 0; round < 60; round++) {
+        vat_instance chosen = instances[test_random_below(&random, round < 30 ? INSTANCES : 2)];
+        const vat_asset_info *info =
+            vat_get_asset_info(vat_get_asset(vat_get_instance_info(crowd, chosen)->model));
+        if (round % 17 == 16)
+            assert_ok(vat_set_skin(crowd, chosen, test_random_below(&random, info->skin_count)));
+        else
+            play(crowd, chosen, test_random_below(&random, info->clip_count),
+                 round % 13 == 12 ? 0 : 0.9f);
+        assert_ok(vat_set_hidden(crowd, instances[3], round % 20 > 15));
+        assert_drawn_as_sampled(crowd, instances, slack);
+        assert_ok(vat_set_time(crowd, now += (0.31831 + test_random_below(&random, 20)) / 97.13));
+        assert_drawn_as_sampled(crowd, instances, slack);
+    }
+    vat_destroy_crowd(crowd);
+}
+
+TEST(every_route_draws_the_pose_that_the_cpu_gives) {
+    for (int instancing = 0; instancing < 2; instancing++) {
+        rig_use_context((vat_desc){.no_instancing = !instancing});
+        spy.captures = true;
+        for (int kind = 0; kind < ARM_KINDS; kind++) {
+            vat_model *model = load_arm(kind);
+            play_at_random(model, model, (vat_crowd_desc){0}, 0.01);
+            if (instancing)
+                play_at_random(model, model, (vat_crowd_desc){.order = VAT_ORDER_KEY}, 0.01);
+            if (kind % 2 == 0)
+                play_at_random(model, load_arm(kind + 1), (vat_crowd_desc){0}, 0.01);
+        }
+    }
+}
+
+TEST(so_do_the_projects_characters) {
+    spy.captures = true;
+    vat_model *fox = rig_load("fox"), *wisp = rig_load("wisp");
+    assert_true(vat_get_asset_info(vat_get_asset(fox))->bone_count > 0);
+    play_at_random(fox, fox, (vat_crowd_desc){0}, 0.05);
+    play_at_random(wisp, wisp, (vat_crowd_desc){0}, 0.05);
+}
+
+static vat_instance spawn_in_view(vat_crowd *crowd, vat_model *model, int clip) {
+    return rig_spawn(crowd, (vat_spawn_desc){model, .play.clip = clip, .position = {50, 40}});
+}
+
+// Interrupts often enough that the held pose has a base.
+static void interrupt_often(vat_crowd *crowd, vat_instance arm) {
+    static const int clips[] = {ARM_BENT, ARM_FLIP, ARM_BENT, ARM_WAVE,
+                                ARM_BENT, ARM_REST, ARM_BENT, ARM_WAVE};
+    for (int i = 0; i < TEST_COUNT(clips); i++) {
+        play(crowd, arm, clips[i], 1);
+        assert_ok(vat_set_time(crowd, vat_get_crowd_info(crowd)->time + (i % 2 ? 0.15 : 0.8)));
+    }
+}
+
+static void assert_pixels_are_picked(vat_crowd *crowd) {
+    rig_picture picture = rig_draw(crowd, rig_pixels);
+    int drawn = 0, wrong = 0;
+    for (int y = 0; y < RIG_SIDE; y++)
+        for (int x = 0; x < RIG_SIDE; x++) {
+            bool is_picked = vat_pick(crowd, (float)x + 0.5f, (float)y + 0.5f).id != 0;
+            drawn += picture.at[y][x] != BLACK;
+            wrong += is_picked != (picture.at[y][x] != BLACK);
+        }
+    assert_true(drawn > 100);
+    assert_in_range(wrong, 0, 2);
+}
+
+// The mask hides some 20 pixels of the sword.
+TEST(a_mask_clips_where_picking_says_through_fades_and_interruptions) {
+    for (int kind = ARM_2D; kind <= ARM_BONES_2D; kind++) {
+        rig_square(RED); // so that the arm's words do not start the context's
+        vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true});
+        vat_instance arm = spawn_in_view(crowd, load_arm(kind), ARM_BENT);
+        assert_pixels_are_picked(crowd);
+        play(crowd, arm, ARM_WAVE, 1);
+        assert_ok(vat_set_time(crowd, 0.45));
+        assert_pixels_are_picked(crowd);
+        interrupt_often(crowd, arm);
+        assert_pixels_are_picked(crowd);
+        play(crowd, arm, ARM_BENT, 1);
+        assert_ok(vat_set_time(crowd, vat_get_crowd_info(crowd)->time + 0.6));
+        assert_pixels_are_picked(crowd);
+    }
+}
+
+TEST(an_interrupted_fade_looks_the_same_and_survives_a_lost_context) {
+    for (int i = 0; i < 2 * ARM_KINDS; i++) {
+        vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true, .cull = i % 2});
+        vat_instance arm = spawn_in_view(crowd, load_arm(i / 2), ARM_REST);
+        interrupt_often(crowd, arm);
+        rig_picture before = rig_draw(crowd, rig_pixels);
+        play(crowd, arm, ARM_ODD, 1);
+        rig_picture after = rig_draw(crowd, rig_pixels);
+        assert_true(rig_coverage(&before) > 0.005 && rig_difference(&before, &after) < 0.02);
+        vat_lose_gl(rig.vat);
+        host_close(&rig.host);
+        rig_open_host(&rig.host, false);
+        assert_ok(vat_restore_gl(rig.vat));
+        before = rig_draw(crowd, rig_pixels);
+        assert_near(rig_difference(&before, &after), 0, 0);
+        vat_destroy_crowd(crowd);
+    }
+}
+
+// Bone mode turns normals by its palette, and vertex mode carries them from its keys.
+TEST(both_modes_light_a_fade_alike) {
+    rig_picture pictures[2];
+    if (!TEST_3D)
+        skip();
+    for (int i = 0; i < 2; i++) {
+        vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true});
+        assert_ok(
+            vat_set_light(crowd, &(vat_light){{1, 1, 0.3f}, {1, 1, 1}, {0.05f, 0.05f, 0.05f}}));
+        vat_instance arm = spawn_in_view(crowd, load_arm(ARM_VERTEX_3D + i), ARM_WAVE);
+        play(crowd, arm, ARM_BENT, 1);
+        assert_ok(vat_set_time(crowd, 0.3));
+        play(crowd, arm, ARM_FLIP, 1);
+        assert_ok(vat_set_time(crowd, 0.5));
+        pictures[i] = rig_draw(crowd, rig_pixels);
+    }
+    int compared = 0;
+    for (int y = 30; y < 50; y++)
+        for (int x = 52; x < 63; x++)
+            if (pictures[0].at[y][x] != BLACK && pictures[1].at[y][x] != BLACK && ++compared)
+                assert_color(pictures[0].at[y][x], pictures[1].at[y][x]);
+    assert_true(compared > 20);
+}
+
+TEST(flipbooks_of_2d_bones_look_like_those_of_vertices) {
+    rig_picture pictures[2];
+    for (int kind = ARM_2D; kind <= ARM_BONES_2D; kind++) {
+        vat_crowd *crowd = rig_crowd((vat_crowd_desc){.lod = true, .lod_pixels = 100});
+        spawn_in_view(crowd, load_arm(kind), ARM_WAVE);
+        spawn_in_view(crowd, vat_get_instance_info(crowd, vat_get_instance_at(crowd, 0))->model,
+                      ARM_BENT);
+        pictures[kind] = rig_settle(crowd, rig_pixels, (vat_draw_desc){0});
+        assert_int_equal(vat_get_crowd_info(crowd)->flipbooks, 2);
+    }
+    assert_true(rig_coverage(pictures) > 0.01 && rig_difference(pictures, pictures + 1) < 0.05);
+}
+
+TEST(palettes_are_filled_once_a_frame_and_only_for_meshes_in_view) {
+    vat_crowd *crowd =
+        rig_crowd((vat_crowd_desc){.fades = true, .cull = true, .lod = true, .lod_pixels = 16});
+    vat_model *model = load_arm(ARM_2D);
+    vat_instance near = spawn_in_view(crowd, model, ARM_REST), others[2];
+    others[0] =
+        rig_spawn(crowd, (vat_spawn_desc){model, .position = {9, 9}, .scale = {0.1f, 0.1f}});
+    others[1] = rig_spawn(crowd, (vat_spawn_desc){model, .position = {900, 9}});
+    for (int i = 0; i < 4; i++) {
+        play(crowd, others[i % 2], ARM_BENT + i / 2, 50);
+        assert_ok(vat_set_time(crowd, i + 1));
+    }
+    rig_settle(crowd, rig_pixels, (vat_draw_desc){0});
+    assert_ok(vat_set_time(crowd, 5));
+    rig_draw(crowd, rig_pixels);
+    assert_int_equal(spy.offscreen_draws, 0);
+
+    play(crowd, near, ARM_BENT, 50);
+    rig_draw(crowd, rig_pixels);
+    assert_ok(vat_set_time(crowd, 6));
+    rig_draw(crowd, rig_pixels);
+    assert_true(spy.draws == 1 && spy.offscreen_draws == 1 && spy.uploads == 0);
+    assert_int_equal(spy.offscreen_vertices, 2 * (3 + 1));
+    assert_int_equal(vat_get_crowd_info(crowd)->offscreen_draws, 1);
+    rig_draw_with(crowd, rig_pixels, (vat_draw_desc){.ranged = true, .count = 1});
+    assert_int_equal(spy.offscreen_draws, 0);
+    assert_ok(vat_set_time(crowd, 7));
+    rig_draw_with(crowd, rig_pixels, (vat_draw_desc){.ranged = true});
+    assert_int_equal(spy.offscreen_draws, 0);
+}
+
+// Halfway from the rest to the bend, the hand is further up than in either clip.
+TEST(culling_keeps_a_limb_that_swings_into_view) {
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true, .cull = true});
+    play(crowd, rig_spawn(crowd, (vat_spawn_desc){load_arm(ARM_2D), .position = {50, -38}}),
+         ARM_BENT, 1);
+    assert_ok(vat_set_time(crowd, 0.55));
+    rig_picture picture = rig_draw(crowd, rig_pixels);
+    assert_true(rig_coverage(&picture) > 0);
+}
+
+TEST(palettes_run_on_into_a_second_layer_whatever_the_lines_width) {
+    enum {
+        COUNT = 280000, // a layer holds the palettes of 279,210
+    };
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){.capacity = COUNT});
+    vat_model *model = load_arm(ARM_BONES_2D);
+    for (int i = 0; i < COUNT; i++)
+        rig_spawn(crowd, (vat_spawn_desc){
+                             model, .play.clip = i == 1 || i == COUNT - 2 ? ARM_FLIP : ARM_BENT,
+                             .position = {50, 40}, .hidden = i >= 300 && i < COUNT - 300});
+    glLineWidth(3);
+    rig_picture first =
+        rig_draw_with(crowd, rig_pixels, (vat_draw_desc){.ranged = true, .first = 1, .count = 1});
+    assert_int_equal(spy.offscreen_draws, 2);
+    rig_picture last = rig_draw_with(
+        crowd, rig_pixels, (vat_draw_desc){.ranged = true, .first = COUNT - 2, .count = 1});
+    assert_same_pictures(&first, &last);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(every_route_draws_the_pose_that_the_cpu_gives),
+        RIG_TEST(so_do_the_projects_characters),
+        RIG_TEST(a_mask_clips_where_picking_says_through_fades_and_interruptions),
+        RIG_TEST(an_interrupted_fade_looks_the_same_and_survives_a_lost_context),
+        RIG_TEST(both_modes_light_a_fade_alike),
+        RIG_TEST(flipbooks_of_2d_bones_look_like_those_of_vertices),
+        RIG_TEST(palettes_are_filled_once_a_frame_and_only_for_meshes_in_view),
+        RIG_TEST(culling_keeps_a_limb_that_swings_into_view),
+        RIG_TEST(palettes_run_on_into_a_second_layer_whatever_the_lines_width),
+    };
+    return cmocka_run_group_tests(tests, bake_arms, NULL);
+}

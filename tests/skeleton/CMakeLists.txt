@@ -1,0 +1,12 @@
+vat_add_test(skeleton_fades fades.c)
+
+if(VAT_TOOLS)
+  add_executable(vat-fade-probe probe.c)
+  vat_configure(vat-fade-probe)
+  vat_use_cjson(vat-fade-probe)
+  target_link_libraries(vat-fade-probe PRIVATE vat)
+  vat_add_node_test(skeleton_spine spine.test.mjs)
+endif()
+if(VAT_TOOLS AND VAT_3D)
+  vat_add_node_test(skeleton_gltf gltf.test.mjs)
+endif()

@@ -1,0 +1,60 @@
+// Fades of glTF models, against the mixer of three.js.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { loadOracle } from '../gltf/three.mjs';
+import { bake } from '../gltf/vat.mjs';
+import { distance, longerSide, points, probeFades, randomFades } from './fades.mjs';
+
+const FADES = Number(process.env.VAT_FADES ?? 8);
+const MOST_CLIPS = 9; // a spread of them, to keep the bake short
+const TOLERANCE = 0.01; // of the model's size
+
+const corpus = join(process.env.VAT_SHARED ?? '', 'corpus/gltf');
+const skip = !existsSync(corpus) && 'there is no glTF corpus';
+
+const modelIn = (folder) => join(folder, readdirSync(folder).find((name) => /\.(glb|gltf)$/i.test(name)));
+
+// Corner by corner, which also shows that joints stay closed. A mirrored part is wound the other way.
+function worstGap(part, { vertices, indices = vertices.keys() }) {
+  const baked = points(part);
+  const truth = Array.from(indices, (index) => vertices[index]);
+  if (truth.length !== part.indices.length) return Infinity;
+  const gaps = [(i) => i, (i) => i - (i % 3) + ((3 - (i % 3)) % 3)].map((turn) =>
+    truth.reduce((worst, point, i) => Math.max(worst, distance(baked[part.indices[turn(i)]], point)), 0),
+  );
+  return Math.min(...gaps);
+}
+
+async function check(t, source, ...flags) {
+  const oracle = await loadOracle(source);
+  const step = Math.ceil(oracle.animations.length / MOST_CLIPS);
+  const chosen = [...oracle.animations.keys()].filter((i) => i % step === 0);
+  const names = step > 1 ? ['--clips', chosen.map((i) => oracle.animations[i].name).join()] : [];
+  const asset = bake(source, ...names, ...flags);
+  const size = longerSide(oracle.pose(-1, 0).flatMap(({ vertices }) => vertices));
+  const fades = randomFades(asset.report.clips, FADES, 14);
+  let worst = 0;
+  probeFades(asset, fades).forEach((parts, i) => {
+    const { from, to, weight } = fades[i];
+    const truth = oracle.fade(chosen[from.clip], from.time, chosen[to.clip], to.time, weight);
+    assert.equal(parts.length, truth.length);
+    for (const part of parts) {
+      const gaps = truth.filter(({ name }) => name === part.name).map((one) => worstGap(part, one));
+      const share = Math.min(...gaps) / size;
+      assert.ok(share <= TOLERANCE, `${part.name} is ${share} off in ${JSON.stringify(fades[i])}`);
+      worst = Math.max(worst, share);
+    }
+  });
+  t.diagnostic(`in ${asset.report.mode} mode, at most ${(100 * worst).toFixed(2)}% of the size`);
+}
+
+for (const mode of ['vertex', 'bone'])
+  test(`the golem in ${mode} mode`, (t) =>
+    check(t, modelIn(join(process.env.VAT_ASSETS, 'golem/source')), '--mode', mode));
+
+test('the corpus', { skip }, async (t) => {
+  for (const name of readdirSync(corpus))
+    await t.test(name, (model) => check(model, modelIn(join(corpus, name))));
+});
