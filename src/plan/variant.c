@@ -75,7 +75,7 @@ static void write_preamble(vat_shader_source *source, vat_variant variant, bool 
                          fragment ? "in" : "out", vat_textures_of(variant));
     for (unsigned i = 0; i < VAT_SWITCH_COUNT; i++)
         used += (size_t)snprintf(text + used, room - used, "#define VAT_%s %u\n", names[i],
-                                 variant >> i & 1);
+                                 (unsigned)(variant >> i & 1));
     used += vat_write_layout_constants(text + used, room - used);
     assert(used < room);
     (void)used;

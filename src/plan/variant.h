@@ -47,12 +47,13 @@ enum {
 
 enum {
     VAT_SWITCHES(VAT_SWITCH_BIT)
-    // Three more bits give the number of page textures that it chooses among: 0, 1, 2, 4 or 8.
-    VAT_ONE_TEXTURE = 1 << VAT_SWITCH_COUNT,
-    VAT_VARIANT_END = 5 * VAT_ONE_TEXTURE,
 };
 
-typedef uint32_t vat_variant;
+typedef uint64_t vat_variant;
+
+// Three more bits give the number of page textures that it chooses among: 0, 1, 2, 4 or 8.
+#define VAT_ONE_TEXTURE ((vat_variant)1 << VAT_SWITCH_COUNT)
+#define VAT_VARIANT_END (5 * VAT_ONE_TEXTURE)
 
 static inline vat_variant vat_variant_for_textures(uint32_t count) {
     return VAT_ONE_TEXTURE * (uint32_t)((count > 0) + (count > 1) + (count > 2) + (count > 4));
@@ -69,7 +70,7 @@ bool vat_variant_is_legal(vat_variant variant);
 typedef struct vat_shader_source {
     const char *pieces[24];
     int count;
-    char preamble[8192];
+    char preamble[12288];
 } vat_shader_source;
 
 // `shading` is the host's GLSL, for VAT_SWITCH_SHADING.

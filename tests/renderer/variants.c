@@ -12,6 +12,7 @@ extern char **environ;
 
 enum {
     BITS = VAT_SWITCH_COUNT + 3,
+    PATIENCE = 20000,
     MAX_VARIANTS = 1024,
 };
 
@@ -29,7 +30,7 @@ static int run_validator(char *const *arguments) {
 
 static test_path write_stage(const char *folder, vat_variant variant, bool fragment, bool is_es) {
     char name[32];
-    snprintf(name, sizeof name, "%s-%06x.%s", is_es ? "es" : "gl", variant,
+    snprintf(name, sizeof name, "%s-%llx.%s", is_es ? "es" : "gl", (unsigned long long)variant,
              fragment ? "frag" : "vert");
     test_path path = test_join(folder, name);
     vat_shader_source source;
@@ -44,28 +45,48 @@ static test_path write_stage(const char *folder, vat_variant variant, bool fragm
 
 // Whether the variant sets any three bits in a way that no earlier one did.
 static bool is_new(vat_variant variant) {
-    static uint8_t seen[BITS][BITS][BITS];
-    bool found = false;
+    // By two bits and their values: the bits that were seen set with them, and those seen clear.
+    static vat_variant set[BITS][BITS][4], clear[BITS][BITS][4];
+    vat_variant found = 0;
     for (unsigned a = 0; a < BITS; a++)
-        for (unsigned b = 0; b < a; b++)
-            for (unsigned c = 0; c < b; c++) {
-                unsigned way =
-                    (variant >> a & 1) | (variant >> b & 1) << 1 | (variant >> c & 1) << 2;
-                found |= !(seen[a][b][c] >> way & 1);
-                seen[a][b][c] |= (uint8_t)(1 << way);
-            }
-    return found;
+        for (unsigned b = 0; b < a; b++) {
+            vat_variant way = (variant >> a & 1) | (variant >> b & 1) << 1;
+            found |= (variant & ~set[a][b][way]) | (~variant & ~clear[a][b][way]);
+            set[a][b][way] |= variant;
+            clear[a][b][way] |= ~variant;
+        }
+    return found != 0;
 }
 
-// In a scattered order, so that each variant that is taken covers much.
+static uint32_t next_random(void) {
+    static uint64_t state;
+    state = state * 6364136223846793005u + 1442695040888963407u;
+    return (uint32_t)(state >> 32);
+}
+
+// A legal variant, reached from `variant` by many small steps, so that it has little in common with
+// it. Some rules allow no single bit to change.
+static vat_variant wander(vat_variant variant, int steps) {
+    while (steps-- > 0 || !vat_variant_is_legal(variant)) {
+        vat_variant next = vat_variant_is_legal(variant) ? variant : 0;
+        for (uint32_t flips = 1 + next_random() % 3; flips > 0; flips--)
+            next ^= (vat_variant)1 << next_random() % BITS;
+        variant = vat_variant_is_legal(next) ? next : variant;
+    }
+    return variant;
+}
+
+// There are too many to list, so it goes on until new combinations have long stopped turning up.
 static int choose_variants(vat_variant *chosen) {
     int count = 0;
-    for (uint32_t i = 0; i < 1u << BITS; i++) {
-        vat_variant variant = i * 0x9E3779B1u % (1u << BITS);
-        if (!vat_variant_is_legal(variant) || !is_new(variant))
+    vat_variant variant = 0;
+    for (int in_vain = 0; in_vain < PATIENCE; in_vain++) {
+        variant = wander(next_random() % 4 == 0 ? 0 : variant, 200);
+        if (!is_new(variant))
             continue;
         assert_true(count < MAX_VARIANTS);
         chosen[count++] = variant;
+        in_vain = 0;
     }
     return count;
 }
