@@ -58,7 +58,8 @@ if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
     baker/joint_samples.c baker/keys.c baker/manifest_file.c baker/mesh_file.c baker/motion.c
     baker/pages.c baker/quads.c baker/record.c baker/recorder.c baker/regions.c baker/residuals.c
     baker/runs.c baker/series.c baker/size_limits.c baker/skeleton.c baker/skeleton_file.c
-    baker/submeshes.c baker/text.c baker/transforms.c baker/verify.c baker/wardrobe.c)
+    baker/submeshes.c baker/text.c baker/transforms.c baker/verify.c baker/wardrobe.c
+    baker/levels.c)
   target_link_libraries(vat_bake PUBLIC vat)
   if(BUILD_SHARED_LIBS)
     target_sources(vat_bake PRIVATE ${shared_sources})

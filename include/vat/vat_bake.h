@@ -195,6 +195,35 @@ typedef struct vat_socket_desc {
 // up to 4,096, numbered from 0 in the order of adding. VAT_ENCODING_SPLIT holds none.
 VAT_API int vat_add_socket(vat_recorder *recorder, const vat_socket_desc *desc);
 
+// ---- Levels of detail ---------------------------------------------------------------------------
+
+// What a 3D part becomes in a level of detail. It keeps the part's page, material and colour.
+typedef struct vat_level_part_desc {
+    int part;
+    int vertex_count; // of its own, which the arrays after `indices` give; default: the part's
+    int index_count;
+    const uint32_t *indices;
+    const float *uvs, *colors; // as in vat_part_desc
+    // VAT_MODE_VERTEX_3D: for each vertex, the one of the part whose position and normal it takes.
+    const uint32_t *sources;
+    // VAT_MODE_BONE_3D: as in vat_part_desc. With a skeleton, use only bones that some part uses.
+    const float *positions, *normals;
+    const uint16_t *bones;
+    const float *weights; // put any zeros last: a level costs what its last weight in use says
+} vat_level_part_desc;
+
+typedef struct vat_level_desc {
+    // How far its picture strays from the full mesh's, as a length. A crowd with `lod` draws it
+    // where that is under about a pixel. It must be above the error of the level before.
+    float error;
+    const vat_level_part_desc *const *parts; // a part that is not listed does not show
+    int part_count;
+} vat_level_desc;
+
+// Adds the next coarser level of a 3D asset, at any time after its parts. The result is its number,
+// from 1 to 15, or 0 on failure. The recorder simplifies nothing itself.
+VAT_API int vat_add_level(vat_recorder *recorder, const vat_level_desc *desc);
+
 // ---- Clips --------------------------------------------------------------------------------------
 
 typedef struct vat_event_desc {

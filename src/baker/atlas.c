@@ -147,21 +147,31 @@ static bool paint_sheets(packing *p) {
     return true;
 }
 
-static bool move_uvs(const packing *p, uint32_t index) {
+static float *move_uvs(const packing *p, const vat_region *region, const float *uvs, int count) {
+    const vat_page *sheet = &p->builder->sheets[region->sheet].page;
+    float *result = vat_builder_allocate(p->builder, 2 * (size_t)count, sizeof *result);
+    for (int i = 0; result && i < 2 * count; i++) {
+        int axis = i % 2;
+        double texel = (double)uvs[i] * (axis ? region->page->height : region->page->width);
+        double moved = texel - region->min[axis] + region->at[axis] + VAT_GUTTER;
+        result[i] = region->whole ? uvs[i] : (float)(moved / (axis ? sheet->height : sheet->width));
+    }
+    return result;
+}
+
+static bool move_part(const packing *p, uint32_t index) {
+    const vat_recorder *recorder = p->builder->recorder;
     vat_output_channel *output = &p->builder->outputs[index];
     const vat_region *region = &p->regions.items[p->regions.of_output[index]];
-    const vat_page *sheet = &p->builder->sheets[region->sheet].page;
     const vat_part_desc *part = &output->channel->part;
     output->sheet = region->sheet;
-    output->uvs = vat_builder_allocate(p->builder, 2 * (size_t)part->vertex_count, sizeof(float));
-    for (int i = 0; output->uvs && i < 2 * part->vertex_count; i++) {
-        int axis = i % 2;
-        double texel = (double)part->uvs[i] * (axis ? region->page->height : region->page->width);
-        double moved = texel - region->min[axis] + region->at[axis] + VAT_GUTTER;
-        output->uvs[i] =
-            region->whole ? part->uvs[i] : (float)(moved / (axis ? sheet->height : sheet->width));
+    output->uvs = move_uvs(p, region, part->uvs, part->vertex_count);
+    for (int level = 0; level < recorder->level_count; level++) {
+        const vat_level_part_desc *coarse = vat_find_level_part(recorder, level, output->channel);
+        if (coarse && coarse->vertex_count > 0)
+            output->level_uvs[level] = move_uvs(p, region, coarse->uvs, coarse->vertex_count);
     }
-    return output->uvs != NULL;
+    return vat_recorder_ok(recorder);
 }
 
 static void shrink_sheet(const vat_asset_builder *builder, vat_sheet *sheet) {
@@ -202,7 +212,7 @@ bool vat_build_atlas(vat_asset_builder *builder) {
                 VAT_MAX_PAGES, limit);
     bool built = paint_sheets(&p);
     for (uint32_t output = builder->mask_count; built && output < builder->part_count; output++)
-        built = move_uvs(&p, output);
+        built = move_part(&p, output);
     for (int i = 0; built && i < builder->sheet_count; i++)
         shrink_sheet(builder, &builder->sheets[i]);
     return built;

@@ -15,8 +15,9 @@ typedef struct vat_output_channel {
     const vat_channel *channel;
     uint32_t first_id; // the ID of its first vertex
     int sheet;
-    float *uvs;        // on the sheet
-    uint32_t *indices; // in 2D, reordered into quads
+    float *uvs;                           // on the sheet
+    uint32_t *indices;                    // in 2D, reordered into quads
+    float *level_uvs[VAT_MAX_LEVELS - 1]; // on the sheet, for each level that gives it vertices
 } vat_output_channel;
 
 // A sheet is an atlas page of the asset, as opposed to a page of the source.

@@ -58,4 +58,8 @@ static inline bool vat_is_visible(const vat_appearance *appearance) {
 // Appends a channel to the recorder's. The result lasts until the next is added; NULL on failure.
 vat_channel *vat_add_channel(vat_recorder *recorder, vat_channel_kind kind, const char *name);
 
+// What is wrong with a part's triangles, UVs and colours, or with its 3D skinning; or NULL.
+const char *vat_find_surface_fault(const vat_recorder *recorder, const vat_part_desc *desc);
+const char *vat_find_skinning_fault(const vat_recorder *recorder, const vat_part_desc *desc);
+
 #endif

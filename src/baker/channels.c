@@ -31,8 +31,7 @@ static bool all_within(const float *values, size_t count, float limit) {
     return true;
 }
 
-// These two give the cause of a fault, or NULL.
-static const char *check_skinning(const vat_recorder *recorder, const vat_part_desc *desc) {
+const char *vat_find_skinning_fault(const vat_recorder *recorder, const vat_part_desc *desc) {
     size_t count = (size_t)desc->vertex_count;
     if (!desc->positions || (!desc->normals && recorder->kind.is_skinned) || !desc->bones ||
         !desc->weights)
@@ -54,7 +53,7 @@ static const char *check_skinning(const vat_recorder *recorder, const vat_part_d
     return NULL;
 }
 
-static const char *check_part(const vat_recorder *recorder, const vat_part_desc *desc) {
+const char *vat_find_surface_fault(const vat_recorder *recorder, const vat_part_desc *desc) {
     if (desc->vertex_count < 3 || !desc->indices || desc->index_count < 3 ||
         desc->index_count % 3 != 0)
         return "it needs vertices, and indices that make whole triangles";
@@ -73,35 +72,34 @@ static const char *check_part(const vat_recorder *recorder, const vat_part_desc 
         return "its blend mode is unknown";
     if (!recorder->kind.is_3d ? desc->colors != NULL : desc->blend != VAT_BLEND_NORMAL)
         return "vertex colours are for 3D, and blend modes for 2D";
-    bool has_skeleton = recorder->skeleton.joint_count > 0;
-    const char *fault = has_skeleton ? vat_find_influence_fault(recorder, desc) : NULL;
-    bool has_3d_bones = recorder->kind.is_skinned || (has_skeleton && recorder->kind.is_3d);
-    return !fault && has_3d_bones ? check_skinning(recorder, desc) : fault;
+    return NULL;
 }
 
-// A copy of `items`, or zeros without them.
-static void *copy_array(vat_recorder *recorder, const void *items, size_t count, size_t size) {
-    void *copy = vat_recorder_allocate(recorder, &recorder->arena, count, size);
-    return copy && items ? memcpy(copy, items, count * size) : copy;
+static const char *check_part(const vat_recorder *recorder, const vat_part_desc *desc) {
+    const char *fault = vat_find_surface_fault(recorder, desc);
+    bool has_skeleton = recorder->skeleton.joint_count > 0;
+    fault = !fault && has_skeleton ? vat_find_influence_fault(recorder, desc) : fault;
+    bool has_3d_bones = recorder->kind.is_skinned || (has_skeleton && recorder->kind.is_3d);
+    return !fault && has_3d_bones ? vat_find_skinning_fault(recorder, desc) : fault;
 }
 
 static void copy_skinning(vat_recorder *recorder, const vat_part_desc *desc, vat_part_desc *part) {
     size_t count = (size_t)desc->vertex_count;
     size_t influences = vat_count_influences(recorder, desc);
     size_t coordinates = recorder->kind.is_3d ? 3 * count : 2 * influences;
-    float *positions = copy_array(recorder, desc->positions, coordinates, sizeof *positions);
+    float *positions = vat_keep_array(recorder, desc->positions, coordinates, sizeof *positions);
     part->positions = positions;
-    part->bones = copy_array(recorder, desc->bones, influences, sizeof *desc->bones);
-    part->weights = copy_array(recorder, desc->weights, influences, sizeof *desc->weights);
+    part->bones = vat_keep_array(recorder, desc->bones, influences, sizeof *desc->bones);
+    part->weights = vat_keep_array(recorder, desc->weights, influences, sizeof *desc->weights);
     if (desc->influence_counts && !recorder->kind.is_3d)
-        part->influence_counts = copy_array(recorder, desc->influence_counts, count, 1);
+        part->influence_counts = vat_keep_array(recorder, desc->influence_counts, count, 1);
     for (size_t i = 0; positions && i < coordinates; i++)
         positions[i] *= recorder->desc.scale;
     if (recorder->skeleton.joint_count > 0 && vat_recorder_ok(recorder))
         vat_bind_part(recorder, part);
     if (!recorder->kind.is_skinned)
         return;
-    part->normals = copy_array(recorder, desc->normals, 3 * count, sizeof *desc->normals);
+    part->normals = vat_keep_array(recorder, desc->normals, 3 * count, sizeof *desc->normals);
     for (size_t i = 0; positions && i < 4 * count; i++)
         if (desc->weights[i] > 0)
             vat_box_add_point(&recorder->channels.items[desc->bones[i]].local_bounds,
@@ -135,10 +133,11 @@ int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc) {
     part->name = name;
     part->page = desc->page ? desc->page : white_page(recorder);
     part->indices =
-        copy_array(recorder, desc->indices, (size_t)desc->index_count, sizeof *desc->indices);
-    part->uvs = copy_array(recorder, desc->page ? desc->uvs : NULL, 2 * count, sizeof *desc->uvs);
+        vat_keep_array(recorder, desc->indices, (size_t)desc->index_count, sizeof *desc->indices);
+    part->uvs =
+        vat_keep_array(recorder, desc->page ? desc->uvs : NULL, 2 * count, sizeof *desc->uvs);
     part->colors =
-        desc->colors ? copy_array(recorder, desc->colors, 4 * count, sizeof(float)) : NULL;
+        desc->colors ? vat_keep_array(recorder, desc->colors, 4 * count, sizeof(float)) : NULL;
     part->slot = vat_copy_text(recorder, desc->slot);
     vat_copy_part_rules(recorder, part);
     if (recorder->desc.bone_count > 0)

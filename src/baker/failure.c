@@ -22,6 +22,11 @@ void *vat_recorder_allocate(vat_recorder *recorder, vat_arena *arena, size_t cou
     return block;
 }
 
+void *vat_keep_array(vat_recorder *recorder, const void *items, size_t count, size_t size) {
+    void *copy = vat_recorder_allocate(recorder, &recorder->arena, count, size);
+    return copy && items ? memcpy(copy, items, count * size) : copy;
+}
+
 const char *vat_copy_text(vat_recorder *recorder, const char *text) {
     const char *copy = text && *text ? vat_arena_text(&recorder->arena, text) : "";
     if (!copy)

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { output } from '../support/programs.mjs';
 import { loadOracle } from './three.mjs';
+import { worstTriangleGap } from './triangles.mjs';
 
 const TIMES = 6; // in each clip, beside its ends
 const TOLERANCE = 0.0025; // the default, of the model's size
@@ -13,14 +14,9 @@ function readBack({ folder }, moments) {
 
 const gap = (corners, at, point) => Math.hypot(...point.map((v, i) => v - corners[3 * at + i]));
 
-// A mirrored part has its triangles wound the other way.
 function worstGap(corners, { vertices, indices = vertices.keys() }) {
-  const points = Array.from(indices, (index) => vertices[index]);
-  assert.equal(corners.length, 3 * points.length);
-  const gaps = [(i) => i, (i) => i - (i % 3) + ((3 - (i % 3)) % 3)].map((turn) =>
-    points.reduce((worst, point, i) => Math.max(worst, gap(corners, turn(i), point)), 0),
-  );
-  return Math.min(...gaps);
+  const drawn = Array.from({ length: corners.length / 3 }, (_, at) => corners.slice(3 * at, 3 * at + 3));
+  return worstTriangleGap(drawn, Array.from(indices, (index) => vertices[index]));
 }
 
 function sizeOf(pose) {

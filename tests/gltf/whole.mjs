@@ -23,10 +23,10 @@ async function spreadOfClips(source) {
 
 export async function checkBothModes(t, source) {
   await t.test('vertex mode', async () => {
-    await assertAgrees(bake(source, '--mode', 'vertex', ...(await spreadOfClips(source))));
+    await assertAgrees(bake(source, '--mode', 'vertex', '--no-lod', ...(await spreadOfClips(source))));
   });
   await t.test('bone mode', async (bones) => {
-    const asset = tryBake(source, '--mode', 'bone');
+    const asset = tryBake(source, '--mode', 'bone', '--no-lod');
     if (/morph targets of .* are animated/.test(asset.log))
       return bones.skip('bone mode cannot represent its morph targets');
     assert.equal(asset.status, 0, asset.log);

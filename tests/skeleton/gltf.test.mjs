@@ -4,8 +4,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { loadOracle } from '../gltf/three.mjs';
+import { worstTriangleGap } from '../gltf/triangles.mjs';
 import { bake } from '../gltf/vat.mjs';
-import { distance, longerSide, points, probeFades, randomFades } from './fades.mjs';
+import { longerSide, points, probeFades, randomFades } from './fades.mjs';
 
 const FADES = Number(process.env.VAT_FADES ?? 8);
 const MOST_CLIPS = 9; // a spread of them, to keep the bake short
@@ -16,15 +17,10 @@ const skip = !existsSync(corpus) && 'there is no glTF corpus';
 
 const modelIn = (folder) => join(folder, readdirSync(folder).find((name) => /\.(glb|gltf)$/i.test(name)));
 
-// Corner by corner, which also shows that joints stay closed. A mirrored part is wound the other way.
+// Corner by corner, which also shows that joints stay closed.
 function worstGap(part, { vertices, indices = vertices.keys() }) {
   const baked = points(part);
-  const truth = Array.from(indices, (index) => vertices[index]);
-  if (truth.length !== part.indices.length) return Infinity;
-  const gaps = [(i) => i, (i) => i - (i % 3) + ((3 - (i % 3)) % 3)].map((turn) =>
-    truth.reduce((worst, point, i) => Math.max(worst, distance(baked[part.indices[turn(i)]], point)), 0),
-  );
-  return Math.min(...gaps);
+  return worstTriangleGap(part.indices.map((index) => baked[index]), Array.from(indices, (index) => vertices[index]));
 }
 
 async function check(t, source, ...flags) {
@@ -32,7 +28,7 @@ async function check(t, source, ...flags) {
   const step = Math.ceil(oracle.animations.length / MOST_CLIPS);
   const chosen = [...oracle.animations.keys()].filter((i) => i % step === 0);
   const names = step > 1 ? ['--clips', chosen.map((i) => oracle.animations[i].name).join()] : [];
-  const asset = bake(source, ...names, ...flags);
+  const asset = bake(source, '--no-lod', ...names, ...flags);
   const size = longerSide(oracle.pose(-1, 0).flatMap(({ vertices }) => vertices));
   const fades = randomFades(asset.report.clips, FADES, 14);
   let worst = 0;

@@ -45,6 +45,52 @@ static bool read_model(gltf_model *model) {
            gltf_read_parts(model) && gltf_choose_parts(model);
 }
 
+#ifdef VAT_HAS_MESHOPT
+// The artist's levels are read before any clip is recorded, so that a fault in one shows at once.
+static gltf_model *read_level_files(const gltf_model *model) {
+    gltf_context *context = model->context;
+    const string_list *paths = &model->request->levels;
+    gltf_model *files = gltf_allocate(context, (size_t)paths->count, sizeof *files);
+    for (int i = 0; files && i < paths->count; i++) {
+        files[i] =
+            (gltf_model){.context = context, .path = paths->items[i], .request = model->request};
+        if (!open_file(&files[i]) || !gltf_load_images(&files[i]))
+            return NULL;
+        gltf_check_size(&files[i]);
+        if (!gltf_check_obstacles(context) || !gltf_read_parts(&files[i]) ||
+            !gltf_order_parts(&files[i]))
+            return NULL;
+    }
+    context->path = model->path;
+    return files;
+}
+
+static vat_recorder *record_model(gltf_model *model) {
+    const import_request *request = model->request;
+    gltf_model *files = read_level_files(model);
+    gltf_setup setup;
+    if (!files || !gltf_order_parts(model) || !gltf_prepare_setup(&setup, model, request))
+        return NULL;
+    gltf_recording recording = gltf_record(&setup);
+    if (!request->no_levels && vat_get_recorder_error(recording.recorder)->code == VAT_OK)
+        gltf_add_levels(&recording, files, (size_t)request->levels.count);
+    return recording.recorder;
+}
+#else
+static vat_recorder *record_model(gltf_model *model) {
+    static const char cause[] =
+        "this vat was built without meshoptimizer; install libmeshoptimizer-dev and build it again";
+    if (model->request->levels.count > 0)
+        gltf_fail(model->context, VAT_ERROR_UNSUPPORTED, "--lod cannot work, because %s", cause);
+    else if (!model->request->no_levels)
+        gltf_warn(model->context, "there are no levels of detail, because %s", cause);
+    gltf_setup setup;
+    if (model->context->error.code != VAT_OK || !gltf_prepare_setup(&setup, model, model->request))
+        return NULL;
+    return gltf_record(&setup).recorder;
+}
+#endif
+
 vat_recorder *import_gltf(const import_request *request, vat_error *error) {
     gltf_context context = {
         .path = request->source,
@@ -54,11 +100,9 @@ vat_recorder *import_gltf(const import_request *request, vat_error *error) {
         .log_user = request->recorder.log_user,
     };
     gltf_model model = {.context = &context, .path = request->source, .request = request};
-    gltf_setup setup = {0};
     vat_recorder *recorder = NULL;
-    if (check_options(&context, request) && read_model(&model) &&
-        gltf_prepare_setup(&setup, &model, request))
-        recorder = gltf_record(&setup);
+    if (check_options(&context, request) && read_model(&model))
+        recorder = record_model(&model);
     const vat_error *failure = recorder ? vat_get_recorder_error(recorder) : NULL;
     if (failure && failure->code != VAT_OK)
         gltf_fail(&context, failure->code, "%s", failure->message);

@@ -15,8 +15,7 @@ static const vat_error *failure_of(const vat_recorder *recorder) {
     return error->code == VAT_OK ? NULL : error;
 }
 
-// NULL if the context has failed. A failure of the recorder's own stays in it.
-static vat_recorder *record(const gltf_setup *setup, vat_mode mode, size_t max_data_bytes) {
+static gltf_recording record(const gltf_setup *setup, vat_mode mode, size_t max_data_bytes) {
     const gltf_model *model = setup->model;
     gltf_recording recording = gltf_start_recording(setup, mode, max_data_bytes);
     vat_recorder *recorder = recording.recorder;
@@ -25,7 +24,7 @@ static vat_recorder *record(const gltf_setup *setup, vat_mode mode, size_t max_d
             setup->request->progress(model->clips[i].name, (int)i, (int)model->clip_count);
         gltf_record_clip(&recording, i);
     }
-    return recorder;
+    return recording;
 }
 
 static size_t data_bytes(const vat_recorder *recorder) {
@@ -94,12 +93,15 @@ static const char *find_vertices_fault(const gltf_setup *setup, const vat_record
     return NULL;
 }
 
-// Takes over `bones`, which is whole and true to the source.
-static vat_recorder *try_vertices_instead(const gltf_setup *setup, vat_recorder *bones) {
+// Takes over `by_bones`, which is whole and true to the source.
+static gltf_recording try_vertices_instead(const gltf_setup *setup, gltf_recording by_bones) {
+    vat_recorder *bones = by_bones.recorder;
     gltf_context *context = setup->model->context;
     size_t bytes = data_bytes(bones);
-    vat_recorder *vertices =
-        vertices_are_larger(setup, bones) ? NULL : record(setup, VAT_MODE_VERTEX_3D, bytes);
+    gltf_recording by_vertices = {0};
+    if (!vertices_are_larger(setup, bones))
+        by_vertices = record(setup, VAT_MODE_VERTEX_3D, bytes);
+    vat_recorder *vertices = by_vertices.recorder;
     bool smaller = vertices && !failure_of(vertices) && data_bytes(vertices) <= bytes;
     const char *fault = smaller ? find_vertices_fault(setup, vertices, bones) : NULL;
     if (smaller && !fault) {
@@ -107,7 +109,7 @@ static vat_recorder *try_vertices_instead(const gltf_setup *setup, vat_recorder 
                   "vertex mode, because it is smaller: %zu bytes, against %zu in bone mode",
                   data_bytes(vertices), bytes);
         vat_destroy_recorder(bones);
-        return vertices;
+        return by_vertices;
     }
     if (fault)
         gltf_warn(context, "bone mode, because vertex mode misses the tolerance in \"%s\"", fault);
@@ -116,22 +118,23 @@ static vat_recorder *try_vertices_instead(const gltf_setup *setup, vat_recorder 
                   "bone mode, because it is smaller: vertex mode needs more than its %zu bytes",
                   bytes);
     vat_destroy_recorder(vertices);
-    return bones;
+    return by_bones;
 }
 
-static vat_recorder *record_smaller(const gltf_setup *setup, const char *obstacle) {
+static gltf_recording record_smaller(const gltf_setup *setup, const char *obstacle) {
     gltf_context *context = setup->model->context;
     if (obstacle) {
         gltf_warn(context, "vertex mode, because %s", obstacle);
         return record(setup, VAT_MODE_VERTEX_3D, 0);
     }
-    vat_recorder *bones = record(setup, VAT_MODE_BONE_3D, 0);
+    gltf_recording by_bones = record(setup, VAT_MODE_BONE_3D, 0);
+    vat_recorder *bones = by_bones.recorder;
     const vat_error *failure = bones ? failure_of(bones) : NULL;
     if (!bones || (failure && failure->code != VAT_ERROR_LIMIT))
-        return bones;
+        return by_bones;
     const char *fault = failure ? NULL : find_bones_fault(setup, bones);
     if (!failure && !fault)
-        return try_vertices_instead(setup, bones);
+        return try_vertices_instead(setup, by_bones);
     if (failure)
         gltf_warn(context, "vertex mode, because in bone mode %s", failure->message);
     else
@@ -140,7 +143,7 @@ static vat_recorder *record_smaller(const gltf_setup *setup, const char *obstacl
     return record(setup, VAT_MODE_VERTEX_3D, 0);
 }
 
-vat_recorder *gltf_record(const gltf_setup *setup) {
+gltf_recording gltf_record(const gltf_setup *setup) {
     if (setup->request->mode == IMPORT_VERTEX)
         return record(setup, VAT_MODE_VERTEX_3D, 0);
     const char *obstacle = gltf_bone_obstacle(setup);
@@ -150,5 +153,5 @@ vat_recorder *gltf_record(const gltf_setup *setup) {
         return record(setup, VAT_MODE_BONE_3D, 0);
     gltf_fail(setup->model->context, VAT_ERROR_UNSUPPORTED,
               "bone mode cannot represent it, because %s; use --mode vertex", obstacle);
-    return NULL;
+    return (gltf_recording){0};
 }

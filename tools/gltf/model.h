@@ -190,6 +190,10 @@ bool gltf_read_clips(gltf_model *model, gltf_model *files, size_t file_count);
 
 bool gltf_read_parts(gltf_model *model);
 
+// Welds each part's equal vertices, and orders its triangles and vertices for a GPU's caches. It
+// needs meshoptimizer.
+bool gltf_order_parts(gltf_model *model);
+
 // ---- Steps of reading a clip --------------------------------------------------------------------
 
 // Lists and names the animations of all the files. Returns NULL on failure.
@@ -251,6 +255,9 @@ void gltf_start_clip(gltf_model *model, const model_clip *clip);
 
 // Poses the nodes and bones that move in the clip that was started last.
 void gltf_pose(gltf_model *model, const model_clip *clip, double time);
+
+// Places the nodes that move, and their bones, by their `local`.
+void gltf_place_nodes(gltf_model *model);
 
 // Sets the node's `world` and `world_rotation`, from its parent's and from `local`.
 void gltf_place_node(model_node *node, model_transform *local);

@@ -97,7 +97,7 @@ static void reset_nodes(gltf_model *model) {
     }
 }
 
-static void place_nodes(gltf_model *model) {
+void gltf_place_nodes(gltf_model *model) {
     for (size_t i = 0; i < model->node_count; i++) {
         model_node *node = &model->nodes[model->order[i]];
         if (!node->moves)
@@ -139,7 +139,7 @@ static void apply_layer(const model_clip *clip, size_t index, double time, track
     } else if (choice == TRACKS_ALL || (time >= animation->start) == (choice == TRACKS_BEGUN)) {
         reset_nodes(animation->file);
         apply_tracks(animation, time, TRACKS_ALL);
-        place_nodes(animation->file);
+        gltf_place_nodes(animation->file);
         gltf_retarget_pose(animation->file->retarget, index > 0 ? animation->keyed : NULL);
     }
 }
@@ -153,7 +153,7 @@ void gltf_pose(gltf_model *model, const model_clip *clip, double time) {
         apply_layer(clip, count - i, time, TRACKS_WAITING);
     for (size_t i = 0; i < count; i++)
         apply_layer(clip, i, time, i == 0 ? TRACKS_ALL : TRACKS_BEGUN);
-    place_nodes(model);
+    gltf_place_nodes(model);
 }
 
 static void set_all_moving(gltf_model *model, bool moves) {

@@ -52,9 +52,12 @@ gltf_recording gltf_start_recording(const gltf_setup *setup, vat_mode mode, size
 
 bool gltf_record_clip(const gltf_recording *recording, size_t clip);
 
-// Records every clip, in the mode that was asked for or else in the better one. NULL if the context
-// has failed; a failure of the recorder's own stays in it.
-vat_recorder *gltf_record(const gltf_setup *setup);
+// Records every clip, in the mode that was asked for or else in the better one.
+gltf_recording gltf_record(const gltf_setup *setup);
+
+// Adds levels of detail to a whole recording: those of the artist's `files`, which have been read
+// as far as their parts, or without any, new ones. It needs meshoptimizer.
+bool gltf_add_levels(const gltf_recording *recording, gltf_model *files, size_t file_count);
 
 // A copy of the model whose parts have only the outermost vertices of each bone, and no materials.
 // The two share their nodes, clips and pose.

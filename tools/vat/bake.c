@@ -102,6 +102,8 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--animations", .value = "FILE", .help = "3D: add the clips of this glTF or FBX file, by bone name; may be repeated", .list = &request->animations},
         {"--trim", .help = "3D: start each clip at its first key", .flag = &request->trim},
         {"--blend", .value = "auto|keep|mask|opaque", .help = "3D: what blended materials become (opaque where their alpha is 1)", .choice = &blend},
+        {"--lod", .value = "FILE", .help = "3D: take the next level of detail from this model, instead of making levels; may be repeated", .list = &request->levels},
+        {"--no-lod", .help = "3D: leave the levels of detail out", .flag = &request->no_levels},
         {"--no-outside-files", .help = "3D: refuse a model that names a file outside its folder", .flag = &request->no_outside_files},
         {"--no-skeleton", .help = "leave the skeleton out: smaller, but limbs shrink in fades", .flag = &request->no_skeleton},
         {"--no-hit-boxes", .help = "Spine: leave the bounding boxes out", .flag = &request->no_hit_boxes},
@@ -120,6 +122,8 @@ static void read_options(int argc, char **argv, bake_options *options) {
         usage_error("give --fps or --tolerance, not both");
     if (request->atlas && request->images)
         usage_error("give --atlas or --images, not both");
+    if (request->no_levels && request->levels.count > 0)
+        usage_error("give --lod or --no-lod, not both");
     read_root_axes(axes, request);
     read_sprite_options(grid, pivot, &request->sprite);
     check_wardrobe_options(request);
@@ -167,6 +171,8 @@ static const char *find_3d_option(const import_request *request) {
         return "--animations is for glTF and FBX, and this is neither";
     if (request->pieces.count > 0)
         return "--pieces is for glTF and FBX; choose a Spine wardrobe's pieces with --skin";
+    if (request->levels.count > 0 || request->no_levels)
+        return "--lod and --no-lod are for glTF and FBX, and this is neither";
     if (request->trim)
         return "--trim is for glTF and FBX, and this is neither";
     if (request->blend != IMPORT_BLEND_AUTO)
@@ -242,10 +248,12 @@ static void print_report(const bake_options *options, const vat_recorder *record
     const vat_asset *asset = vat_get_baked_asset(recorder);
     if (options->json) {
         print_totals(asset, true);
+        print_levels(asset, true);
         print_json_report(recorder);
     } else {
         char folder[512];
         print_table(recorder);
+        print_levels(asset, false);
         printf("\nWrote %s, ", printable(options->output, folder, sizeof folder));
         print_totals(asset, false);
     }

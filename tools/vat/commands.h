@@ -12,6 +12,9 @@ int run_view(int argc, char **argv);
 // An asset's counts and sizes: as a line of text, or as the keys of a JSON object left open.
 void print_totals(const vat_asset *asset, bool json);
 
+// Prints the levels of detail as a table, if there are any, or as a further key of that object.
+void print_levels(const vat_asset *asset, bool json);
+
 // Sets the clip and the skin of `desc`, whose model came from `folder`. NULL names the first.
 // Prints why it fails.
 bool find_clip_and_skin(const char *folder, const char *clip, const char *skin,

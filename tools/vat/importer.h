@@ -51,6 +51,8 @@ typedef struct import_request {
     string_list pieces;         // patterns: only these mesh nodes are pieces
     string_list without;        // patterns of parts to leave out
     string_list groups;         // each "name=pattern,pattern"
+    string_list levels; // files with the artist's levels of detail, from fine to coarse
+    bool no_levels;
     vat_recorder_desc recorder; // the importer adds the mode, size, skins and bones
     void (*progress)(const char *clip, int index, int count);
 } import_request;

@@ -23,6 +23,29 @@ void print_totals(const vat_asset *asset, bool json) {
                info->page_count == 1 ? "" : "s", size_text(info->file_bytes, files));
 }
 
+void print_levels(const vat_asset *asset, bool json) {
+    const vat_asset_info *info = vat_get_asset_info(asset);
+    if (json ? info->mode == VAT_MODE_2D : info->level_count == 1)
+        return;
+    if (json)
+        printf(",\n \"levels\": [");
+    else
+        printf("\n%-5s %10s %9s %6s %11s %10s\n", "level", "triangles", "vertices", "bones",
+               "influences", "error");
+    const vat_level_info *level;
+    for (int i = 0; (level = vat_get_level_info(asset, i)); i++)
+        if (json)
+            printf("%s\n  {\"triangles\": %d, \"vertices\": %d, \"bones\": %d, \"influences\": %d, "
+                   "\"error\": %g}",
+                   i ? "," : "", level->triangle_count, level->vertex_count, level->bone_count,
+                   level->influence_count, level->error);
+        else
+            printf("%-5d %10d %9d %6d %11d %10.3g\n", i, level->triangle_count, level->vertex_count,
+                   level->bone_count, level->influence_count, level->error);
+    if (json)
+        printf("]");
+}
+
 static void print_names(const char *key, const char *const *names, int count, bool json) {
     if (!json && count == 0)
         return;
@@ -84,6 +107,7 @@ int run_info(int argc, char **argv) {
     print_names("groups", info->group_names, info->group_count, json);
     print_names("sockets", info->socket_names, info->socket_count, json);
     print_names("events", info->event_names, info->event_count, json);
+    print_levels(asset, json);
     print_clips(asset, json);
     vat_free_asset(asset);
     return EXIT_SUCCESS;

@@ -1,0 +1,85 @@
+// Makes levels of detail for an animated model, whatever its source.
+//
+// meshoptimizer proposes simpler triangles for each part. They are fitted to pictures of the full
+// part, in several poses and from all round, and the cheapest that still matches those is kept.
+//
+//   levels.c     the search
+//   simplify.c   the proposals
+//   scene.c      the pictures, which draw.c draws
+//   judge.c      whether a mesh matches them
+//   fit.c        moves a proposal's vertices towards the full surface
+//   paint.c      gives it UVs, colours and normals
+//   bones.c      gives it fewer bones and influences
+//
+// Running out of memory here ends the program, with a message, before it has written anything.
+#ifndef VAT_LOD_H
+#define VAT_LOD_H
+
+#include <vat/vat_bake.h>
+
+#include <cglm/cglm.h>
+
+enum {
+    LOD_INFLUENCES = 4,
+    LOD_MOST_LEVELS = 15,
+};
+
+typedef struct lod_vertex {
+    vec3 position, normal; // before any bone moves it
+    vec2 uv;
+    vec4 color;
+    uint16_t bones[LOD_INFLUENCES];
+    float weights[LOD_INFLUENCES]; // heaviest first
+    uint32_t source;               // the vertex of the full part that it stands for
+} lod_vertex;
+
+typedef struct lod_mesh {
+    lod_vertex *vertices;
+    uint32_t *indices;
+    size_t vertex_count, index_count;
+} lod_mesh;
+
+typedef struct lod_image {
+    const uint8_t *pixels; // straight RGBA; NULL for none, which is white
+    int width, height;
+    vat_wrap wrap[2];
+} lod_image;
+
+typedef struct lod_part {
+    lod_mesh mesh;
+    lod_image color, emissive, metallic;
+    bool double_sided, translucent;
+    float cutoff;
+    bool is_optional; // games can take it off, so it must not be counted on to hide others
+    vec3 *poses; // its vertices in each of the model's poses
+    vec3 *bent;  // and with every joint as far from rest as any clip takes it, all at once
+} lod_part;
+
+typedef struct lod_model {
+    lod_part *parts;
+    size_t part_count, pose_count, bone_count;
+    mat4 *bones; // of each pose; NULL in vertex mode, where a vertex can only follow its source
+} lod_model;
+
+typedef struct lod_level {
+    float error;
+    lod_mesh *meshes; // by part; one that has indices but no vertices uses the part's own
+} lod_level;
+
+// Fills `levels`, from fine to coarse, and returns how many there are. A model that cannot be made
+// much cheaper has none.
+size_t lod_make_levels(const lod_model *model, lod_level levels[LOD_MOST_LEVELS]);
+
+// The error of a level that was made elsewhere. The parts that it leaves out do not count.
+float lod_measure_level(const lod_model *model, const lod_level *level);
+
+// `parts` has the recorder's number for each of the model's parts.
+void lod_record_level(const lod_model *model, const lod_level *level, const int *parts,
+                      vat_recorder *recorder);
+
+void lod_free_level(const lod_model *model, lod_level *level);
+
+// Zeroed, and never NULL.
+void *lod_allocate(size_t count, size_t size);
+
+#endif

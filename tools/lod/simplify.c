@@ -1,0 +1,194 @@
+// Proposes simpler triangles. meshoptimizer never moves a vertex at which several seams meet, and a
+// game's model is full of them, so it is given positions alone and paint.c restores the rest.
+#include "mesh.h"
+
+#include <float.h>
+#include <meshoptimizer.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OCTAHEDRON_INDICES = 24,
+};
+
+// Names each item's group of equal items by the first of them.
+static uint32_t *group_equal(const void *items, size_t count, size_t size) {
+    uint32_t *groups = lod_allocate(count, sizeof *groups);
+    size_t distinct = meshopt_generateVertexRemap(groups, NULL, count, items, count, size);
+    uint32_t *firsts = lod_allocate(distinct, sizeof *firsts);
+    for (size_t i = count; i-- > 0;)
+        firsts[groups[i]] = (uint32_t)i;
+    for (size_t i = 0; i < count; i++)
+        groups[i] = firsts[groups[i]];
+    free(firsts);
+    return groups;
+}
+
+static uint32_t find_root(uint32_t *parents, uint32_t item) {
+    while (parents[item] != item)
+        item = parents[item] = parents[parents[item]];
+    return item;
+}
+
+static uint32_t *find_charts(const lod_mesh *mesh, const uint32_t *corner) {
+    uint32_t *chart = lod_allocate(mesh->vertex_count, sizeof *chart);
+    memcpy(chart, corner, mesh->vertex_count * sizeof *chart);
+    for (size_t i = 0; i < mesh->index_count; i++) {
+        uint32_t root = find_root(chart, mesh->indices[i - i % 3]);
+        chart[find_root(chart, mesh->indices[i])] = root;
+    }
+    for (uint32_t v = 0; v < mesh->vertex_count; v++)
+        chart[v] = find_root(chart, v);
+    return chart;
+}
+
+// Exporters leave the two sides of a seam a rounding error apart.
+static uint32_t *find_points(const lod_model *model, const lod_part *part) {
+    size_t count = part->mesh.vertex_count;
+    double step = fmax(lod_part_size(model, part) * 1e-5, 1e-30);
+    uint64_t *hashes = lod_allocate(count, sizeof *hashes);
+    for (size_t i = 0; i < model->pose_count * count; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            double steps = fmod(round(part->poses[i][axis] / step), 1e15);
+            uint64_t hash = (hashes[i % count] ^ (uint64_t)(int64_t)steps) * 0x9E3779B97F4A7C15U;
+            hashes[i % count] = hash ^ hash >> 29;
+        }
+    uint32_t *points = group_equal(hashes, count, sizeof *hashes);
+    free(hashes);
+    return points;
+}
+
+lod_welds lod_weld(const lod_model *model, const lod_part *part) {
+    const lod_mesh *mesh = &part->mesh;
+    lod_welds welds = {find_points(model, part),
+                       lod_allocate(mesh->vertex_count, sizeof(uint32_t))};
+    struct corner_key {
+        uint32_t point;
+        float uv[2], color[4];
+    } *keys = lod_allocate(mesh->vertex_count, sizeof *keys);
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        uint32_t point = keys[v].point = welds.point[v];
+        memcpy(keys[v].uv, mesh->vertices[v].uv, sizeof keys->uv);
+        memcpy(keys[v].color, mesh->vertices[v].color, sizeof keys->color);
+        welds.next[v] = point == v ? LOD_NONE : welds.next[point];
+        if (point != v)
+            welds.next[point] = v;
+    }
+    welds.corner = group_equal(keys, mesh->vertex_count, sizeof *keys);
+    welds.chart = find_charts(mesh, welds.corner);
+    free(keys);
+    return welds;
+}
+
+void lod_free_welds(lod_welds *welds) {
+    free(welds->point);
+    free(welds->next);
+    free(welds->corner);
+    free(welds->chart);
+}
+
+// Drops triangles that have no area or repeat another. With two sides, winding makes no difference.
+static size_t drop_needless(uint32_t *indices, size_t count, bool double_sided) {
+    if (count == 0)
+        return 0;
+    uint32_t *keys = lod_allocate(count, sizeof *keys);
+    for (size_t i = 0; i < count; i += 3) {
+        const uint32_t *t = indices + i;
+        size_t least = t[0] < t[1] && t[0] < t[2] ? 0 : t[1] < t[2] ? 1 : 2;
+        size_t step = double_sided && t[(least + 2) % 3] < t[(least + 1) % 3] ? 2 : 1;
+        for (size_t c = 0; c < 3; c++)
+            keys[i + c] = t[(least + c * step) % 3];
+    }
+    uint32_t *firsts = group_equal(keys, count / 3, 3 * sizeof *keys);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i += 3) {
+        const uint32_t *t = indices + i;
+        if (firsts[i / 3] == i / 3 && t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) {
+            memmove(indices + kept, t, 3 * sizeof *t);
+            kept += 3;
+        }
+    }
+    free(firsts);
+    free(keys);
+    return kept;
+}
+
+static void squeeze(lod_mesh *mesh) {
+    vec3 box[2], sides;
+    lod_mesh_box(mesh, box);
+    glm_vec3_sub(box[1], box[0], sides);
+    glm_vec3_adds(sides, 0.2F * glm_vec3_max(sides) + 1e-20F, sides);
+    for (size_t v = 0; v < mesh->vertex_count; v++)
+        glm_vec3_div(mesh->vertices[v].position, sides, mesh->vertices[v].position);
+}
+
+// The part with one vertex for each of `groups`, at its point's place in the method's pose.
+static lod_mesh prepare(const lod_part *part, const lod_welds *welds, lod_method method) {
+    const uint32_t *groups = method == LOD_COLLAPSE_SEAMS ? welds->corner : welds->point;
+    bool is_bent = method == LOD_COLLAPSE_BENT || method == LOD_COLLAPSE_SEAMS;
+    lod_mesh mesh = lod_copy_mesh(&part->mesh);
+    for (size_t v = 0; v < mesh.vertex_count; v++) {
+        uint32_t point = mesh.vertices[v].source = welds->point[v];
+        glm_vec3_copy(is_bent ? part->bent[point] : part->mesh.vertices[point].position,
+                      mesh.vertices[v].position);
+    }
+    for (size_t i = 0; i < mesh.index_count; i++)
+        mesh.indices[i] = groups[mesh.indices[i]];
+    // meshoptimizer would take an unused vertex for one side of a seam.
+    lod_order_mesh(&mesh, true);
+    if (!is_bent)
+        squeeze(&mesh);
+    return mesh;
+}
+
+// Makes the mesh an octahedron of the vertices that lie the furthest along each axis, and the
+// nearest to it.
+static void keep_outermost(lod_mesh *mesh) {
+    vec3 box[2], centre;
+    lod_mesh_box(mesh, box);
+    glm_aabb_center(box, centre);
+    uint32_t ends[6] = {0};
+    for (int end = 0; end < 6; end++) {
+        float best = -FLT_MAX;
+        for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+            float *position = mesh->vertices[v].position;
+            float reach = (end % 2 ? -1.0F : 1.0F) * (position[end / 2] - centre[end / 2]);
+            reach -= 0.4F * glm_vec3_distance(position, centre);
+            ends[end] = reach > best ? v : ends[end];
+            best = glm_max(reach, best);
+        }
+    }
+    for (size_t face = 0; face < 8; face++) {
+        size_t x = face & 1, y = face >> 1 & 1, z = face >> 2, is_mirrored = x ^ y ^ z;
+        mesh->indices[3 * face] = ends[x];
+        mesh->indices[3 * face + 1 + is_mirrored] = ends[2 + y];
+        mesh->indices[3 * face + 2 - is_mirrored] = ends[4 + z];
+    }
+    mesh->index_count = OCTAHEDRON_INDICES;
+}
+
+lod_mesh lod_simplify(const lod_part *part, const lod_welds *welds, lod_method method,
+                      size_t triangles) {
+    lod_mesh input = prepare(part, welds, method), mesh = lod_copy_mesh(&part->mesh);
+    if (method == LOD_OUTERMOST && input.index_count >= OCTAHEDRON_INDICES)
+        keep_outermost(&input);
+    const float *positions = input.vertices->position;
+    size_t target = 3 * triangles < input.index_count ? 3 * triangles : input.index_count;
+    if (method == LOD_CLUSTER)
+        mesh.index_count = meshopt_simplifySloppy(mesh.indices, input.indices, input.index_count,
+                                                  positions, input.vertex_count, sizeof(lod_vertex),
+#if MESHOPTIMIZER_VERSION >= 250
+                                                  NULL,
+#endif
+                                                  target, 1, NULL);
+    else
+        mesh.index_count =
+            meshopt_simplify(mesh.indices, input.indices, input.index_count, positions,
+                             input.vertex_count, sizeof(lod_vertex), target, 1, 0, NULL);
+    for (size_t i = 0; i < mesh.index_count; i++)
+        mesh.indices[i] = input.vertices[mesh.indices[i]].source;
+    mesh.index_count = drop_needless(mesh.indices, mesh.index_count, part->double_sided);
+    lod_order_mesh(&mesh, true);
+    lod_free_mesh(&input);
+    return mesh;
+}
