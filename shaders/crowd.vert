@@ -23,6 +23,14 @@ void main() {
     uint item = a_item[CHUNK_ITEM], content = a_item[CHUNK_CONTENT];
     bool is_run = VAT_FLIPBOOKS == 1 && content >= CHUNK_RUN;
     uvec4 corner = uvec4(0u);
+#if VAT_ATTACHMENTS
+    uint gate = BITS(item, CHUNK_GATE);
+    if (a_position.x < 4u * BITS(content, CHUNK_SKIPS_FIRST) ||
+        a_position.x + 4u * BITS(content, CHUNK_SKIPS_LAST) >= CHUNK_CORNERS)
+        return;
+    item &= ~CHUNK_GATE;
+    content &= ~(CHUNK_SKIPS_FIRST | CHUNK_SKIPS_LAST);
+#endif
     if (is_run) {
         uint quad = a_position.x / 4u;
         item += quad;
@@ -45,6 +53,10 @@ void main() {
     Instance it = read_instance(slot);
     if (it.step == 0u)
         return;
+#if VAT_CHUNKS && VAT_ATTACHMENTS
+    if (gate != 0u && gate - 1u != read_gate(it, slot))
+        return;
+#endif
 
 #if VAT_QUADS
     show_flipbook_corner(it, find_moment(it, it.weight < 0.5 ? it.fading : it.play), a_position.x);

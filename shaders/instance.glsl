@@ -11,6 +11,10 @@ struct Instance {
     float now;       // on its epoch's clock
     float weight;    // of `play` against `fading`
     uint palette_key; // in the palettes' directory
+    bool is_attached;
+#if VAT_ATTACHMENTS
+    mat3x4 parent_rows; // from the space that `position` is in to the world
+#endif
 };
 
 uniform mat4 u_view_projection;
@@ -70,6 +74,16 @@ vec3 rotate(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
+#if VAT_ATTACHMENTS
+vec4 parent_row(uint slot, uint row) {
+    return uintBitsToFloat(crowd_texel(REGION_PARENTS, PARENT_TEXELS * slot + row));
+}
+
+uint read_gate(Instance it, uint slot) {
+    return it.is_attached ? WORD(crowd_texel(REGION_PARENTS, PARENT_TEXELS * slot + TEXEL_OF(PARENT_GATE)), PARENT_GATE) : 0u;
+}
+#endif
+
 Instance read_instance(uint slot) {
     Instance it;
     uvec4 first = read_appearance(slot, TEXEL_OF(APPEARANCE_SCALE));
@@ -86,6 +100,12 @@ Instance read_instance(uint slot) {
     it.now = (bits & APPEARANCE_EPOCH) == 0u ? u_epoch_times.x : u_epoch_times.y;
     it.weight = 1.0;
     it.palette_key = slot;
+    it.is_attached = (bits & APPEARANCE_ATTACHED) != 0u;
+#if VAT_ATTACHMENTS
+    it.parent_rows = mat3x4(1.0);
+    if (it.is_attached)
+        it.parent_rows = mat3x4(parent_row(slot, 0u), parent_row(slot, 1u), parent_row(slot, 2u));
+#endif
 #if VAT_CHUNKS || VAT_QUADS
     uvec4 model = crowd_texel(REGION_MODELS, BITS(bits, APPEARANCE_MODEL));
     it.tables = WORD(model, MODEL_TABLES);
@@ -109,5 +129,9 @@ Instance read_instance(uint slot) {
 }
 
 vec3 to_world(Instance it, vec3 position) {
-    return rotate(it.rotation, position * it.scale) + it.position;
+    position = rotate(it.rotation, position * it.scale) + it.position;
+#if VAT_ATTACHMENTS
+    position = vec4(position, 1.0) * it.parent_rows;
+#endif
+    return position;
 }

@@ -62,8 +62,15 @@ void pass_color(Instance it, Pose pose, uint surface) {
     vec4 light = pose.color * it.tint * a_color;
     float flags = dot(a_material.yzw, vec3(SURFACE_DOUBLE_SIDED, SURFACE_UNLIT, SURFACE_TRANSLUCENT));
     float mirrored = sign(it.scale.x) * sign(it.scale.y) * sign(it.scale.z);
-    v_surface = vec4(a_material.x, flags, mirrored, pose.color.a * it.tint.a);
     v_normal = rotate(it.rotation, pose.normal * it.scale.yzx * it.scale.zxy * mirrored);
+#if VAT_ATTACHMENTS
+    mat3 rows = mat3(it.parent_rows);
+    mat3 turned = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    float parent_mirrored = sign(dot(rows[0], turned[0]));
+    v_normal = v_normal * turned * parent_mirrored;
+    mirrored *= parent_mirrored;
+#endif
+    v_surface = vec4(a_material.x, flags, mirrored, pose.color.a * it.tint.a);
     v_normal *= inversesqrt(max(dot(v_normal, v_normal), 1e-36));
     // The material's own alpha meets the cutoff, and only the rest makes it see-through.
     v_light = vec4(light.rgb, a_color.a);

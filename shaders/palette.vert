@@ -55,68 +55,18 @@ void pass_matrices(Affine mixed, Affine from, Affine to) {
 #endif
 
 #if VAT_FADE
-struct Fade {
-    Joints from, to;
-    uint held;
-    float weight;
-};
-
-// One joint in both poses of a fade.
-struct JointPair {
-    Joint from, to;
-    uvec4 track;
-};
-
-JointPair read_pair(Fade fade, uint joint) {
-    JointPair pair;
-    pair.track = joint_track(fade.to, joint);
-    pair.to = play_joint(fade.to, pair.track);
-    if (fade.held == 0u) {
-        pair.from = play_joint(fade.from, joint_track(fade.from, joint));
-        return pair;
-    }
-    uint first = HELD_JOINT_TEXELS * (joint - 1u);
-    pair.from = Joint(uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_ROTATION))),
-                      uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_TRANSLATION)).xyz),
-                      uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_SCALE)).xyz));
-    return pair;
-}
-
-// A bone by the mixed joints, and by those of each pose alone.
 void fade_bone(Fade fade, uint binding, out Affine mixed, out Affine from, out Affine to) {
 #if VAT_3D
-    uint offset = binding + TEXEL_OF(BINDING_OFFSET);
-    mixed = affine_of(table(offset), table(offset + 1u), table(offset + 2u));
+    uint address = binding + TEXEL_OF(BINDING_OFFSET);
+    Affine offset = affine_of(table(address), table(address + 1u), table(address + 2u));
 #else
-    mixed = Affine(1.0);
+    Affine offset = Affine(1.0);
 #endif
-    from = to = mixed;
-    JointPair parent = read_pair(fade, WORD(table(binding), BINDING_JOINT));
-    for (bool has_parent = true; has_parent;) {
-        JointPair own = parent;
-        has_parent = parent_in(own.track) != 0u;
-        if (has_parent)
-            parent = read_pair(fade, parent_in(own.track));
-#if VAT_3D
-        Joint joint = fade_joint(own.from, own.to, fade.weight);
-#else
-        float weight = has_parent ? weight_under_joint(parent.from, parent.to, fade.weight) : fade.weight;
-        float rest_angle = float(BITS(WORD(own.track, JOINT_TRACK_KEYS), JOINT_REST_ANGLE)) / 65536.0;
-        Joint joint = fade_joint(own.from, own.to, weight, rest_angle);
-#endif
-        mixed = compose(joint_to_affine(joint), mixed);
-        from = compose(joint_to_affine(own.from), from);
-        to = compose(joint_to_affine(own.to), to);
-    }
+    fade_ancestors(fade, WORD(table(binding), BINDING_JOINT), offset, mixed, from, to);
 }
 #endif
 
 #if VAT_SKINNED
-Affine bone_to_affine(Bone bone) {
-    return Affine(rotate(bone.rotation, bone.stretch[0]), rotate(bone.rotation, bone.stretch[1]),
-                  rotate(bone.rotation, bone.stretch[2]), bone.translation);
-}
-
 // A clip's own bones are exact, so a fade adds to the mixed joints what those leave out.
 void pose_bone(Instance it, Moment now, uint skeleton, uint bone, uint held) {
     uint channel = skeleton_word(skeleton, SKELETON_FIRST_BONE) + bone;

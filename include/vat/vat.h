@@ -384,6 +384,8 @@ typedef struct vat_crowd_desc {
     // Texture units from VAT_TEXTURE_UNITS up are the host's.
     void (*set_uniforms)(uint32_t program, void *user);
     void *user;
+
+    bool attachments; // allow vat_attach()
 } vat_crowd_desc;
 
 #define VAT_TEXTURE_UNITS 13
@@ -522,7 +524,7 @@ typedef struct vat_spawn_desc {
 VAT_API vat_instance vat_spawn(vat_crowd *crowd, const vat_spawn_desc *desc);
 
 // Ends an instance. Its handle is stale from now on, and its events that were already listed stay
-// listed. The others keep their handles and their order.
+// listed. What is attached to it ends with it. The others keep their handles and their order.
 VAT_API vat_result vat_remove(vat_crowd *crowd, vat_instance instance);
 
 // Whether the handle is that of an instance of this crowd. A stale one is no error here.
@@ -573,16 +575,39 @@ VAT_API vat_result vat_set_skin(vat_crowd *crowd, vat_instance instance, int ski
 // its place in the order and all that the setters gave it. It keeps its skin, clip and queued clip
 // by name, and its share of the way through the clip. Where the model lacks the name, it gets the
 // first skin, starts the first clip, or drops the queued one. A fade under way ends.
+// It fails with VAT_ERROR_NOT_FOUND if the model lacks a socket or slot that an attachment uses.
 VAT_API vat_result vat_set_model(vat_crowd *crowd, vat_instance instance, vat_model *model);
 // Any finite number. It matters in VAT_ORDER_KEY only.
 VAT_API vat_result vat_set_sort_key(vat_crowd *crowd, vat_instance instance, float key);
-// A hidden instance keeps its time, its place and its events.
+// A hidden instance keeps its time, its place and its events. It hides its attachments.
 VAT_API vat_result vat_set_hidden(vat_crowd *crowd, vat_instance instance, bool hidden);
 // Shows every step-th frame, unmixed, at the same speed; 1 to 31. A finished clip still holds
 // its last pose.
 VAT_API vat_result vat_set_frame_step(vat_crowd *crowd, vat_instance instance, int step);
 // The vat_event_kind flags to report from now on.
 VAT_API vat_result vat_set_events(vat_crowd *crowd, vat_instance instance, unsigned kinds);
+
+typedef struct vat_attach_desc {
+    vat_instance parent;
+    const char *socket; // a socket or a bone of the parent's model; default: the parent's origin
+    // 2D: paint just over what the parent shows in this slot, wherever its draw order has that now.
+    // Default: just over the whole parent.
+    const char *slot;
+    bool behind;        // just under, instead
+    bool position_only; // do not turn, scale or mirror with the socket: for health bars
+} vat_attach_desc;
+
+// Makes an instance follow another, in place of any parent that it had; needs `attachments`. It
+// then moves with the socket as that is drawn, in fades too, at no cost to the CPU. Its own
+// position, orientation and scale count from the socket, so spawn it at zero. It keeps its own clip
+// and colours, and is sorted, hidden and removed with its parent. Of two that paint at one point,
+// the one attached later is on top. It fails with VAT_ERROR_NOT_FOUND for an unknown socket or
+// slot, VAT_ERROR_ARGUMENT for a cycle, and VAT_ERROR_LIMIT for nesting more than 16 deep.
+VAT_API vat_result vat_attach(vat_crowd *crowd, vat_instance instance, const vat_attach_desc *desc);
+
+// Lets go of the parent, and leaves the instance where it is in the world, as vat_set_matrix()
+// would. It keeps its own attachments. Having no parent is no error.
+VAT_API vat_result vat_detach(vat_crowd *crowd, vat_instance instance);
 
 // A field of the game's own array: element i is at `data` + i * `stride` bytes.
 typedef struct vat_array {
@@ -618,6 +643,9 @@ typedef struct vat_instance_info {
     float sort_key;
     vat_box bounds; // in the world, around all that the clips in play can show, and their mix
     uint64_t user;
+    // Zero unless it is attached. Then its position, scale and orientation count from the socket,
+    // and `hidden` is its own setting.
+    vat_instance parent;
 } vat_instance_info;
 
 // What an instance is doing at the crowd's time, or NULL for a stale handle. The result lasts until
@@ -655,7 +683,7 @@ typedef struct vat_hit_box_info {
 } vat_hit_box_info;
 
 // The hit boxes that an instance's clip has at the crowd's time, counted from 0, even if it is
-// hidden. NULL past the last, and for a stale handle. In a fade they are the stronger clip's. The
+// hidden. NULL past the last, and for a stale handle. In a fade they move with the pose. The
 // result lasts until the next call on the crowd.
 VAT_API const vat_hit_box_info *vat_get_hit_box(vat_crowd *crowd, vat_instance instance, int index);
 

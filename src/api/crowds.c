@@ -1,5 +1,6 @@
 #include "crowds.h"
 
+#include "playback/attach.h"
 #include "playback/events.h"
 #include "playback/replace.h"
 #include "playback/spawn.h"
@@ -145,6 +146,7 @@ vat_result vat_remove_model(vat_crowd *crowd, vat_model *model) {
     if (crowd->models.count == 0)
         vat_forget_crowd(drawn, true); // the next model may be of the other dimension
     vat_drop_events_of(crowd, model->asset);
+    vat_drop_mounts(&crowd->mounts, model);
     vat_release_model(model);
     return VAT_OK;
 }
@@ -157,6 +159,7 @@ vat_instance vat_spawn(vat_crowd *crowd, const vat_spawn_desc *desc) {
 vat_result vat_set_model(vat_crowd *crowd, vat_instance instance, vat_model *model) {
     uint32_t slot;
     vat_result result = vat_look_up(crowd, instance, &slot);
+    result = result ? result : vat_prepare_remounting(crowd, slot, model);
     if (result)
         return result;
     int index = join(crowd, model);

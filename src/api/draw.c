@@ -64,6 +64,8 @@ static vat_draw_counts plan_frame(vat_drawn_crowd *drawn, const vat_camera *came
         vat_settle_order(crowd->environment, &crowd->order, &crowd->instances);
     context->commands.crowd_desc = &crowd->desc;
     vat_plan_crowd(context, &drawn->plan, crowd);
+    vat_attachment_scene attached = vat_attachment_scene_of(&drawn->plan, crowd);
+    vat_plan_attachments(context, &drawn->plan.attachments, &attached, camera);
     vat_clear_changes(&crowd->changes);
     vat_scene scene = vat_scene_of(&drawn->plan, crowd);
     if (!context->commands.failed)

@@ -2,6 +2,7 @@
 #include "crowds.h"
 
 #include "format/pose.h"
+#include "playback/attach.h"
 #include "playback/hit_boxes.h"
 #include "playback/pick.h"
 
@@ -15,7 +16,8 @@ const vat_crowd_info *vat_get_crowd_info(vat_crowd *crowd) {
     info->time = crowd->now;
     info->instances = (int)crowd->instances.live;
     info->cpu_bytes = vat_crowd_bytes(crowd) + vat_crowd_plan_bytes(&drawn->plan);
-    info->gpu_bytes = drawn->plan.data.bytes + vat_palettes_gpu_bytes(&drawn->plan.palettes);
+    info->gpu_bytes = drawn->plan.data.bytes + drawn->plan.attachments.texture_bytes +
+                      vat_palettes_gpu_bytes(&drawn->plan.palettes);
     for (const vat_view *view = &drawn->default_view; view; view = view->next) {
         info->cpu_bytes += vat_view_cpu_bytes(&view->plan);
         info->gpu_bytes += vat_view_gpu_bytes(&view->plan);
@@ -88,4 +90,11 @@ vat_instance vat_pick_hit_box(vat_crowd *crowd, float x, float y, const char **n
         return (vat_instance){0};
     vat_auto_step step = step_of(crowd);
     return vat_pick_by_hit_box(crowd, &step, (float[]){x, y}, name);
+}
+
+vat_result vat_detach(vat_crowd *crowd, vat_instance instance) {
+    if (!crowd)
+        return VAT_ERROR_ARGUMENT;
+    vat_auto_step step = step_of(crowd);
+    return vat_detach_in_place(crowd, &step, instance);
 }

@@ -40,6 +40,11 @@ static inline vat_affine vat_multiply_affines(const vat_affine *a, const vat_aff
     return product;
 }
 
+static inline void vat_affine_to_matrix(const vat_affine *a, float matrix[16]) {
+    for (size_t i = 0; i < 16; i++)
+        matrix[i] = i % 4 < 3 ? a->m[i - i / 4] : (float)(i == 15);
+}
+
 // Writes the inverse transpose times the determinant, which exists for a flat matrix too, and
 // returns the determinant.
 static inline float vat_cofactors(const float m[9], float out[9]) {

@@ -116,6 +116,12 @@ vat_pose *vat_pose_of_chain(const vat_fade_chain *chain, void *memory) {
     return list_parts(&buffer, block);
 }
 
+float *vat_posed_mask(vat_pose *pose, const vat_asset *asset, uint32_t mask) {
+    const pose_block *block = (pose_block *)pose;
+    bool is_present = vat_view_pose(asset, block->buffer).parts[mask].copy;
+    return is_present ? block->positions + 3 * (size_t)asset->parts[mask].first_id : NULL;
+}
+
 void *vat_allocate_pose(const vat_asset *asset) {
     pose_block *block = vat_allocate(&asset->arena.allocator, 1, vat_pose_bytes(asset));
     if (block)

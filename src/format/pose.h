@@ -17,6 +17,9 @@ size_t vat_pose_bytes(const vat_asset *asset);
 vat_pose *vat_pose_at(const vat_moment *moment, void *memory);
 vat_pose *vat_pose_of_chain(const vat_fade_chain *chain, void *memory);
 
+// The x, y and z of each of a mask's vertices, within the pose's memory; NULL if it is absent.
+float *vat_posed_mask(vat_pose *pose, const vat_asset *asset, uint32_t mask);
+
 // A pose is built with the parts of every piece. This takes out those that an outfit does not show.
 void vat_keep_worn_parts(const vat_asset *asset, vat_pose *pose, vat_piece_list outfit);
 

@@ -47,6 +47,11 @@ static void measure(const bounds_update *update, uint32_t slot) {
         bounds->size[lane] * (state->fade ? 1 / FADE_HYSTERESIS : 1 / HYSTERESIS);
 }
 
+void vat_measure_bounds(vat_bounds *bounds, const vat_crowd *crowd, const vat_flipbooks *flipbooks,
+                        uint32_t slot) {
+    measure(&(bounds_update){bounds, crowd, flipbooks}, slot);
+}
+
 // Changed slots lie far apart, so their memory is asked for a batch ahead.
 static void measure_block(void *argument, uint32_t first, uint32_t end) {
     const bounds_update *update = argument;

@@ -27,4 +27,8 @@ typedef struct vat_bounds {
 bool vat_update_bounds(vat_bounds *bounds, const vat_crowd *crowd, const vat_flipbooks *flipbooks,
                        bool all);
 
+// Works out one instance's, in room that vat_update_bounds() has made.
+void vat_measure_bounds(vat_bounds *bounds, const vat_crowd *crowd, const vat_flipbooks *flipbooks,
+                        uint32_t slot);
+
 #endif

@@ -43,7 +43,7 @@ static int find_auto_step(const void *view, const vat_crowd *crowd, uint32_t slo
     float w = m[3] * p[0] + m[7] * p[1] + m[11] * p[2] + m[15];
     float size = vat_longest_side(&clip->info.bounds) * vat_max(fabsf(scale[0]), fabsf(scale[1]));
     float threshold = vat_auto_step_size(camera, crowd) * w;
-    if (!(size < threshold))
+    if (!(size < threshold) || vat_is_attached(&crowd->instances.links, slot))
         return 1;
     double poses = 4 * size < threshold ? 7.5 : 2 * size < threshold ? 15 : 30;
     return (int)(clip->info.fps / poses + 0.01);

@@ -10,9 +10,11 @@ void vat_forget_crowd_plan(vat_context_plan *context, vat_crowd_plan *plan) {
     vat_forget_streams(&context->commands, &plan->streams);
     vat_forget_meshes(&context->commands, &plan->meshes);
     vat_forget_palettes(&context->commands, &plan->palettes);
+    vat_forget_attachments(&context->commands, &plan->attachments);
     vat_forget_sheet(&context->commands, &plan->sheet);
     vat_forget_flipbooks(allocator, &plan->flipbooks);
     VAT_RELEASE_COLUMN(allocator, &plan->bounds.by_four_slots);
+    VAT_RELEASE_COLUMN(allocator, &plan->attached_boxes);
     plan->knows_models = false;
 }
 
@@ -47,6 +49,7 @@ static bool fit_sheet(vat_context_plan *context, vat_crowd_plan *plan, const vat
 static void learn_models(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
     vat_forget_meshes(&context->commands, &plan->meshes);
     vat_forget_palettes(&context->commands, &plan->palettes);
+    vat_forget_attachments(&context->commands, &plan->attachments);
     vat_make_meshes(context, &plan->meshes, &plan->groups, crowd);
     if (vat_has_flipbooks(context, crowd))
         context->commands.failed |= !fit_sheet(context, plan, crowd);
@@ -113,7 +116,9 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
         scene_changed |= vat_plan_meshes(context, &plan->meshes, &plan->groups, &plan->data, crowd);
     bool all_bounds = plan_flipbooks(context, plan, crowd, models_changed) || is_first;
     if (measures(crowd) && !commands->failed) {
-        commands->failed = !vat_update_bounds(&plan->bounds, crowd, &plan->flipbooks, all_bounds);
+        commands->failed = !vat_update_bounds(&plan->bounds, crowd, &plan->flipbooks, all_bounds) ||
+                           !vat_update_attached_bounds(&plan->attached_boxes, &plan->bounds, crowd,
+                                                       &plan->flipbooks, all_bounds);
         scene_changed |= all_bounds || changes->bounds ||
                          vat_any_dirty(&changes->slots[VAT_CHANGE_XY]) ||
                          vat_any_dirty(&changes->slots[VAT_CHANGE_Z]);
@@ -127,8 +132,17 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
 }
 
 vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd) {
-    return (vat_scene){crowd, &plan->groups, &plan->meshes, measures(crowd) ? &plan->bounds : NULL,
-                       plan->scene_version};
+    return (vat_scene){crowd,
+                       &plan->groups,
+                       &plan->meshes,
+                       measures(crowd) ? &plan->bounds : NULL,
+                       plan->scene_version,
+                       &plan->attachments.stops};
+}
+
+vat_attachment_scene vat_attachment_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd) {
+    return (vat_attachment_scene){crowd, &plan->groups, &plan->streams.epochs, &plan->data,
+                                  &plan->palettes.held};
 }
 
 vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd) {
@@ -137,5 +151,5 @@ vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *cr
 
 size_t vat_crowd_plan_bytes(const vat_crowd_plan *plan) {
     return vat_held_cells_bytes(&plan->palettes.held) + vat_streams_bytes(&plan->streams) +
-           VAT_COLUMN_BYTES(plan->bounds.by_four_slots);
+           VAT_COLUMN_BYTES(plan->bounds.by_four_slots) + VAT_COLUMN_BYTES(plan->attached_boxes);
 }

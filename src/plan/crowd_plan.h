@@ -2,6 +2,8 @@
 #ifndef VAT_CROWD_PLAN_H
 #define VAT_CROWD_PLAN_H
 
+#include "attached_bounds.h"
+#include "attachments.h"
 #include "painting.h"
 #include "palettes.h"
 #include "streams.h"
@@ -16,6 +18,8 @@ typedef struct vat_crowd_plan {
     vat_flipbooks flipbooks;
     vat_sheet sheet;
     vat_bounds bounds;
+    vat_attachment_plan attachments;
+    vat_attached_boxes attached_boxes;
     vat_palettes palettes;
 
     bool knows_models;       // the meshes and the tables are those of the models as they are
@@ -33,6 +37,7 @@ void vat_remove_planned_model(vat_context_plan *context, vat_crowd_plan *plan, u
 void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd);
 
 vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd);
+vat_attachment_scene vat_attachment_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd);
 
 vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd);
 

@@ -1,5 +1,7 @@
 #include "draw_list.h"
 
+#include "attachment_layout.h"
+
 #define NO_GROUP UINT32_MAX
 
 enum {
@@ -229,12 +231,12 @@ size_t vat_draw_list_bytes(const vat_draw_list *list) {
 }
 
 // The first index from `low` to `high` at which a rising uint32_t, `stride` bytes from the one
-// before, is at least `value`.
+// before, is at least `value`. A chunk's gate does not count, and nothing else has those bits.
 static uint32_t lower_bound(const uint32_t *values, size_t stride, uint32_t low, uint32_t high,
                             uint32_t value) {
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (*(const uint32_t *)((const char *)values + middle * stride) < value)
+        if ((*(const uint32_t *)((const char *)values + middle * stride) & ~VAT_CHUNK_GATE) < value)
             low = middle + 1;
         else
             high = middle;
@@ -270,9 +272,10 @@ vat_batch vat_clip_batch(const vat_draw_list *list, vat_batch batch, uint32_t fi
         part.flipbook_count += is_flipbook(list, item);
     if (batch.chunk_count == 0 || part.count == 0)
         return part;
-    // A flipbook's run is the last chunk that starts at it or before it.
-    part.first_chunk = is_flipbook(list, from) ? first_chunk_from(list, batch, from + 1) - 1
-                                               : first_chunk_from(list, batch, from);
+    // A flipbook may be in a run that starts before it. The shader skips the items out of range.
+    part.first_chunk = first_chunk_from(list, batch, from);
+    part.first_chunk -= is_flipbook(list, from) && part.first_chunk > batch.first_chunk &&
+                        list->chunks.items[part.first_chunk - 1].content >= VAT_CHUNK_RUN;
     part.chunk_count = first_chunk_from(list, batch, to) - part.first_chunk;
     return part;
 }

@@ -110,7 +110,8 @@ static void draw_batch(const drawing *d, vat_batch batch) {
     unsigned effects = d->plan->meshes.effects;
     vat_frame_needs needs = {.colors = effects & (VAT_SHOWN_DARK | VAT_SHOWN_DUAL_BLEND),
                              .masks = effects & VAT_SHOWN_MASKED,
-                             .mirrored = crowd->instances.mirrored_count > 0,
+                             .mirrored = crowd->instances.mirrored_count > 0 ||
+                                         vat_some_mount_mirrors(&crowd->mounts),
                              .fading = crowd->fades.count > 0,
                              .dual_source = d->request->dual_source};
     vat_draw_call draw = d->common;
@@ -181,6 +182,8 @@ vat_draw_counts vat_plan_draws(vat_context_plan *context, const vat_crowd_plan *
     uint32_t places = request->crowd->instances.live;
     uint32_t first = desc->ranged ? clamp_place(desc->first, places) : 0;
     uint32_t end = desc->ranged ? clamp_place((int64_t)desc->first + desc->count, places) : places;
+    first = vat_round_to_family(request->crowd, first);
+    end = vat_round_to_family(request->crowd, end);
     if (first >= end)
         return (vat_draw_counts){0};
     drawing d = {context, plan, view, request};

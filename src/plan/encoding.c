@@ -62,6 +62,8 @@ static vat_gpu_appearance encode_appearance(const vat_encoder *encoder, uint32_t
         .flash = state->flash,
         .bits = vat_to_bits(VAT_APPEARANCE_SKIN, state->skin) |
                 vat_to_bits(VAT_APPEARANCE_MODEL, state->model) |
+                vat_to_bits(VAT_APPEARANCE_ATTACHED,
+                            vat_is_attached(&encoder->crowd->instances.links, slot)) |
                 vat_to_bits(VAT_APPEARANCE_STEP, shown ? state->frame_step : 0) |
                 vat_to_bits(VAT_APPEARANCE_EPOCH, epoch_of(encoder->epochs, slot))};
 }

@@ -87,6 +87,7 @@ static vat_variant switches_of_crowd(const vat_context_plan *context, const vat_
     const vat_crowd_desc *desc = &crowd->desc;
     vat_variant variant = !context->capabilities.instancing ? S(SINGLY) : listed ? S(LISTED) : 0;
     variant |= (desc->shading ? S(SHADING) : 0) | (desc->srgb_target ? S(SRGB) : 0);
+    variant |= desc->attachments ? S(ATTACHMENTS) : 0;
     if (vat_is_3d(crowd))
         return variant;
     return variant | (desc->flash ? S(DARK) : 0) | (desc->discard_clear ? S(ALPHA_TEST) : 0) |
@@ -122,6 +123,11 @@ vat_variant vat_posing_variant(const vat_context_plan *context, const vat_crowd 
            (vat_is_3d(crowd) ? S(3D) : 0) | (skinned ? S(SKINNED) : 0) | (fades ? S(FADE) : 0);
 }
 
+vat_variant vat_attaching_variant(const vat_context_plan *context, const vat_crowd *crowd,
+                                  bool skinned) {
+    return vat_posing_variant(context, crowd, true, skinned, crowd->desc.fades) | S(ATTACHMENTS);
+}
+
 static void compile(vat_context_plan *context, vat_variant variant) {
     vat_add_command(&context->commands, (vat_command){VAT_COMPILE, .as.variant = variant});
 }
@@ -150,6 +156,8 @@ static void compile_group(vat_context_plan *context, const vat_crowd *crowd, boo
         compile(context, vat_posing_variant(context, crowd, listed, skinned, fades));
     if (!listed && vat_group_always_has_palettes(group))
         compile(context, vat_posing_variant(context, crowd, listed, skinned, false));
+    if (crowd->desc.attachments)
+        compile(context, vat_attaching_variant(context, crowd, skinned));
     if (listed)
         compile(context, S(PATCHES));
 }
@@ -161,7 +169,9 @@ vat_joining vat_plan_joining(vat_context_plan *context, vat_groups *groups, cons
     bool instancing = context->capabilities.instancing;
     vat_joining joining = choose_group(groups, index, model, instancing && !vat_is_3d(crowd));
     joining.listed = groups->listed || crowd->models.count > 1 || !instancing ||
-                     desc->order != VAT_ORDER_SPAWN || desc->cull || desc->lod;
+                     desc->order != VAT_ORDER_SPAWN || desc->cull || desc->lod || desc->attachments;
+    // Only chunks can paint an attachment in among its parent's parts.
+    joining.group.mixes |= desc->attachments && instancing && !vat_is_3d(crowd);
     context->commands.failed |=
         !VAT_RESERVE(allocator, &groups->groups, joining.member.group + 1) ||
         !VAT_RESERVE(allocator, &groups->members, index + 1);

@@ -79,6 +79,10 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
 vat_variant vat_posing_variant(const vat_context_plan *context, const vat_crowd *crowd, bool listed,
                                bool skinned, bool fades);
 
+// The same for the matrices of what is attached to those models.
+vat_variant vat_attaching_variant(const vat_context_plan *context, const vat_crowd *crowd,
+                                  bool skinned);
+
 static inline bool vat_group_always_has_palettes(const vat_group *group) {
     return group->always & (VAT_SWITCH_SKINNED | VAT_SWITCH_BONES_2D);
 }

@@ -1,16 +1,18 @@
 #include "layout.h"
 
+#include "attachment_layout.h"
 #include "format/format.h"
 #include "palette_layout.h"
 
 #include <stdio.h>
 
-#define LOCATIONS(X)                                                                               \
-    X(POSITION)                                                                                    \
-    X(UV)                                                                                          \
-    X(PLAY)                                                                                        \
-    X(XY)                                                                                          \
-    X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(COLOR) X(MATERIAL) X(BIND_POSITION) \
+#define LOCATIONS(X)                                                                          \
+    X(POSITION)                                                                               \
+    X(UV)                                                                                     \
+    X(PLAY)                                                                                   \
+    X(XY)                                                                                     \
+    X(Z)                                                                                      \
+    X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(COLOR) X(MATERIAL) X(BIND_POSITION) \
         X(BIND_NORMAL) X(BONES) X(WEIGHTS) X(ITEM)
 
 #define AS_ENUMERATOR(name) AT_##name,
@@ -266,6 +268,33 @@ static const constant palette_constants[] = {
     FIELD(PART_STATE_DARK, part_state, dark),
     FIELD(PART_STATE_PLACEMENT, part_state, placement),
     FIELD(PART_STATE_MASK_MIX, part_state, mask_mix),
+    SAME(APPEARANCE_ATTACHED),
+    SAME(REGION_ATTACHMENTS),
+    SAME(REGION_PARENTS),
+    SAME(CHUNK_GATE),
+    SAME(CHUNK_SKIPS_FIRST),
+    SAME(CHUNK_SKIPS_LAST),
+    SAME(MOUNT_POSITION_ONLY),
+    SAME(MOUNT_Y_DOWN),
+    TEXELS(PARENT_TEXELS, parent),
+    FIELD(PARENT_GATE, parent, gate),
+    TEXELS(MOUNT_TEXELS, mount),
+    FIELD(MOUNT_TABLES, mount, tables),
+    FIELD(MOUNT_JOINT, mount, joint),
+    FIELD(MOUNT_CHANNEL, mount, channel),
+    FIELD(MOUNT_HELD_TRANSFORM, mount, held_transform),
+    FIELD(MOUNT_FIRST_COPY, mount, first_copy),
+    FIELD(MOUNT_COPY_COUNT, mount, copy_count),
+    FIELD(MOUNT_STOP_COUNT, mount, stop_count),
+    FIELD(MOUNT_FLAGS, mount, flags),
+    FIELD(MOUNT_OFFSET, mount, offset),
+    FIELD(ATTACHMENT_SLOT, attachment_job, slot),
+    FIELD(ATTACHMENT_PARENT, attachment_job, parent),
+    FIELD(ATTACHMENT_MOUNT, attachment_job, mount),
+    FIELD(ATTACHMENT_HELD, attachment_job, held),
+    FIELD(SLOT_COPY_PART, slot_copy, part),
+    FIELD(SLOT_COPY_COPY, slot_copy, copy),
+    FIELD(SLOT_COPY_STOP, slot_copy, stop),
     FIELD(JOB_KEY, palette_job, key),
     FIELD(JOB_PALETTE, palette_job, palette),
     FIELD(JOB_HELD, palette_job, held),

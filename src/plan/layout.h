@@ -78,8 +78,8 @@ typedef struct vat_gpu_chunk {
 // ---- A model's tables ---------------------------------------------------------------------------
 // From the model's address upwards: a texel for each frame, of which each clip's first is its
 // vat_gpu_clip; then for each clip_skin a vat_gpu_clip_skin, followed by a vat_gpu_track for each
-// part and bone; then its skeleton (palette_layout.h). From that address downwards: a vat_gpu_page
-// for each part.
+// part, bone and socket; then its skeleton (palette_layout.h). From that address downwards: a
+// vat_gpu_page for each part.
 
 typedef struct vat_gpu_clip {
     uint32_t clip_skin_address; // of this clip in skin 0
@@ -140,11 +140,13 @@ typedef enum vat_region {
     VAT_REGION_PLAY,
     VAT_REGION_APPEARANCE,
     VAT_REGION_FADE,
-    VAT_REGION_MODELS,     // a vat_gpu_model_entry for each
-    VAT_REGION_CHUNKS,     // VAT_CHUNK_CORNERS vertices for each
-    VAT_REGION_FLIPBOOKS,  // words; see vat_gpu_flipbook
-    VAT_REGION_DRAW_LIST,  // words: the slots that one view shows, for its chunks
-    VAT_REGION_HELD_POSES, // see held_cells.h
+    VAT_REGION_MODELS,      // a vat_gpu_model_entry for each
+    VAT_REGION_CHUNKS,      // VAT_CHUNK_CORNERS vertices for each
+    VAT_REGION_FLIPBOOKS,   // words; see vat_gpu_flipbook
+    VAT_REGION_DRAW_LIST,   // words: the slots that one view shows, for its chunks
+    VAT_REGION_HELD_POSES,  // see held_cells.h
+    VAT_REGION_ATTACHMENTS, // see attachment_layout.h
+    VAT_REGION_PARENTS,
     VAT_REGION_COUNT,
     VAT_STREAM_COUNT = VAT_REGION_MODELS,
 } vat_region;
@@ -166,6 +168,7 @@ typedef struct vat_gpu_appearance {
 
 #define VAT_APPEARANCE_SKIN 0x000003FFu
 #define VAT_APPEARANCE_MODEL 0x00FF0000u
+#define VAT_APPEARANCE_ATTACHED 0x02000000u
 #define VAT_APPEARANCE_STEP 0x7C000000u // 0 hides the instance
 #define VAT_APPEARANCE_EPOCH 0x80000000u
 

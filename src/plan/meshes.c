@@ -20,6 +20,11 @@ void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
             continue;
         mesh->shown = vat_allocate(allocator, member->model->asset->submesh_count, 1);
         context->commands.failed |= !mesh->shown;
+        if (crowd->desc.attachments) {
+            mesh->first_quads =
+                vat_allocate(allocator, member->model->asset->submesh_count + 1, sizeof(uint32_t));
+            context->commands.failed |= !mesh->first_quads;
+        }
         mesh->first_chunk = meshes->chunk_room;
         if (has_chunks(context, crowd, &groups->groups.items[member->group]))
             meshes->chunk_room += chunks_for((size_t)member->model->asset->info.triangle_count);
@@ -32,6 +37,7 @@ void vat_forget_meshes(vat_commands *commands, vat_meshes *meshes) {
         vat_retire_id(commands, &mesh->vertex_array);
         vat_retire_id(commands, &mesh->indices);
         vat_release(&commands->arena.allocator, mesh->shown);
+        vat_release(&commands->arena.allocator, mesh->first_quads);
     }
     vat_release(&commands->arena.allocator, meshes->by_model.items);
     *meshes = (vat_meshes){0};
@@ -106,6 +112,8 @@ static size_t cut_into_quads(const vat_atlas *atlas, const vat_group_member *mem
                                                member->texture_slots);
             at += paired ? 6 : 3;
         }
+        if (mesh->first_quads)
+            mesh->first_quads[i + 1] = (uint32_t)quads;
     }
     return quads;
 }
@@ -140,7 +148,7 @@ bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
             upload_indices(&context->commands, member->model->asset, mesh);
         if (has_chunks(context, crowd, group))
             upload_chunks(context, data, member, mesh);
-        chunks_changed |= mesh->chunk_count != chunk_count;
+        chunks_changed |= mesh->chunk_count != chunk_count || crowd->instances.links.at_slots > 0;
     }
     return chunks_changed;
 }

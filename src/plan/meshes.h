@@ -14,6 +14,7 @@ typedef struct vat_mesh {
     uint32_t index_count, opaque_count;
     // As chunks, if its group mixes or the crowd has flipbooks.
     uint32_t first_chunk, chunk_count;
+    uint32_t *first_quads; // by submesh, and then their end; in a crowd with `attachments`
 } vat_mesh;
 
 // A zeroed one has none yet.
@@ -28,7 +29,7 @@ void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
                      const vat_crowd *crowd);
 void vat_forget_meshes(vat_commands *commands, vat_meshes *meshes);
 
-// Uploads those whose triangles have changed, and says whether the count of some chunks has.
+// Uploads those whose triangles have changed, and says whether lists of chunks are out of date.
 bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
                      const vat_crowd_data *data, const vat_crowd *crowd);
 

@@ -5,7 +5,7 @@
 
 static size_t clip_skin_texels(const vat_asset *asset) {
     return (sizeof(vat_gpu_clip_skin) +
-            (asset->part_count + asset->bone_count) * sizeof(vat_gpu_track)) /
+            vat_socket_channel(asset, asset->info.socket_count) * sizeof(vat_gpu_track)) /
            VAT_TEXEL_BYTES;
 }
 
@@ -63,7 +63,8 @@ static void write_clip_skin(const vat_gpu_model *model, uint32_t clip_skin, void
     vat_point_to_skeleton(asset, model->tables + (uint32_t)texels_before_skeleton(asset), clip_skin,
                           header);
     vat_gpu_track *tracks = (vat_gpu_track *)(header + 1);
-    for (uint32_t channel = 0; channel < asset->part_count + asset->bone_count; channel++)
+    for (uint32_t channel = 0; channel < vat_socket_channel(asset, asset->info.socket_count);
+         channel++)
         tracks[channel] = encode_track(model, &vat_tracks_of(asset, clip_skin)[channel], channel);
 }
 

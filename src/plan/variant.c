@@ -27,6 +27,8 @@ static const struct {
 };
 
 static bool posing_is_legal(vat_variant variant) {
+    if (variant & S(ATTACHMENTS)) // unlike palettes, these are wanted in vertex mode without fades
+        variant = (variant & ~(vat_variant)S(ATTACHMENTS)) | S(FADE);
     const vat_variant allowed = S(POSING) | S(LISTED) | S(SINGLY) | S(3D) | S(SKINNED) | S(FADE);
     return !(variant & ~allowed) && !(variant & S(LISTED) && variant & S(SINGLY)) &&
            (variant & S(3D) ? variant & (S(SKINNED) | S(FADE)) : !(variant & S(SKINNED)));
@@ -40,6 +42,8 @@ static bool palettes_are_legal(vat_variant variant) {
 }
 
 bool vat_variant_is_legal(vat_variant variant) {
+    if (variant & S(ATTACHMENTS) && !(variant & (S(LISTED) | S(SINGLY))))
+        return false;
     if (variant & S(POSING))
         return posing_is_legal(variant);
     if (variant & S(PATCHES))
@@ -93,10 +97,12 @@ static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
     if (variant & (S(POSING) | S(PALETTES) | S(BONES_2D))) {
         add(source, joints_glsl);
         add(source, palettes_glsl);
-        add(source, variant & S(POSING) ? palette_vert : skinning_glsl);
+        add(source, variant & S(POSING) ? posing_glsl : skinning_glsl);
     }
-    if (variant & S(POSING))
+    if (variant & S(POSING)) {
+        add(source, variant & S(ATTACHMENTS) ? attach_vert : palette_vert);
         return;
+    }
     add(source, mesh_glsl);
     add(source, flipbook_glsl);
     add(source, crowd_vert);
@@ -120,7 +126,7 @@ void vat_write_shader_source(vat_shader_source *source, vat_variant variant, boo
         return;
     }
     if (variant & S(POSING)) {
-        add(source, palette_frag);
+        add(source, variant & S(ATTACHMENTS) ? patch_frag : palette_frag);
         return;
     }
     add(source, pages_glsl);

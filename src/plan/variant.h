@@ -21,6 +21,7 @@
     X(BONES_2D)       /* bones move it in the clips that have no vertex data for it */ \
     X(PALETTES)       /* bones come from palettes, and fades go by the skeleton */ \
     X(FADE)           /* the instance may be in a crossfade */ \
+    X(ATTACHMENTS)    /* it may be attached; with POSING, points write its parent matrix */ \
     /* Where texels come from. */ \
     X(ATLAS)          /* the array texture of the library's own 2D pages */ \
     X(ONE_LAYER)      /* all come from the one layer of it that a uniform gives */ \

@@ -18,7 +18,9 @@ static bool build_list(vat_view_plan *view, const vat_scene *scene) {
     vat_choose_details(crowd, &(vat_detail_rules){scene->bounds, view->camera, view->detail},
                        view->details.items);
     return vat_build_draw_list(&view->list, crowd, scene->groups, scene->meshes,
-                               view->details.items);
+                               view->details.items) &&
+           (crowd->instances.links.at_slots == 0 ||
+            vat_paint_at_slots(&view->list, crowd, scene->meshes, scene->stops));
 }
 
 void vat_plan_view(vat_context_plan *context, vat_view_plan *view, const vat_scene *scene,

@@ -4,6 +4,7 @@
 
 #include "draw_list.h"
 #include "palette_jobs.h"
+#include "slot_painting.h"
 
 // A zeroed one, given its `detail`, has seen nothing yet.
 typedef struct vat_view_plan {
@@ -26,6 +27,7 @@ typedef struct vat_scene {
     const vat_meshes *meshes;
     const vat_bounds *bounds; // NULL if the crowd neither culls nor has LOD
     uint32_t version;         // changes whenever something but the order would change a list
+    const vat_slot_stops *stops;
 } vat_scene;
 
 // Takes the camera. In a listed crowd, builds and uploads the list if anything has changed it.

@@ -74,11 +74,26 @@ void vat_show_instance(vat_crowd *crowd, uint32_t slot, bool shown) {
     crowd->changes.bounds = crowd->changes.population = true;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+void vat_show_family(vat_crowd *crowd, uint32_t slot) {
+    const vat_link *link = vat_link_at(&crowd->instances.links, slot);
+    bool parent_shows =
+        link->parent == VAT_NO_SLOT || vat_has_bit(&crowd->instances.shown, link->parent);
+    vat_show_instance(crowd, slot, parent_shows && !link->hidden);
+    VAT_FOR_CHILDREN(child, &crowd->instances.links, slot) {
+        vat_show_family(crowd, child);
+    }
+}
+
 vat_result vat_set_hidden(vat_crowd *crowd, vat_instance instance, bool hidden) {
     uint32_t slot;
     vat_result result = vat_look_up(crowd, instance, &slot);
-    if (!result)
+    if (!result && crowd->desc.attachments) {
+        vat_link_at(&crowd->instances.links, slot)->hidden = hidden;
+        vat_show_family(crowd, slot);
+    } else if (!result) {
         vat_show_instance(crowd, slot, !hidden);
+    }
     return result;
 }
 

@@ -37,6 +37,8 @@ static vat_result reserve(vat_crowd *crowd, uint32_t capacity) {
         (!crowd->desc.fades || (vat_reserve_fades(allocator, &crowd->fades, capacity) &&
                                 vat_reserve_held_poses(allocator, &crowd->held_poses, capacity))) &&
         (!crowd->schedules.exist || reserve_schedules(crowd, capacity)) &&
+        (!crowd->desc.attachments ||
+         vat_reserve_links(allocator, &crowd->instances.links, capacity)) &&
         vat_reserve_instances(allocator, &crowd->instances, capacity);
     return reserved ? VAT_OK : vat_report_memory(crowd->environment);
 }
@@ -68,6 +70,8 @@ void vat_release_crowd(vat_crowd *crowd) {
     const vat_allocator *allocator = &crowd->environment->allocator;
     vat_release_model_table(allocator, &crowd->models);
     vat_release_instances(allocator, &crowd->instances);
+    vat_release_links(allocator, &crowd->instances.links);
+    VAT_RELEASE_LIST(allocator, &crowd->mounts);
     vat_release_order(allocator, &crowd->order);
     vat_release_fades(allocator, &crowd->fades);
     vat_release_held_poses(allocator, &crowd->held_poses);
@@ -79,10 +83,10 @@ void vat_release_crowd(vat_crowd *crowd) {
 }
 
 size_t vat_crowd_bytes(const vat_crowd *crowd) {
-    return vat_instances_bytes(&crowd->instances) + vat_order_bytes(&crowd->order) +
-           vat_fades_bytes(&crowd->fades) + vat_held_poses_bytes(&crowd->held_poses) +
-           vat_changes_bytes(&crowd->changes) + vat_timers_bytes(&crowd->schedules.timers) +
-           VAT_COLUMN_BYTES(crowd->schedules.by_slot);
+    return vat_instances_bytes(&crowd->instances) + vat_links_bytes(&crowd->instances.links) +
+           vat_order_bytes(&crowd->order) + vat_fades_bytes(&crowd->fades) +
+           vat_held_poses_bytes(&crowd->held_poses) + vat_changes_bytes(&crowd->changes) +
+           vat_timers_bytes(&crowd->schedules.timers) + VAT_COLUMN_BYTES(crowd->schedules.by_slot);
 }
 
 vat_result vat_make_room_for_instance(vat_crowd *crowd) {

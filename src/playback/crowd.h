@@ -5,6 +5,7 @@
 #include "fades.h"
 #include "held_poses.h"
 #include "model_table.h"
+#include "mounts.h"
 #include "order.h"
 #include "schedule.h"
 #include "timers.h"
@@ -30,6 +31,7 @@ struct vat_crowd {
     bool interpolate;
 
     vat_model_table models;
+    vat_mounts mounts;
     vat_instances instances;
     vat_painter_order order;
     vat_fades fades;
@@ -85,6 +87,11 @@ static inline vat_held_pose *vat_held_pose_of(const vat_crowd *crowd,
 // NULL in a crowd that has no schedules.
 static inline vat_schedule *vat_schedule_of(const vat_crowd *crowd, uint32_t slot) {
     return crowd->schedules.exist ? &VAT_AT(crowd->schedules.by_slot, slot) : NULL;
+}
+
+// For an instance that is attached.
+static inline const vat_mount *vat_mount_of(const vat_crowd *crowd, uint32_t slot) {
+    return &crowd->mounts.items[vat_link_at(&crowd->instances.links, slot)->mount];
 }
 
 static inline bool vat_is_3d(const vat_crowd *crowd) {

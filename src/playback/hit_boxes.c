@@ -1,46 +1,54 @@
 #include "hit_boxes.h"
 
-#include "base/affine.h"
+#include "format/pose.h"
 
-// One instance's hit boxes at the crowd's time.
+// One instance's hit boxes at the crowd's time. In a fade they come from its whole pose. Otherwise
+// each is read from the clip when it is wanted.
 typedef struct posed_boxes {
     vat_moment moment;
+    vat_pose *pose;
     vat_affine to_world;
 } posed_boxes;
 
-static vat_affine world_of(const vat_crowd *crowd, uint32_t slot) {
-    vat_affine world;
-    vat_linear_affine(vat_state_of(crowd, slot), world.m);
-    vat_position_of(crowd, slot, world.m + 9);
-    return world;
-}
-
-static posed_boxes pose_boxes(vat_crowd *crowd, const vat_auto_step *step, uint32_t slot) {
+static posed_boxes pose_boxes(vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                              vat_affine to_world) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
-    const vat_fade *fade = vat_fade_of(crowd, state);
-    bool old_is_stronger = fade && vat_fade_weight(fade, crowd->now) < 0.5f;
-    return (posed_boxes){
-        vat_drawn_moment(crowd, step, slot, old_is_stronger ? &fade->cursor : &state->cursor),
-        world_of(crowd, slot)};
+    void *memory = crowd->models.pose_memory.items;
+    return (posed_boxes){vat_drawn_moment(crowd, step, slot, &state->cursor),
+                         state->fade ? vat_drawn_pose(crowd, step, slot, memory) : NULL, to_world};
 }
 
 static bool is_active(const posed_boxes *boxes, uint32_t part) {
-    return boxes->moment.asset->parts[part].is_hit_box && vat_state_at(&boxes->moment, part).copy;
+    const vat_asset *asset = boxes->moment.asset;
+    return asset->parts[part].is_hit_box &&
+           (boxes->pose ? vat_posed_mask(boxes->pose, asset, part) != NULL
+                        : vat_state_at(&boxes->moment, part).copy != 0);
 }
 
-// Writes the crowd's `hit_box_info`. Its points go in the memory for poses, which has more room.
+// Writes x, y and z of each vertex into the memory for poses, which has more room than that.
+static float *read_box(vat_crowd *crowd, const vat_moment *moment, uint32_t part) {
+    float *points = (float *)(void *)crowd->models.pose_memory.items;
+    vat_keys keys = vat_keys_at(moment, part);
+    for (size_t v = 0; v < moment->asset->parts[part].vertex_count; v++) {
+        float from[3], to[3];
+        vat_decode_position(keys.values[0] + v, false, &moment->clip->range, from);
+        vat_decode_position(keys.values[1] + v, false, &moment->clip->range, to);
+        for (size_t i = 0; i < 3; i++)
+            points[3 * v + i] = vat_mix(from[i], to[i], keys.mix);
+    }
+    return points;
+}
+
+// Writes the crowd's `hit_box_info`. It may be called once for each box of a pose.
 static const vat_hit_box_info *place_box(vat_crowd *crowd, const posed_boxes *boxes,
                                          uint32_t index) {
-    const vat_part *part = &boxes->moment.asset->parts[index];
-    float *points = (float *)(void *)crowd->models.pose_memory.items;
-    vat_keys keys = vat_keys_at(&boxes->moment, index);
+    const vat_asset *asset = boxes->moment.asset;
+    const vat_part *part = &asset->parts[index];
+    float *points = boxes->pose ? vat_posed_mask(boxes->pose, asset, index)
+                                : read_box(crowd, &boxes->moment, index);
     for (size_t v = 0; v < part->vertex_count; v++) {
-        float from[3], to[3], world[3];
-        vat_decode_position(keys.values[0] + v, false, &boxes->moment.clip->range, from);
-        vat_decode_position(keys.values[1] + v, false, &boxes->moment.clip->range, to);
-        const float local[] = {vat_mix(from[0], to[0], keys.mix), vat_mix(from[1], to[1], keys.mix),
-                               0};
-        vat_transform_point(boxes->to_world.m, local, world);
+        float world[3];
+        vat_transform_point(boxes->to_world.m, points + 3 * v, world);
         memcpy(points + 2 * v, world, 2 * sizeof *points);
     }
     crowd->hit_box_info = (vat_hit_box_info){part->name, (int)part->vertex_count, points};
@@ -55,7 +63,7 @@ const vat_hit_box_info *vat_find_hit_box(vat_crowd *crowd, const vat_auto_step *
     const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, slot));
     if (index < 0 || index >= asset->info.hit_box_count)
         return NULL;
-    posed_boxes boxes = pose_boxes(crowd, step, slot);
+    posed_boxes boxes = pose_boxes(crowd, step, slot, vat_world_affine(crowd, step, slot));
     for (uint32_t part = 0; part < asset->mask_count; part++)
         if (is_active(&boxes, part) && index-- == 0)
             return place_box(crowd, &boxes, part);
@@ -74,11 +82,18 @@ static bool contains(const vat_hit_box_info *box, const float point[2]) {
     return inside;
 }
 
-// A clip's range, unlike its bounds, takes in its masks.
-static bool is_in_range(const posed_boxes *boxes, const float point[2]) {
-    vat_box range = vat_transform_box(boxes->to_world.m, &boxes->moment.clip->range);
-    return point[0] >= range.min[0] && point[0] <= range.max[0] && point[1] >= range.min[1] &&
-           point[1] <= range.max[1];
+// Around the instance's masks, in its model's space. A clip's range takes those in, as its bounds
+// do not. A fade may swing one about any joint.
+static vat_box range_of(const vat_crowd *crowd, const vat_instance_state *state) {
+    const vat_asset *asset = vat_asset_of(crowd, state);
+    vat_box box = asset->clips[state->cursor.clip].range;
+    if (!state->fade)
+        return box;
+    for (int clip = 0; clip < asset->info.clip_count; clip++)
+        vat_box_add_box(&box, &asset->clips[clip].range);
+    float margin = vat_longest_side(&box) + asset->skeleton.reach;
+    return (vat_box){{box.min[0] - margin, box.min[1] - margin},
+                     {box.max[0] + margin, box.max[1] + margin}};
 }
 
 // The name of the instance's last hit box that has the point inside, or NULL.
@@ -87,9 +102,13 @@ static const char *find_hit(vat_crowd *crowd, const vat_auto_step *step, uint32_
     const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, slot));
     if (asset->info.hit_box_count == 0 || !vat_has_bit(&crowd->instances.shown, slot))
         return NULL;
-    posed_boxes boxes = pose_boxes(crowd, step, slot);
-    if (!is_in_range(&boxes, point))
-        return NULL;
+    vat_affine to_world = vat_world_affine(crowd, step, slot);
+    vat_box range = range_of(crowd, vat_state_of(crowd, slot));
+    range = vat_transform_box(to_world.m, &range);
+    for (int i = 0; i < 2; i++)
+        if (point[i] < range.min[i] || point[i] > range.max[i])
+            return NULL;
+    posed_boxes boxes = pose_boxes(crowd, step, slot, to_world);
     for (uint32_t part = asset->mask_count; part-- > 0;)
         if (is_active(&boxes, part) && contains(place_box(crowd, &boxes, part), point))
             return asset->parts[part].name;

@@ -7,8 +7,7 @@
 #include "base/bitset.h"
 #include "base/column.h"
 #include "cursor.h"
-
-#define VAT_NO_SLOT UINT32_MAX
+#include "links.h"
 
 enum {
     VAT_MAX_INSTANCES = 1 << 24,
@@ -48,6 +47,7 @@ typedef struct vat_instances {
     vat_bitset shown; // alive, and not hidden
     uint32_t shown_count, mirrored_count;
     vat_dirty_set scratch; // of slots; empty between calls
+    vat_links links;
 } vat_instances;
 
 // `serial` differs among all the crowds of a context, so that none accepts another's handles.

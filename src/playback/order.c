@@ -118,6 +118,18 @@ static uint32_t read_keys(const void *argument, uint32_t first, uint32_t end,
     return count;
 }
 
+// An attachment takes its place from its root.
+static uint32_t read_keys_of_roots(const void *argument, uint32_t first, uint32_t end,
+                                   vat_sort_item *items) {
+    const vat_links *links = &((const key_source *)argument)->instances->links;
+    uint32_t count = read_keys(argument, first, end, items), roots = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        items[roots] = items[i];
+        roots += !vat_has_bit(&links->attached, items[i].value);
+    }
+    return roots;
+}
+
 static void copy_spawn_order(vat_painter_order *order) {
     uint32_t *place = order->places.items;
     for (uint32_t index = 0; index < order->spawned_count; index++)
@@ -129,12 +141,16 @@ void vat_settle_order(const vat_environment *environment, vat_painter_order *ord
                       const vat_instances *instances) {
     if (!order->stale)
         return;
+    uint32_t attached = instances->links.count, live = instances->live;
     if (order->rule == VAT_ORDER_SPAWN)
         copy_spawn_order(order);
     else
-        vat_sort(environment, &order->sorter, read_keys, &(key_source){order, instances},
-                 order->spawned_count, order->places.items);
-    order->places.count = instances->live;
+        vat_sort(environment, &order->sorter, attached ? read_keys_of_roots : read_keys,
+                 &(key_source){order, instances}, order->spawned_count, order->places.items);
+    if (attached)
+        vat_order_families(&instances->links, order->places.items,
+                           order->rule == VAT_ORDER_SPAWN ? live : live - attached, live);
+    order->places.count = live;
     order->stale = false;
     order->version++;
 }
@@ -144,7 +160,8 @@ uint32_t vat_count_before(const vat_painter_order *order, const vat_instances *i
     uint32_t low = 0, high = instances->live;
     float sign = key_sign(order);
     while (order->rule != VAT_ORDER_SPAWN && low < high) {
-        uint32_t middle = (low + high) / 2, slot = order->places.items[middle];
+        uint32_t middle = (low + high) / 2;
+        uint32_t slot = vat_root_of(&instances->links, order->places.items[middle]);
         if (sign * y_or_key_of(instances, order->rule == VAT_ORDER_Y, slot) <= sign * y_or_key)
             low = middle + 1;
         else

@@ -1,6 +1,7 @@
 // Bounds are tested first, and then triangles, masks and the atlas's alpha.
 #include "pick.h"
 
+#include "attach.h"
 #include "base/geometry.h"
 #include "base/pixels.h"
 #include "format/pose.h"
@@ -43,6 +44,34 @@ static bool meets_box(vat_ray r, const vat_box *box) {
         r.far_t = vat_min(r.far_t, vat_max(a, b));
     }
     return r.near_t <= r.far_t;
+}
+
+// The same for an attached instance, or false if the ray is nowhere near it: finding its socket
+// costs far more than a box.
+static bool ray_in_attached(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
+                            vat_ray *r) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_affine affine, inverse;
+    vat_box box = vat_reach_box(crowd, state);
+    vat_ray from_root = *r;
+    vec3 root;
+    float scale;
+    vat_linear_affine(state, affine.m);
+    vat_position_of(crowd, slot, affine.m + 9);
+    box = vat_carry_box(crowd, slot, vat_transform_box(affine.m, &box), &scale);
+    vat_position_of(crowd, vat_root_of(&crowd->instances.links, slot), root);
+    glm_vec3_sub(r->origin, root, from_root.origin);
+    if (!meets_box(from_root, &box))
+        return false;
+    affine = vat_world_affine(crowd, step, slot);
+    if (!vat_is_3d(crowd))
+        glm_vec3_crossn(affine.m, affine.m + 3, affine.m + 6);
+    if (!vat_invert_affine(&affine, &inverse))
+        return false;
+    const vat_ray world = *r;
+    vat_transform_point(inverse.m, world.origin, r->origin);
+    vat_transform_vector(inverse.m, world.direction, r->direction);
+    return true;
 }
 
 static bool mask_lets_through(const vat_part_info *part, float x, float y) {
@@ -119,7 +148,9 @@ static bool meets_instance(vat_crowd *crowd, const vat_auto_step *step, uint32_t
     const vat_instance_state *state = vat_state_of(crowd, slot);
     vat_ray local = *world;
     if (!vat_has_bit(&crowd->instances.shown, slot) || state->tint >> 24 == 0 ||
-        !ray_in_model(crowd, slot, &local))
+        !(vat_is_attached(&crowd->instances.links, slot)
+              ? ray_in_attached(crowd, step, slot, &local)
+              : ray_in_model(crowd, slot, &local)))
         return false;
     vat_box box = vat_reach_box(crowd, state);
     if (!meets_box(local, &box))

@@ -3,6 +3,8 @@
 #include "base/geometry.h"
 #include "format/pose.h"
 
+#include <stdio.h>
+
 // A fade can carry a part a little outside the bounds of both clips.
 #define FADE_MARGIN 0.125f
 
@@ -138,11 +140,13 @@ const vat_instance_info *vat_describe_instance(vat_crowd *crowd, const vat_auto_
     vat_position_of(crowd, slot, info->position);
     vat_decode_rotation(state->rotation, info->orientation);
     vat_decode_color(state->tint, info->tint);
-    float affine[12];
     vat_box box = vat_mixed_box(crowd, step, slot);
-    vat_linear_affine(state, affine);
-    vat_position_of(crowd, slot, affine + 9);
-    info->bounds = vat_transform_box(affine, &box);
+    info->bounds = vat_transform_box(vat_world_affine(crowd, step, slot).m, &box);
+    if (vat_is_attached(&crowd->instances.links, slot)) {
+        const vat_link *link = vat_link_at(&crowd->instances.links, slot);
+        info->parent = vat_handle_of(&crowd->instances, link->parent);
+        info->hidden = link->hidden;
+    }
     return info;
 }
 
@@ -190,6 +194,27 @@ static void socket_in_model(const vat_crowd *crowd, const vat_auto_step *step, u
         affine[i] = vat_mix(before[i], affine[i], weight);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+vat_affine vat_world_affine(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot) {
+    vat_affine own, socket = VAT_IDENTITY;
+    vat_linear_affine(vat_state_of(crowd, slot), own.m);
+    vat_position_of(crowd, slot, own.m + 9);
+    if (!vat_is_attached(&crowd->instances.links, slot))
+        return own;
+    const vat_mount *mount = vat_mount_of(crowd, slot);
+    uint32_t parent = vat_link_at(&crowd->instances.links, slot)->parent;
+    if (mount->socket >= 0)
+        socket_in_model(crowd, step, parent, mount->socket, socket.m);
+    // Both instances' scales stand them upright, and only one may.
+    for (int i = 3; crowd->desc.y_down && i < 6; i++)
+        socket.m[i] = -socket.m[i];
+    vat_affine above = vat_world_affine(crowd, step, parent);
+    above = vat_multiply_affines(&above, &socket);
+    if (mount->position_only)
+        memcpy(above.m, VAT_IDENTITY.m, 9 * sizeof *above.m);
+    return vat_multiply_affines(&above, &own);
+}
+
 vat_result vat_find_socket_matrix(vat_crowd *crowd, const vat_auto_step *step,
                                   vat_instance instance, int socket, float *matrix) {
     uint32_t slot;
@@ -200,18 +225,14 @@ vat_result vat_find_socket_matrix(vat_crowd *crowd, const vat_auto_step *step,
     const vat_asset *asset = vat_asset_of(crowd, state);
     if (!matrix)
         return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "the socket's matrix is NULL");
-    if (socket < 0 || socket >= asset->info.socket_count + asset->info.bone_count)
-        return vat_report(crowd->environment, VAT_ERROR_NOT_FOUND,
-                          "the model has no socket %d; bake it with --sockets", socket);
-    float local[12], world[12];
-    socket_in_model(crowd, step, slot, socket, local);
-    vat_linear_affine(state, world);
-    for (size_t column = 0; column < 3; column++) {
-        vat_transform_point(world, local + 3 * column, matrix + 4 * column);
-        matrix[4 * column + 3] = 0;
+    if (socket < 0 || socket >= asset->info.socket_count + asset->info.bone_count) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", socket);
+        return vat_report_no_socket(crowd->models.entries.items[state->model].model, number);
     }
-    vat_position_of(crowd, slot, world + 9);
-    vat_transform_point(world, local + 9, matrix + 12);
-    matrix[15] = 1;
+    vat_affine local, world = vat_world_affine(crowd, step, slot);
+    socket_in_model(crowd, step, slot, socket, local.m);
+    world = vat_multiply_affines(&world, &local);
+    vat_affine_to_matrix(&world, matrix);
     return VAT_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef VAT_QUERY_H
 #define VAT_QUERY_H
 
+#include "base/affine.h"
 #include "crowd.h"
 #include "format/moment.h"
 
@@ -20,6 +21,9 @@ static inline void vat_position_of(const vat_crowd *crowd, uint32_t slot, float 
 
 // An instance's scale and rotation, as an affine without a translation.
 void vat_linear_affine(const vat_instance_state *state, float affine[12]);
+
+// From the instance's model to the world, through all that it is attached to.
+vat_affine vat_world_affine(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot);
 
 // Around all that the instance's clips in play can show, in the model's own space.
 vat_box vat_model_box(const vat_crowd *crowd, const vat_instance_state *state);

@@ -1,5 +1,6 @@
 #include "replace.h"
 
+#include "attach.h"
 #include "interruption.h"
 #include "play.h"
 
@@ -86,6 +87,7 @@ void vat_carry_instances(vat_crowd *crowd, int model, const vat_renumbering *ren
                          uint32_t *players) {
     vat_replace_players(&crowd->environment->allocator, &crowd->models.entries.items[model],
                         players);
+    vat_carry_attachments(crowd, crowd->models.entries.items[model].model, renumbering->old_asset);
     crowd->schedules.events.count = 0;
     crowd->changes.bounds = crowd->changes.clip_skins = true;
     for (uint32_t slot = 0; slot < crowd->instances.slot_count; slot++)
@@ -118,6 +120,7 @@ void vat_change_model(vat_crowd *crowd, uint32_t slot, int model) {
     entries[state->model].instance_count--;
     entries[model].instance_count++;
     state->model = (uint8_t)model;
+    vat_remount_children(crowd, slot);
     vat_count_as_player(crowd, slot, 1);
     vat_note_new_cursor(crowd, slot);
     vat_note_change(&crowd->changes, VAT_CHANGE_APPEARANCE, slot);

@@ -20,7 +20,7 @@ int vat_warn_of_gone_names(const vat_environment *environment, const vat_renumbe
 void vat_carry_instances(vat_crowd *crowd, int model, const vat_renumbering *renumbering,
                          uint32_t *players);
 
-// vat_set_model(), for the model at an index of the crowd's table.
+// vat_set_model(), for the model at an index of the crowd's table, after vat_prepare_remounting().
 void vat_change_model(vat_crowd *crowd, uint32_t slot, int model);
 
 #endif

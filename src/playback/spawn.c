@@ -29,6 +29,8 @@ vat_instance vat_add_instance(vat_crowd *crowd, const vat_spawn_desc *desc, int 
     state->frame_step = desc->frame_step ? (uint8_t)desc->frame_step : 1;
     VAT_AT(crowd->instances.users, slot) = desc->user;
     crowd->models.entries.items[model].instance_count++;
+    if (crowd->desc.attachments)
+        vat_init_link(&crowd->instances.links, slot, desc->hidden);
     vat_append_to_order(&crowd->order, &crowd->instances, &crowd->changes, slot);
     vat_write_spawn_values(crowd, slot, desc);
     vat_show_instance(crowd, slot, !desc->hidden);
@@ -38,11 +40,13 @@ vat_instance vat_add_instance(vat_crowd *crowd, const vat_spawn_desc *desc, int 
     return vat_handle_of(&crowd->instances, slot);
 }
 
-vat_result vat_remove(vat_crowd *crowd, vat_instance instance) {
-    uint32_t slot;
-    vat_result result = vat_look_up(crowd, instance, &slot);
-    if (result)
-        return result;
+// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+static void remove_family(vat_crowd *crowd, uint32_t slot) {
+    vat_links *links = &crowd->instances.links;
+    while (vat_first_child(links, slot) != VAT_NO_SLOT)
+        remove_family(crowd, vat_first_child(links, slot));
+    if (vat_is_attached(links, slot))
+        vat_unlink(links, slot);
     vat_end_fade(crowd, slot);
     vat_count_as_player(crowd, slot, -1);
     if (crowd->schedules.exist)
@@ -51,5 +55,12 @@ vat_result vat_remove(vat_crowd *crowd, vat_instance instance) {
     vat_remove_from_order(&crowd->order, &crowd->instances, &crowd->changes, slot);
     vat_free_slot(&crowd->instances, slot);
     crowd->changes.population = true;
-    return VAT_OK;
+}
+
+vat_result vat_remove(vat_crowd *crowd, vat_instance instance) {
+    uint32_t slot;
+    vat_result result = vat_look_up(crowd, instance, &slot);
+    if (!result)
+        remove_family(crowd, slot);
+    return result;
 }

@@ -1,0 +1,247 @@
+#include "attachments.h"
+
+enum {
+    MOUNT_TEXELS = sizeof(vat_gpu_mount) / VAT_TEXEL_BYTES,
+    POINTS_PER_JOB = sizeof(vat_gpu_parent) / VAT_TEXEL_BYTES,
+    SLOTS_PER_ROW = VAT_ROW_BYTES / sizeof(vat_gpu_parent),
+};
+
+typedef struct planning {
+    vat_context_plan *context;
+    vat_commands *commands;
+    vat_attachment_plan *plan;
+    const vat_attachment_scene *scene;
+    const vat_crowd *crowd;
+    const vat_links *links;
+} planning;
+
+// ---- Jobs ---------------------------------------------------------------------------------------
+
+static vat_gpu_mount encode_mount(const planning *p, const vat_mount *mount) {
+    const vat_asset *asset = mount->model->asset;
+    int model = vat_find_model(&p->crowd->models, mount->model);
+    vat_gpu_mount encoded = {.tables = p->scene->groups->members.items[model].model->tables,
+                             .stop_count = 1,
+                             .flags = (mount->position_only ? VAT_MOUNT_POSITION_ONLY : 0) |
+                                      (p->crowd->desc.y_down ? VAT_MOUNT_Y_DOWN : 0),
+                             .offset = VAT_IDENTITY};
+    if (mount->socket >= asset->info.socket_count) {
+        encoded.joint = (uint32_t)(mount->socket - asset->info.socket_count) + 1;
+    } else if (mount->socket >= 0) {
+        encoded.channel = vat_socket_channel(asset, mount->socket);
+        encoded.held_transform = encoded.channel - asset->part_count;
+        if (asset->skeleton.joint_count > 0) {
+            encoded.joint = (uint32_t)(asset->skeleton.sockets[mount->socket].joint + 1);
+            encoded.offset = asset->skeleton.sockets[mount->socket].offset;
+        }
+    }
+    return encoded;
+}
+
+// `texels` is the whole region, and the copies start at `next_copy`.
+static void write_mounts(const planning *p, void *texels, uint32_t next_copy) {
+    const vat_slot_stops *stops = &p->plan->stops;
+    vat_gpu_mount *out = texels;
+    for (uint32_t i = 0; i < p->crowd->mounts.count; i++, out++) {
+        const vat_mount *mount = &p->crowd->mounts.items[i];
+        *out = mount->model ? encode_mount(p, mount) : (vat_gpu_mount){0};
+        if (!mount->model || mount->slot_part < 0)
+            continue;
+        out->stop_count = vat_stop_count(stops, i);
+        out->first_copy = next_copy;
+        for (uint32_t stop = 0; stop < out->stop_count; stop++) {
+            const vat_slot_stop *run = vat_stop_of(stops, i, stop);
+            for (uint32_t index = run->first_submesh; index < run->end_submesh; index++) {
+                const vat_submesh *submesh = &mount->model->asset->submeshes[index];
+                ((vat_gpu_slot_copy *)texels)[next_copy++] =
+                    (vat_gpu_slot_copy){submesh->part, submesh->copy, stop};
+            }
+        }
+        out->copy_count = next_copy - out->first_copy;
+    }
+}
+
+static vat_attachment_level *level_of(const planning *p, uint32_t slot) {
+    return &p->plan->levels[vat_link_at(p->links, slot)->depth - 1];
+}
+
+static bool is_on_skinned(const planning *p, uint32_t slot) {
+    return vat_mount_of(p->crowd, slot)->model->asset->kind.is_skinned;
+}
+
+// Leaves each level's `job_count` at 0, for write_jobs() to count again.
+static void lay_out_levels(const planning *p) {
+    memset(p->plan->levels, 0, sizeof p->plan->levels);
+    for (uint32_t slot = vat_next_attached(p->links, 0); slot != VAT_NO_SLOT;
+         slot = vat_next_attached(p->links, slot + 1)) {
+        vat_attachment_level *level = level_of(p, slot);
+        level->job_count[is_on_skinned(p, slot)]++;
+        level->first_slot = level->end_slot == 0 ? slot : level->first_slot;
+        level->end_slot = slot + 1;
+    }
+    uint32_t next = 0;
+    for (vat_attachment_level *level = p->plan->levels; level < p->plan->levels + VAT_MAX_DEPTH;
+         level++)
+        for (int skinned = 0; skinned < 2; skinned++) {
+            level->first_job[skinned] = next;
+            next += level->job_count[skinned];
+            level->job_count[skinned] = 0;
+        }
+}
+
+static void write_jobs(const planning *p, vat_gpu_attachment_job *jobs) {
+    bool may_hold = p->crowd->fades.count > 0 && p->crowd->held_poses.entries.count > 0;
+    if (may_hold)
+        vat_sweep_held_cells(p->commands, p->scene->held, p->crowd);
+    p->plan->jobs_hold_poses = false;
+    for (uint32_t slot = vat_next_attached(p->links, 0); slot != VAT_NO_SLOT;
+         slot = vat_next_attached(p->links, slot + 1)) {
+        const vat_link *link = vat_link_at(p->links, slot);
+        vat_attachment_level *level = level_of(p, slot);
+        bool skinned = is_on_skinned(p, slot);
+        uint32_t held =
+            may_hold && vat_state_of(p->crowd, link->parent)->fade
+                ? vat_find_held_cell(p->commands, p->scene->held, p->crowd, link->parent)
+                : 0;
+        jobs[level->first_job[skinned] + level->job_count[skinned]++] =
+            (vat_gpu_attachment_job){slot, link->parent, link->mount, held};
+        p->plan->jobs_hold_poses |= held != 0;
+    }
+}
+
+static uint32_t first_job_texel(const planning *p) {
+    return (uint32_t)p->crowd->mounts.count * MOUNT_TEXELS;
+}
+
+static void upload_jobs(const planning *p) {
+    vat_attachment_plan *plan = p->plan;
+    p->commands->failed |= !vat_find_slot_stops(&plan->stops, p->crowd);
+    if (p->commands->failed)
+        return;
+    uint32_t first_copy = first_job_texel(p) + p->links->count;
+    size_t bytes = ((size_t)first_copy + plan->stops.submesh_count) * VAT_TEXEL_BYTES;
+    size_t wanted[VAT_REGION_COUNT] = {[VAT_REGION_ATTACHMENTS] = bytes,
+                                       [VAT_REGION_PARENTS] =
+                                           p->crowd->instances.slot_count * sizeof(vat_gpu_parent)};
+    vat_reserve_crowd_data(p->commands, p->scene->data, true, wanted);
+    void *texels = vat_write_region(p->commands, p->scene->data, VAT_REGION_ATTACHMENTS, 0, bytes);
+    if (!texels)
+        return;
+    write_mounts(p, texels, first_copy);
+    lay_out_levels(p);
+    write_jobs(p, (vat_gpu_attachment_job *)texels + first_job_texel(p));
+    if (plan->jobs_hold_poses)
+        vat_upload_held_cells(p->commands, p->scene->held, p->crowd, p->scene->data);
+    plan->has_jobs = true;
+    plan->link_version = p->links->version;
+    plan->held_serial = p->crowd->held_poses.latest_serial;
+}
+
+static bool jobs_are_current(const planning *p) {
+    const vat_attachment_plan *plan = p->plan;
+    return plan->has_jobs && plan->link_version == p->links->version &&
+           plan->held_serial == p->crowd->held_poses.latest_serial &&
+           !(plan->jobs_hold_poses && vat_any_dirty(&p->crowd->changes.slots[VAT_CHANGE_PLAY]));
+}
+
+// ---- Passes -------------------------------------------------------------------------------------
+
+static void reserve_objects(const planning *p) {
+    vat_attachment_plan *plan = p->plan;
+    size_t bytes = vat_array_bytes(VAT_TEXEL_TEXTURE, p->scene->data->sizes[VAT_REGION_PARENTS]);
+    if (bytes > plan->texture_bytes) {
+        vat_retire_id(p->commands, &plan->texture);
+        vat_create_array(p->commands, &plan->texture, VAT_TEXEL_TEXTURE, bytes);
+        plan->texture_bytes = bytes;
+    }
+    uint32_t needed = POINTS_PER_JOB * p->links->count, count = needed + needed / 2;
+    uint32_t *numbers =
+        needed > plan->number_count ? vat_command_data(p->commands, count, sizeof *numbers) : NULL;
+    if (!numbers)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        numbers[i] = i;
+    vat_refill_buffer(p->commands, &plan->numbers, VAT_VERTEX_BUFFER, numbers,
+                      count * sizeof *numbers);
+    plan->number_count = count;
+}
+
+static void draw_jobs(const planning *p, const vat_attachment_level *level, bool skinned,
+                      vat_draw_call draw) {
+    if (level->job_count[skinned] == 0)
+        return;
+    draw.variant = vat_attaching_variant(p->context, p->crowd, skinned);
+    draw.first = POINTS_PER_JOB * level->first_job[skinned];
+    draw.count = POINTS_PER_JOB * level->job_count[skinned];
+    if (!skinned)
+        vat_bind_unit(&draw, VAT_UNIT_WORDS, p->context->words.texture);
+    vat_add_draw(p->commands, &draw);
+}
+
+static void draw_level(const planning *p, const vat_attachment_level *level, vat_draw_call *draw) {
+    const vat_crowd_data *data = p->scene->data;
+    size_t first_row = level->first_slot / SLOTS_PER_ROW;
+    size_t last_row = (level->end_slot - 1) / SLOTS_PER_ROW;
+    size_t rows = p->plan->texture_bytes / VAT_ROW_BYTES;
+    draw->uniforms.layer[1] = rows < VAT_LAYER_ROWS ? (uint32_t)rows : VAT_LAYER_ROWS;
+    for (size_t layer = first_row / VAT_LAYER_ROWS; layer <= last_row / VAT_LAYER_ROWS; layer++) {
+        draw->uniforms.layer[0] = (uint32_t)layer;
+        vat_set_target(p->commands, p->plan->texture, (int)layer, VAT_TEXTURE_WIDTH,
+                       (int)draw->uniforms.layer[1]);
+        draw_jobs(p, level, false, *draw);
+        draw_jobs(p, level, true, *draw);
+    }
+    vat_copy_array(p->commands, data->array,
+                   data->offsets[VAT_REGION_PARENTS] + first_row * VAT_ROW_BYTES, p->plan->texture,
+                   first_row * VAT_ROW_BYTES, (last_row + 1 - first_row) * VAT_ROW_BYTES);
+}
+
+static void draw_levels(const planning *p, const vat_camera *camera) {
+    vat_attachment_plan *plan = p->plan;
+    reserve_objects(p);
+    vat_draw_call draw = {.raster.writes_color = true,
+                          .vertex_array = vat_need_id(p->commands, &plan->vertex_array),
+                          .bindings = {{VAT_FORMAT_CORNER_NUMBER, plan->numbers}},
+                          .uniforms.items = {first_job_texel(p)},
+                          .primitive = VAT_POINTS};
+    vat_set_clock_uniforms(p->crowd, p->scene->epochs, camera, &draw.uniforms);
+    vat_bind_unit(&draw, VAT_UNIT_TABLES, p->context->tables.texture);
+    vat_bind_crowd_data(p->scene->data, &draw);
+    for (int depth = 0; depth < VAT_MAX_DEPTH && plan->levels[depth].end_slot > 0; depth++)
+        draw_level(p, &plan->levels[depth], &draw);
+    vat_target_host(p->commands);
+    plan->now = p->crowd->now;
+    plan->interpolate = p->crowd->interpolate;
+    plan->camera = *camera;
+}
+
+static bool matrices_are_current(const planning *p, const vat_camera *camera) {
+    const vat_crowd *crowd = p->crowd;
+    for (int change = 0; change < VAT_CHANGE_KINDS; change++)
+        if (vat_any_dirty(&crowd->changes.slots[change]))
+            return false;
+    return p->plan->now == crowd->now && p->plan->interpolate == crowd->interpolate &&
+           (!(crowd->desc.auto_step_pixels > 0) || vat_same_camera(&p->plan->camera, camera));
+}
+
+void vat_plan_attachments(vat_context_plan *context, vat_attachment_plan *plan,
+                          const vat_attachment_scene *scene, const vat_camera *camera) {
+    const vat_crowd *crowd = scene->crowd;
+    planning p = {context, &context->commands, plan, scene, crowd, &crowd->instances.links};
+    if (p.links->count == 0 || p.commands->failed)
+        return;
+    if (!jobs_are_current(&p))
+        upload_jobs(&p);
+    else if (matrices_are_current(&p, camera))
+        return;
+    if (!p.commands->failed)
+        draw_levels(&p, camera);
+}
+
+void vat_forget_attachments(vat_commands *commands, vat_attachment_plan *plan) {
+    vat_retire_id(commands, &plan->texture);
+    vat_retire_id(commands, &plan->numbers);
+    vat_retire_id(commands, &plan->vertex_array);
+    vat_release_slot_stops(&commands->arena.allocator, &plan->stops);
+    *plan = (vat_attachment_plan){0};
+}

@@ -1,0 +1,54 @@
+// Attachments on the GPU. Before a draw, an offscreen pass works out each attached instance's
+// parent matrix from the clock, so the CPU does nothing for one while its family is still.
+//
+// A pass cannot write the crowd's texture, which it reads. So it draws into a texture of its own,
+// and the GPU copies the rows across. Each level of nesting is a pass, and reads the level before.
+#ifndef VAT_ATTACHMENTS_H
+#define VAT_ATTACHMENTS_H
+
+#include "attachment_layout.h"
+#include "encoding.h"
+#include "groups.h"
+#include "held_cells.h"
+#include "slot_painting.h"
+
+// The attachments at one depth.
+typedef struct vat_attachment_level {
+    uint32_t first_job[2], job_count[2]; // by whether their parents' models are skinned
+    uint32_t first_slot, end_slot;       // around them all
+} vat_attachment_level;
+
+// A zeroed one has nothing yet.
+typedef struct vat_attachment_plan {
+    vat_slot_stops stops;
+    vat_attachment_level levels[VAT_MAX_DEPTH];
+    bool has_jobs, jobs_hold_poses;
+    uint32_t link_version, held_serial; // that the jobs were made for
+
+    vat_gpu_id texture, numbers, vertex_array;
+    size_t texture_bytes;
+    uint32_t number_count;
+
+    // What the matrices were last worked out for, besides the instances.
+    double now;
+    bool interpolate;
+    vat_camera camera;
+} vat_attachment_plan;
+
+// The rest of a crowd's plan, as far as attachments need it.
+typedef struct vat_attachment_scene {
+    const vat_crowd *crowd;
+    const vat_groups *groups;
+    const vat_epochs *epochs;
+    vat_crowd_data *data;
+    vat_held_cells *held;
+} vat_attachment_scene;
+
+// Plans whatever brings the parent matrices up to date, once the streams have playback's changes
+// and before those are cleared.
+void vat_plan_attachments(vat_context_plan *context, vat_attachment_plan *plan,
+                          const vat_attachment_scene *scene, const vat_camera *camera);
+
+void vat_forget_attachments(vat_commands *commands, vat_attachment_plan *plan);
+
+#endif

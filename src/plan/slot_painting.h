@@ -1,0 +1,45 @@
+// Painting attachments in among their parents' parts.
+//
+// A slot that changes its place in the draw order has copies of its parts at several points of the
+// static mesh. Each run of those is a stop. The parent's chunks are cut at every stop, and the
+// attachment's chunks go in at each, behind a gate. The GPU finds which gate is open in a frame, so
+// a change of draw order costs the CPU nothing.
+#ifndef VAT_SLOT_PAINTING_H
+#define VAT_SLOT_PAINTING_H
+
+#include "draw_list.h"
+
+typedef struct vat_slot_stop {
+    uint32_t first_submesh, end_submesh;
+} vat_slot_stop;
+
+// A zeroed one has none.
+typedef struct vat_slot_stops {
+    VAT_LIST(vat_slot_stop) list;
+    VAT_LIST(uint32_t) first_of_mount; // and then the end of the list
+    uint32_t submesh_count;            // in all the stops
+} vat_slot_stops;
+
+// Lists the stops of all the crowd's mounts. False when out of memory.
+bool vat_find_slot_stops(vat_slot_stops *stops, const vat_crowd *crowd);
+void vat_release_slot_stops(const vat_allocator *allocator, vat_slot_stops *stops);
+
+static inline uint32_t vat_stop_count(const vat_slot_stops *stops, uint32_t mount) {
+    return stops->first_of_mount.items[mount + 1] - stops->first_of_mount.items[mount];
+}
+
+static inline const vat_slot_stop *vat_stop_of(const vat_slot_stops *stops, uint32_t mount,
+                                               uint32_t stop) {
+    return &stops->list.items[stops->first_of_mount.items[mount] + stop];
+}
+
+// Makes a finished list's chunks anew, with the attachments at their slots. False when out of
+// memory.
+bool vat_paint_at_slots(vat_draw_list *list, const vat_crowd *crowd, const vat_meshes *meshes,
+                        const vat_slot_stops *stops);
+
+// A family whose chunks may be interleaved cannot be split between two draws. This moves a place
+// that is inside a family back to its first.
+uint32_t vat_round_to_family(const vat_crowd *crowd, uint32_t place);
+
+#endif

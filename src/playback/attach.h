@@ -1,0 +1,23 @@
+// Attaching instances to each other, and keeping that whole as instances and models change.
+#ifndef VAT_ATTACH_H
+#define VAT_ATTACH_H
+
+#include "query.h"
+
+// vat_detach(), with the camera's frame step.
+vat_result vat_detach_in_place(vat_crowd *crowd, const vat_auto_step *step, vat_instance instance);
+
+// Checks that the model has all that the instance's attachments name, and makes room, so that
+// vat_remount_children() cannot fail once the instance has that model. It reports its failures.
+vat_result vat_prepare_remounting(vat_crowd *crowd, uint32_t slot, const vat_model *model);
+void vat_remount_children(vat_crowd *crowd, uint32_t slot);
+
+// For a model that has a new asset in place of `old`.
+void vat_carry_attachments(vat_crowd *crowd, const vat_model *model, const vat_asset *old);
+
+// Takes a box in the space that an attached instance's position is in. Returns one in the world,
+// from its root's position, around wherever the sockets may carry that. `scale` gets their usual
+// scale.
+vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float *scale);
+
+#endif

@@ -1,0 +1,135 @@
+// Attachments that paint in among their parents' parts.
+#include "rig.h"
+
+#include <string.h>
+
+// Everything is a half-clear square at the origin, so one pixel tells the order of painting. Each
+// letter has a colour. The stack has the slots r, g and b, and moves r to the top at half time.
+static const char letters[] = "rgbxyz";
+static const float colors[][4] = {{1, 0, 0, 0.3f}, {0, 1, 0, 0.3f}, {0, 0, 1, 0.3f},
+                                  {1, 1, 0, 0.3f}, {0, 1, 1, 0.3f}, {1, 0, 1, 0.3f}};
+
+enum {
+    FILLER = 30, // parts in a corner, so that the slots lie in different chunks
+};
+
+static const float *color_of(char letter) {
+    return colors[strchr(letters, letter) - letters];
+}
+
+static void build_stack(vat_recorder *recorder, void *user) {
+    (void)user;
+    test_add_square(recorder, &(vat_part_desc){.slot = "r"});
+    test_add_square(recorder, &(vat_part_desc){.slot = "g"});
+    for (int i = 0; i < FILLER; i++)
+        test_add_square(recorder, NULL);
+    test_add_square(recorder, &(vat_part_desc){.slot = "b"});
+}
+
+static void pose_stack(const test_moment *at) {
+    for (int place = 0; place < 3; place++) {
+        int part = (place + (at->time >= 0.5)) % 3;
+        test_record_square(at->recorder, part < 2 ? 1 + part : 3 + FILLER, 0, 0, 60, colors[part]);
+        for (int i = 0; part == 1 && i < FILLER; i++)
+            test_record_square(at->recorder, 3 + i, 58, 58, 2, NULL);
+    }
+}
+
+static struct {
+    vat_crowd *crowd;
+    vat_model *stack, *square;
+} it;
+
+static vat_instance start(vat_crowd_desc desc) {
+    desc.attachments = true;
+    it.crowd = rig_crowd(desc);
+    it.stack = rig_model(&(test_character){.build = build_stack, .pose = pose_stack});
+    it.square = rig_square(WHITE);
+    return rig_spawn(it.crowd, (vat_spawn_desc){it.stack});
+}
+
+static vat_instance hold(char letter, vat_attach_desc desc) {
+    vat_spawn_desc square = {it.square, .scale = {60, 60}};
+    memcpy(square.tint, color_of(letter), sizeof square.tint);
+    vat_instance held = rig_spawn(it.crowd, square);
+    assert_ok(vat_attach(it.crowd, held, &desc));
+    return held;
+}
+
+static uint32_t paint(const char *order) {
+    uint32_t rgba = BLACK;
+    for (int channel = 0; channel < 3; channel++) {
+        float value = 0;
+        for (const char *letter = order; *letter; letter++)
+            value += (color_of(*letter)[channel] - value) * color_of(*letter)[3];
+        rgba |= (uint32_t)(255 * value + 0.5f) << (24 - 8 * channel);
+    }
+    return rgba;
+}
+
+#define assert_painted(order) \
+    assert_color(rig_settle(it.crowd, rig_pixels, (vat_draw_desc){0}).at[20][20], paint(order))
+
+TEST(they_go_with_their_slots_as_the_draw_order_changes) {
+    vat_instance stack = start((vat_crowd_desc){.fades = true});
+    hold('x', (vat_attach_desc){stack, .slot = "r"});
+    vat_instance y = hold('y', (vat_attach_desc){stack, .slot = "g", .behind = true});
+    assert_painted("rxygb");
+    assert_int_equal(spy.draws, 1);
+    assert_ok(vat_set_time(it.crowd, 0.7));
+    rig_draw(it.crowd, rig_pixels);
+    assert_int_equal(spy.upload_bytes, 0);
+    assert_painted("ygbrx");
+    assert_ok(vat_attach(it.crowd, y, &(vat_attach_desc){stack, .slot = "b", .behind = true}));
+    hold('z', (vat_attach_desc){stack, .behind = true});
+    assert_painted("zgybrx");
+    assert_ok(vat_set_hidden(it.crowd, y, true));
+    assert_painted("zgbrx");
+}
+
+TEST(slots_nest) {
+    vat_instance outer = start((vat_crowd_desc){0});
+    vat_instance inner = rig_spawn(it.crowd, (vat_spawn_desc){it.stack, .play.time = 0.25});
+    assert_ok(vat_attach(it.crowd, inner, &(vat_attach_desc){outer, .slot = "r"}));
+    hold('y', (vat_attach_desc){hold('x', (vat_attach_desc){inner, .slot = "r"})});
+    const char *orders[] = {"rrxygbgb", "rgbrxygb", "gbrgbrxy", "gbrrxygb"};
+    for (int i = 0; i < 4; i++) {
+        assert_ok(vat_set_time(it.crowd, 0.1 + 0.25 * i));
+        assert_painted(orders[i]);
+    }
+}
+
+TEST(ranges_draw_each_family_once_and_whole) {
+    vat_instance first = start((vat_crowd_desc){0});
+    hold('x', (vat_attach_desc){first, .slot = "r"});
+    hold('y', (vat_attach_desc){rig_spawn(it.crowd, (vat_spawn_desc){it.stack}), .slot = "g"});
+    const char *heads[] = {"", "", "rxgb", "rxgb", "rxgbrgyb"};
+    for (int cut = 0; cut <= 4; cut++) {
+        vat_draw_desc head = {.ranged = true, .count = cut};
+        assert_color(rig_draw_with(it.crowd, rig_pixels, head).at[20][20], paint(heads[cut]));
+        assert_ok(vat_draw_with(it.crowd, rig_pixels, &(vat_draw_desc){true, cut, 4}));
+        assert_color(rig_look().at[20][20], paint(heads[4]));
+    }
+}
+
+// A slot in the lower half of the draw order counts as behind.
+TEST(a_parent_that_is_drawn_in_one_piece_has_them_on_the_nearer_side) {
+    for (int instancing = 0; instancing < 2; instancing++) {
+        rig_use_context((vat_desc){.no_instancing = !instancing});
+        vat_instance stack = start((vat_crowd_desc){.lod = instancing, .lod_pixels = 100});
+        hold('x', (vat_attach_desc){stack, .slot = "b"});
+        hold('y', (vat_attach_desc){stack, .slot = "r", .behind = true});
+        assert_painted("yrgbx");
+        assert_int_equal(vat_get_crowd_info(it.crowd)->flipbooks, 3 * instancing);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(they_go_with_their_slots_as_the_draw_order_changes),
+        RIG_TEST(slots_nest),
+        RIG_TEST(ranges_draw_each_family_once_and_whole),
+        RIG_TEST(a_parent_that_is_drawn_in_one_piece_has_them_on_the_nearer_side),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
