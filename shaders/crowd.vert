@@ -37,7 +37,14 @@ void main() {
         if (quad >= content - CHUNK_RUN || item < u_items[0] || item >= u_items[1])
             return;
     } else {
+#if VAT_OUTFITS
+        uint quad = crowd_word(REGION_QUAD_LISTS, content * CHUNK_QUADS + a_position.x / 4u);
+        if (quad == NO_QUAD)
+            return;
+        corner = crowd_texel(REGION_CHUNKS, 4u * quad + a_position.x % 4u);
+#else
         corner = crowd_texel(REGION_CHUNKS, content * CHUNK_CORNERS + a_position.x);
+#endif
     }
 #endif
 
@@ -47,6 +54,8 @@ void main() {
     uint slot = a_item.x;
 #elif VAT_SINGLY
     uint slot = u_slot;
+#elif VAT_CHUNKS
+    uint slot = item;
 #else
     uint slot = 0u;
 #endif

@@ -6,6 +6,9 @@ uniform vec2 u_sheet; // its columns and rows of cells
 const float CELL_MARGIN = 1.0 / float(CELL_MARGIN_PARTS);
 
 void show_flipbook_corner(Instance it, Moment at, uint corner) {
+#if VAT_OUTFITS
+    it.flipbooks = outfit_word(it, OUTFIT_FLIPBOOKS);
+#endif
     uint address = crowd_word(REGION_FLIPBOOKS, it.flipbooks + at.clip_skin);
     uvec4 rectangle = crowd_texel(REGION_FLIPBOOKS, address + TEXEL_OF(FLIPBOOK_CENTRE));
     uvec4 pictures = crowd_texel(REGION_FLIPBOOKS, address + TEXEL_OF(FLIPBOOK_CELLS));

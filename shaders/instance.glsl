@@ -15,6 +15,9 @@ struct Instance {
 #if VAT_ATTACHMENTS
     mat3x4 parent_rows; // from the space that `position` is in to the world
 #endif
+#if VAT_OUTFITS
+    uint outfit;
+#endif
 };
 
 uniform mat4 u_view_projection;
@@ -48,6 +51,8 @@ uvec4 read_appearance(uint slot, uint texel) {
 uvec4 read_fade(uint slot, uint texel) {
     return crowd_texel(REGION_FADE, FADE_TEXELS * slot + texel);
 }
+
+#define read_outfit(slot) crowd_word(REGION_OUTFIT, slot)
 #else
 layout(location = AT_PLAY) in vec4 a_play;
 layout(location = AT_XY) in vec2 a_xy;
@@ -63,6 +68,7 @@ layout(location = AT_FADE_1) in uvec4 a_fade_1;
 #define read_play(slot) a_play
 #define read_appearance(slot, texel) ((texel) == 0u ? a_appearance_0 : a_appearance_1)
 #define read_fade(slot, texel) ((texel) == 0u ? a_fade_0 : a_fade_1)
+#define read_outfit(slot) (slot) // a flipbook's picture has no slot, and passes its outfit instead
 #endif
 
 vec4 unpack_rotation(uvec2 words) {
@@ -105,6 +111,9 @@ Instance read_instance(uint slot) {
     it.parent_rows = mat3x4(1.0);
     if (it.is_attached)
         it.parent_rows = mat3x4(parent_row(slot, 0u), parent_row(slot, 1u), parent_row(slot, 2u));
+#endif
+#if VAT_OUTFITS
+    it.outfit = max(read_outfit(slot), BITS(bits, APPEARANCE_MODEL)); // a default is numbered as its model
 #endif
 #if VAT_CHUNKS || VAT_QUADS
     uvec4 model = crowd_texel(REGION_MODELS, BITS(bits, APPEARANCE_MODEL));

@@ -333,6 +333,7 @@ VAT_API int vat_find_event(const vat_model *model, const char *name);
 
 // Swaps in a new bake of the same mode, and takes `asset` over even on failure. Instances keep
 // their clips and skins by name, and their phases; where the name is gone they get the first.
+// They keep their outfits as under vat_set_model().
 // Each name that is gone is logged as a warning, and counted in `gone`, which may be NULL.
 // Numbers from vat_find_...() must be found again, and the list of events is emptied.
 VAT_API vat_result vat_replace_model(vat_model *model, vat_asset *asset, int *gone);
@@ -372,7 +373,7 @@ typedef struct vat_crowd_desc {
 
     bool lod;         // draw small 2D instances as flipbook quads
     float lod_pixels; // small means under this, along the clip's longer side; default 48, max 512
-    size_t lod_bytes; // GPU memory for flipbooks; default 16 MiB
+    size_t lod_bytes; // the most GPU memory for flipbooks; default 16 MiB, or 128 with `outfits`
 
     int max_events; // per vat_set_time(); default 1,048,576
 
@@ -386,6 +387,7 @@ typedef struct vat_crowd_desc {
     void *user;
 
     bool attachments; // allow vat_attach()
+    bool outfits;     // allow vat_set_outfit() and vat_set_group_color()
 } vat_crowd_desc;
 
 #define VAT_TEXTURE_UNITS 13
@@ -476,6 +478,7 @@ typedef struct vat_crowd_info {
     size_t flipbook_bytes;
     int offscreen_draws; // that the latest draw made besides, into the library's own textures
     float flipbook_rate; // 30, or 15 or 7.5 if some flipbook in play is cut down to fit `lod_bytes`
+    uint64_t triangles;  // that the latest draw submitted, with those that the shader drops
 } vat_crowd_info;
 
 // The crowd's counts as they are now. The result lasts until the next call on the crowd.
@@ -571,10 +574,22 @@ VAT_API vat_result vat_set_flash(vat_crowd *crowd, vat_instance instance, float 
 VAT_API vat_result vat_set_value(vat_crowd *crowd, vat_instance instance, float value);
 // Changes the skin at once. The clip plays on.
 VAT_API vat_result vat_set_skin(vat_crowd *crowd, vat_instance instance, int skin);
+// Dresses the instance in exactly these pieces of its model, at once; needs `outfits`. The parts
+// that are in no piece always show. Where two pieces fill one slot the later wins, as in Spine.
+// Instances that wear the same share one copy of the outfit, so there is nothing to create or free.
+// An unknown name fails with VAT_ERROR_NOT_FOUND, and the message lists the known ones.
+VAT_API vat_result vat_set_outfit(vat_crowd *crowd, vat_instance instance,
+                                  const char *const *pieces, int piece_count);
+// Multiplies the colour of one of the model's groups of parts, as the tint does that of all; needs
+// `outfits`. Each group starts white, and keeps its colour when the pieces change. An unknown name
+// fails as above.
+VAT_API vat_result vat_set_group_color(vat_crowd *crowd, vat_instance instance, const char *group,
+                                       float r, float g, float b);
 // Changes the model at once; it joins the crowd if it is new there. The instance keeps its handle,
 // its place in the order and all that the setters gave it. It keeps its skin, clip and queued clip
 // by name, and its share of the way through the clip. Where the model lacks the name, it gets the
-// first skin, starts the first clip, or drops the queued one. A fade under way ends.
+// first skin, starts the first clip, or drops the queued one. A fade under way ends. It keeps the
+// pieces and group colours that the model has by name, and without any gets the default outfit.
 // It fails with VAT_ERROR_NOT_FOUND if the model lacks a socket or slot that an attachment uses.
 VAT_API vat_result vat_set_model(vat_crowd *crowd, vat_instance instance, vat_model *model);
 // Any finite number. It matters in VAT_ORDER_KEY only.
@@ -646,6 +661,9 @@ typedef struct vat_instance_info {
     // Zero unless it is attached. Then its position, scale and orientation count from the socket,
     // and `hidden` is its own setting.
     vat_instance parent;
+    int piece_count;           // of its outfit
+    const int *pieces;         // indices into vat_asset_info.piece_names, in the order of wearing
+    const float *group_colors; // r, g, b for each of vat_asset_info.group_names
 } vat_instance_info;
 
 // What an instance is doing at the crowd's time, or NULL for a stale handle. The result lasts until
@@ -660,10 +678,10 @@ VAT_API vat_instance vat_get_instance_at(vat_crowd *crowd, int place);
 VAT_API vat_result vat_get_socket(vat_crowd *crowd, vat_instance instance, int socket,
                                   float *matrix);
 
-// The parts that an instance shows at the crowd's time, in the model's own space and without its
-// tint. In a fade it is the mixed pose; of a model without a skeleton, the stronger clip's. Free it
-// with vat_free_pose() before the model is replaced or freed. NULL for a stale handle, or when out
-// of memory.
+// The parts that an instance shows at the crowd's time, in the model's own space, with its group
+// colours and without its tint. In a fade it is the mixed pose; of a model without a skeleton, the
+// stronger clip's. Free it with vat_free_pose() before the model is replaced or freed. NULL for a
+// stale handle, or when out of memory.
 VAT_API vat_pose *vat_sample_instance(vat_crowd *crowd, vat_instance instance);
 
 // The instance that shows at a point of the world's XY plane: the topmost in 2D, the nearest to

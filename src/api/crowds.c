@@ -2,6 +2,7 @@
 
 #include "playback/attach.h"
 #include "playback/events.h"
+#include "playback/outfits.h"
 #include "playback/replace.h"
 #include "playback/spawn.h"
 
@@ -163,7 +164,7 @@ vat_result vat_set_model(vat_crowd *crowd, vat_instance instance, vat_model *mod
     if (result)
         return result;
     int index = join(crowd, model);
-    if (index < 0)
+    if (index < 0 || vat_carry_outfit(crowd, slot, index))
         return crowd->environment->error.code;
     vat_change_model(crowd, slot, index);
     return VAT_OK;

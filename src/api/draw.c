@@ -86,7 +86,8 @@ static void note_draw(vat_drawn_crowd *drawn, vat_draw_counts counts) {
                                    .flipbooks = (int)counts.flipbooks,
                                    .draw_calls = commands->draw_calls,
                                    .offscreen_draws = commands->offscreen_draws,
-                                   .upload_bytes = commands->upload_bytes};
+                                   .upload_bytes = commands->upload_bytes,
+                                   .triangles = commands->triangles};
     if (!counts.split || drawn->told_of_split)
         return;
     drawn->told_of_split = true;

@@ -59,6 +59,14 @@ static inline bool vat_any_dirty(const vat_dirty_set *set) {
 // Writes the numbers whose bits are set, rising, into room for `set->count` of them.
 void vat_list_dirty(const vat_dirty_set *set, uint32_t *numbers);
 
+// The first number from `from` up whose bit is set, or `end`, for which there must be room. A NULL
+// set has them all.
+uint32_t vat_next_dirty(const vat_dirty_set *set, uint32_t from, uint32_t end);
+
+#define VAT_FOR_DIRTY(number, set, first, end)                                \
+    for (uint32_t number = vat_next_dirty(set, first, end); (number) < (end); \
+         (number) = vat_next_dirty(set, (number) + 1, end))
+
 void vat_clear_dirty(vat_dirty_set *set);
 
 #endif

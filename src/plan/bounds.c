@@ -41,7 +41,7 @@ static void measure(const bounds_update *update, uint32_t slot) {
         bounds->centre[i][lane] = (reach.max[i] + reach.min[i]) / 2;
         bounds->half[i][lane] = (reach.max[i] - reach.min[i]) / 2;
     }
-    bool has_flipbook = vat_can_show_flipbook(update->flipbooks, update->crowd, state);
+    bool has_flipbook = vat_can_show_flipbook(update->flipbooks, update->crowd, slot);
     bounds->size[lane] = has_flipbook ? vat_longest_side(&box) : INFINITY;
     bounds->held_size[lane] =
         bounds->size[lane] * (state->fade ? 1 / FADE_HYSTERESIS : 1 / HYSTERESIS);

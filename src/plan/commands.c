@@ -26,6 +26,7 @@ void vat_cancel_commands(vat_commands *commands) {
     vat_release_arena(&commands->arena);
     commands->list.count = commands->draws.count = commands->staging.count = 0;
     commands->upload_bytes = 0;
+    commands->triangles = 0;
     commands->draw_calls = commands->offscreen_draws = 0;
     commands->failed = commands->offscreen = false;
     commands->crowd_desc = NULL;
@@ -79,10 +80,13 @@ void vat_add_draw(vat_commands *commands, const vat_draw_call *draw) {
         added->offscreen = commands->offscreen;
     }
     commands->failed |= !added;
-    if (commands->offscreen)
+    if (commands->offscreen) {
         commands->offscreen_draws++;
-    else
-        commands->draw_calls += draw->slots ? (int)draw->instances : 1;
+        return;
+    }
+    commands->draw_calls += draw->slots ? (int)draw->instances : 1;
+    commands->triangles += (uint64_t)draw->instances *
+                           (draw->primitive == VAT_STRIP ? draw->count - 2 : draw->count / 3);
 }
 
 void *vat_command_data(vat_commands *commands, size_t count, size_t size) {

@@ -141,7 +141,8 @@ typedef struct vat_commands {
     const vat_crowd_desc *crowd_desc; // whose `shading` and `set_uniforms` the commands mean
     size_t upload_bytes;
     int draw_calls, offscreen_draws;
-    bool offscreen; // the latest VAT_SET_TARGET chose a texture
+    uint64_t triangles; // submitted to the host's target
+    bool offscreen;     // the latest VAT_SET_TARGET chose a texture
 
     vat_gpu_id id_count;
     // The last `retired_count` are to be deleted after the list has run, and are reused after that.

@@ -24,6 +24,22 @@ static inline void *vat_write_region(vat_commands *commands, const vat_crowd_dat
     return vat_stage_into(commands, data->array, data->offsets[region] + offset, bytes);
 }
 
+enum {
+    VAT_MAX_RUNS = 32,
+};
+
+// Elements of a region to upload, in few calls. A zeroed one has none.
+typedef struct vat_runs {
+    uint32_t firsts[VAT_MAX_RUNS], ends[VAT_MAX_RUNS], count;
+} vat_runs;
+
+// The elements must rise. When the runs are used up, the last takes in the gaps too.
+static inline void vat_add_to_runs(vat_runs *runs, uint32_t element) {
+    if (runs->count == 0 || (runs->count < VAT_MAX_RUNS && runs->ends[runs->count - 1] < element))
+        runs->firsts[runs->count++] = element;
+    runs->ends[runs->count - 1] = element + 1;
+}
+
 // Has the GPU copy a view's draw list into its region, unless that list is there already.
 void vat_load_draw_list(vat_commands *commands, vat_crowd_data *data, uint64_t serial,
                         vat_gpu_id slots, size_t count);

@@ -1,5 +1,15 @@
 #include "crowd_plan.h"
 
+#include "quad_lists.h"
+
+#include <math.h>
+
+enum {
+    FIRST_SHARE =
+        8, // with outfits, the sheet starts at no more than one part in this of its budget
+    CELLS_PER_ROW = 16, // few outfits need less than this, so more rows would get no pictures
+};
+
 static bool measures(const vat_crowd *crowd) {
     return crowd->desc.cull || crowd->desc.lod;
 }
@@ -13,6 +23,8 @@ void vat_forget_crowd_plan(vat_context_plan *context, vat_crowd_plan *plan) {
     vat_forget_attachments(&context->commands, &plan->attachments);
     vat_forget_sheet(&context->commands, &plan->sheet);
     vat_forget_flipbooks(allocator, &plan->flipbooks);
+    vat_release_flipbook_rows(allocator, &plan->flipbooks.rows);
+    vat_release_outfit_data(allocator, &plan->outfits);
     VAT_RELEASE_COLUMN(allocator, &plan->bounds.by_four_slots);
     VAT_RELEASE_COLUMN(allocator, &plan->attached_boxes);
     plan->knows_models = false;
@@ -32,18 +44,43 @@ void vat_add_planned_model(vat_context_plan *context, vat_crowd_plan *plan,
     vat_join_group(&plan->groups, joining);
 }
 
-// The sheet is made anew only when models that joined need a larger one.
-static bool fit_sheet(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
+// Every clip in every outfit would be far too much. So with outfits the sheet starts small, and
+// grows when what is in play does not fit.
+static double count_wanted_pictures(const vat_crowd_plan *plan, const vat_crowd *crowd,
+                                    uint32_t most_cells) {
+    double all = vat_count_all_pictures(crowd);
+    if (!crowd->desc.outfits)
+        return all;
+    double in_play = vat_count_pictures_in_play(&plan->flipbooks, crowd);
+    double cells = vat_cells_of(&plan->sheet);
+    return fmax(fmin(all, (double)most_cells / FIRST_SHARE),
+                in_play > cells ? fmax(in_play, 2 * cells) : 0);
+}
+
+// Gives the outfits their rows, and makes the sheet anew if it needs to be larger.
+static bool fit_sheet(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd,
+                      bool models_changed) {
     const vat_allocator *allocator = &context->environment->allocator;
-    vat_sheet wanted = vat_size_sheet(crowd, context->capabilities.max_texture_size);
+    vat_flipbooks *flipbooks = &plan->flipbooks;
+    int side = context->capabilities.max_texture_size;
+    vat_sheet largest = vat_size_sheet(crowd, INFINITY, side);
+    if (!vat_update_flipbook_rows(&flipbooks->rows, crowd, vat_cells_of(&largest) / CELLS_PER_ROW,
+                                  models_changed))
+        return false;
+    if (!models_changed && !flipbooks->rows.changed && !crowd->changes.clip_skins)
+        return true;
+    if (flipbooks->rows.changed)
+        vat_drop_stale_rows(allocator, flipbooks);
+    vat_sheet wanted =
+        vat_size_sheet(crowd, count_wanted_pictures(plan, crowd, vat_cells_of(&largest)), side);
     if (vat_cells_of(&wanted) > vat_cells_of(&plan->sheet)) {
         vat_forget_sheet(&context->commands, &plan->sheet);
-        vat_forget_flipbooks(allocator, &plan->flipbooks);
+        vat_forget_flipbooks(allocator, flipbooks);
         plan->sheet = wanted;
-        if (!vat_give_cells(allocator, &plan->flipbooks, vat_cells_of(&wanted)))
+        if (!vat_give_cells(allocator, flipbooks, vat_cells_of(&wanted)))
             return false;
     }
-    return vat_index_flipbooks(&plan->flipbooks, crowd);
+    return vat_index_flipbooks(flipbooks, crowd);
 }
 
 static void learn_models(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
@@ -51,8 +88,6 @@ static void learn_models(vat_context_plan *context, vat_crowd_plan *plan, const 
     vat_forget_palettes(&context->commands, &plan->palettes);
     vat_forget_attachments(&context->commands, &plan->attachments);
     vat_make_meshes(context, &plan->meshes, &plan->groups, crowd);
-    if (vat_has_flipbooks(context, crowd))
-        context->commands.failed |= !fit_sheet(context, plan, crowd);
     plan->knows_models = true;
     plan->layout_version = context->layout_version;
 }
@@ -81,22 +116,46 @@ static void upload_model_entries(vat_commands *commands, const vat_crowd_plan *p
     }
 }
 
+// Says whether lists of chunks are out of date.
+static bool plan_meshes(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd,
+                        bool models_changed) {
+    vat_commands *commands = &context->commands;
+    vat_meshes *meshes = &plan->meshes;
+    if (crowd->desc.outfits)
+        commands->failed |= !vat_update_worn_parts(&meshes->worn, crowd, models_changed);
+    if (commands->failed)
+        return false;
+    bool may_differ = models_changed || crowd->changes.clip_skins || meshes->worn.changed;
+    bool changed =
+        may_differ && vat_plan_meshes(context, meshes, &plan->groups, &plan->data, crowd);
+    if (vat_has_quad_lists(context, crowd))
+        changed |= vat_plan_quad_lists(commands, meshes, &plan->data, crowd, may_differ);
+    else if (crowd->desc.outfits)
+        vat_upload_worn_parts(commands, &meshes->worn, &plan->data, crowd, models_changed);
+    if (crowd->desc.outfits)
+        vat_plan_outfits(&plan->outfits,
+                         &(vat_outfit_upload){commands, &plan->data, crowd, &meshes->worn,
+                                              &plan->flipbooks, models_changed});
+    return changed;
+}
+
 // Says whether instances that have not changed themselves have gained or lost their flipbooks.
 static bool plan_flipbooks(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd,
                            bool models_changed) {
     vat_flipbooks *flipbooks = &plan->flipbooks;
-    if (flipbooks->cell_count == 0 ||
-        !(models_changed || crowd->changes.clip_skins || flipbooks->has_work))
+    bool keys_changed = models_changed || flipbooks->rows.changed;
+    if (flipbooks->cell_count == 0 || context->commands.failed ||
+        !(keys_changed || crowd->changes.clip_skins || flipbooks->has_work))
         return false;
     bool is_first = flipbooks->updates == 0;
     context->commands.failed |= !vat_update_flipbooks(flipbooks, crowd);
     if (context->commands.failed)
         return false;
-    if (models_changed || flipbooks->changed)
+    if (keys_changed || flipbooks->changed)
         vat_upload_flipbook_table(&context->commands, &plan->data, flipbooks, crowd);
     vat_paint_pictures(&(vat_painter){context, crowd, &plan->groups, &plan->meshes, &plan->data},
                        &plan->sheet, flipbooks);
-    return is_first || flipbooks->usability_changed;
+    return is_first || flipbooks->usability_changed || flipbooks->rows.changed;
 }
 
 void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
@@ -107,13 +166,14 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
     bool scene_changed = models_changed || changes->population;
     if (models_changed)
         learn_models(context, plan, crowd);
+    if (vat_has_flipbooks(context, crowd) && (models_changed || crowd->desc.outfits))
+        commands->failed |= !fit_sheet(context, plan, crowd, models_changed);
     if (commands->failed)
         return;
     reserve_data(commands, plan, crowd);
     if (models_changed && plan->meshes.chunk_room > 0)
         upload_model_entries(commands, plan);
-    if (models_changed || changes->clip_skins)
-        scene_changed |= vat_plan_meshes(context, &plan->meshes, &plan->groups, &plan->data, crowd);
+    scene_changed |= plan_meshes(context, plan, crowd, models_changed);
     bool all_bounds = plan_flipbooks(context, plan, crowd, models_changed) || is_first;
     if (measures(crowd) && !commands->failed) {
         commands->failed = !vat_update_bounds(&plan->bounds, crowd, &plan->flipbooks, all_bounds) ||
@@ -151,5 +211,7 @@ vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *cr
 
 size_t vat_crowd_plan_bytes(const vat_crowd_plan *plan) {
     return vat_held_cells_bytes(&plan->palettes.held) + vat_streams_bytes(&plan->streams) +
-           VAT_COLUMN_BYTES(plan->bounds.by_four_slots) + VAT_COLUMN_BYTES(plan->attached_boxes);
+           VAT_COLUMN_BYTES(plan->bounds.by_four_slots) + VAT_LIST_BYTES(plan->outfits.uploaded) +
+           vat_worn_parts_bytes(&plan->meshes.worn) + VAT_LIST_BYTES(plan->meshes.lists) +
+           VAT_COLUMN_BYTES(plan->attached_boxes);
 }

@@ -4,6 +4,7 @@
 
 #include "attached_bounds.h"
 #include "attachments.h"
+#include "outfit_data.h"
 #include "painting.h"
 #include "palettes.h"
 #include "streams.h"
@@ -17,6 +18,7 @@ typedef struct vat_crowd_plan {
     vat_meshes meshes;
     vat_flipbooks flipbooks;
     vat_sheet sheet;
+    vat_outfit_data outfits;
     vat_bounds bounds;
     vat_attachment_plan attachments;
     vat_attached_boxes attached_boxes;

@@ -85,6 +85,11 @@ static uint32_t group_of(const building *b, uint32_t item) {
     return b->groups->members.items[model_of(b, item)].group;
 }
 
+static vat_chunk_range chunks_of(const building *b, uint32_t item) {
+    return vat_chunks_of(b->meshes, b->crowd,
+                         vat_outfit_number_of(b->crowd, b->list->slots.items[item]));
+}
+
 static bool add_batch(const building *b, vat_batch batch) {
     if (batch.count == 0)
         return true;
@@ -159,7 +164,7 @@ static size_t list_meshes(const building *b, const vat_batch *batch) {
     items[count] = end;
     size_t chunks = 0;
     for (uint32_t i = 0; i < count; i++)
-        chunks += b->meshes->by_model.items[model_of(b, items[i])].chunk_count;
+        chunks += chunks_of(b, items[i]).count;
     return chunks;
 }
 
@@ -189,10 +194,10 @@ static bool cut_chunks(const building *b, vat_batch *batch) {
         item = next_mesh;
         if (i == mesh_count)
             break;
-        const vat_mesh *mesh = &b->meshes->by_model.items[model_of(b, item)];
-        for (uint32_t chunk = 0; chunk < mesh->chunk_count; chunk += CHUNKS_AT_ONCE)
-            write_chunks(out + chunk, item, mesh->first_chunk + chunk);
-        out += mesh->chunk_count;
+        vat_chunk_range chunks = chunks_of(b, item);
+        for (uint32_t chunk = 0; chunk < chunks.count; chunk += CHUNKS_AT_ONCE)
+            write_chunks(out + chunk, item, chunks.first + chunk);
+        out += chunks.count;
     }
     batch->first_chunk = (uint32_t)list->chunks.count;
     batch->chunk_count = (uint32_t)(out - first);

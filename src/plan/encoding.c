@@ -100,7 +100,7 @@ static inline uint32_t slot_of(const vat_encoder *encoder, uint32_t element) {
 }
 
 // In the order of slots, these streams are playback's columns as they stand.
-static void copy_positions(const vat_encoder *encoder, uint32_t first, uint32_t end, char *out) {
+static void copy_column(const vat_encoder *encoder, uint32_t first, uint32_t end, char *out) {
     const vat_instances *instances = &encoder->crowd->instances;
     size_t size = vat_stream_bytes(encoder->stream);
     while (first < end) {
@@ -108,7 +108,9 @@ static void copy_positions(const vat_encoder *encoder, uint32_t first, uint32_t 
         uint32_t count = end - first < rest ? end - first : rest;
         memcpy(out,
                encoder->stream == VAT_REGION_XY ? (const void *)&VAT_AT(instances->xy, first)
-                                                : (const void *)&VAT_AT(instances->z, first),
+               : encoder->stream == VAT_REGION_Z
+                   ? (const void *)&VAT_AT(instances->z, first)
+                   : (const void *)&VAT_AT(encoder->crowd->outfits.by_slot, first),
                count * size);
         out += count * size;
         first += count;
@@ -128,11 +130,11 @@ static void gather_positions(const vat_encoder *encoder, uint32_t first, uint32_
 }
 
 void vat_encode_elements(const vat_encoder *encoder, uint32_t first, uint32_t end, void *out) {
-    if (encoder->stream == VAT_REGION_XY || encoder->stream == VAT_REGION_Z) {
+    if (encoder->stream < VAT_REGION_PLAY) {
         if (encoder->by_spawn_index)
             gather_positions(encoder, first, end, out);
         else
-            copy_positions(encoder, first, end, out);
+            copy_column(encoder, first, end, out);
         return;
     }
     size_t size = vat_stream_bytes(encoder->stream);
@@ -147,7 +149,7 @@ void vat_encode_elements(const vat_encoder *encoder, uint32_t first, uint32_t en
 
 void vat_prefetch_element(const vat_encoder *encoder, uint32_t element) {
     uint32_t slot = slot_of(encoder, element);
-    if (slot == VAT_NO_SLOT || encoder->stream <= VAT_REGION_Z)
+    if (slot == VAT_NO_SLOT || encoder->stream < VAT_REGION_PLAY)
         return;
     VAT_PREFETCH(&VAT_AT(encoder->crowd->instances.generations, slot));
     VAT_PREFETCH(vat_state_of(encoder->crowd, slot));

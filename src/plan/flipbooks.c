@@ -47,6 +47,19 @@ double vat_count_all_pictures(const vat_crowd *crowd) {
     return count;
 }
 
+double vat_count_pictures_in_play(const vat_flipbooks *flipbooks, const vat_crowd *crowd) {
+    uint32_t outfits[VAT_MAX_MODELS] = {0};
+    double count = 0;
+    for (size_t i = 0; i < flipbooks->rows.list.count; i++)
+        outfits[flipbooks->rows.list.items[i].model] += flipbooks->rows.list.items[i].outfit != 0;
+    for (uint32_t model = 0; model < crowd->models.entries.count; model++)
+        for (uint32_t clip_skin = 0; clip_skin < clip_skins_of(crowd, model); clip_skin++)
+            if (crowd->models.entries.items[model].players[clip_skin])
+                count += (1.0 + outfits[model]) *
+                         pictures_of(vat_clip_of_key(crowd, (vat_flipbook_key){model, clip_skin}));
+    return count;
+}
+
 bool vat_give_cells(const vat_allocator *allocator, vat_flipbooks *flipbooks, uint32_t cell_count) {
     if (!VAT_APPEND(allocator, &flipbooks->free_cells, cell_count))
         return false;
@@ -57,7 +70,7 @@ bool vat_give_cells(const vat_allocator *allocator, vat_flipbooks *flipbooks, ui
 }
 
 static uint32_t *number_of(const vat_flipbooks *flipbooks, vat_flipbook_key key) {
-    return &flipbooks->directory.items[flipbooks->first_of_model[key.model] + key.clip_skin];
+    return &flipbooks->directory.items[vat_directory_index(flipbooks, key)];
 }
 
 static void renumber(vat_flipbooks *flipbooks) {
@@ -67,10 +80,17 @@ static void renumber(vat_flipbooks *flipbooks) {
 
 bool vat_index_flipbooks(vat_flipbooks *flipbooks, const vat_crowd *crowd) {
     size_t count = 0;
+    flipbooks->row_length = 0;
     for (size_t model = 0; model < crowd->models.entries.count; model++) {
+        uint32_t length = clip_skins_of(crowd, model);
         flipbooks->first_of_model[model] = (uint32_t)count;
-        count += clip_skins_of(crowd, model);
+        count += length;
+        if (length > flipbooks->row_length &&
+            crowd->models.entries.items[model].model->asset->wardrobe.parts)
+            flipbooks->row_length = length;
     }
+    flipbooks->first_row = (uint32_t)count;
+    count += flipbooks->rows.list.count * flipbooks->row_length;
     if (!VAT_RESERVE_SCRATCH(&crowd->environment->allocator, &flipbooks->directory, count))
         return false;
     flipbooks->directory.count = count;
@@ -94,15 +114,25 @@ static void thin_out(vat_flipbooks *flipbooks, vat_flipbook *book, uint32_t stri
     }
 }
 
+static void drop_book(const vat_allocator *allocator, vat_flipbooks *flipbooks,
+                      vat_flipbook *book) {
+    thin_out(flipbooks, book, 0);
+    vat_release(allocator, book->cells);
+    *book = flipbooks->books.items[--flipbooks->books.count];
+}
+
 void vat_drop_flipbooks_of(const vat_allocator *allocator, vat_flipbooks *flipbooks,
                            uint32_t model) {
+    for (size_t i = flipbooks->books.count; i-- > 0;)
+        if (flipbooks->books.items[i].key.model == model)
+            drop_book(allocator, flipbooks, &flipbooks->books.items[i]);
+}
+
+void vat_drop_stale_rows(const vat_allocator *allocator, vat_flipbooks *flipbooks) {
     for (size_t i = flipbooks->books.count; i-- > 0;) {
         vat_flipbook *book = &flipbooks->books.items[i];
-        if (book->key.model != model)
-            continue;
-        thin_out(flipbooks, book, 0);
-        vat_release(allocator, book->cells);
-        *book = flipbooks->books.items[--flipbooks->books.count];
+        if (book->key.row && flipbooks->rows.list.items[book->key.row - 1].is_stale)
+            drop_book(allocator, flipbooks, book);
     }
 }
 
@@ -113,7 +143,7 @@ void vat_forget_flipbooks(const vat_allocator *allocator, vat_flipbooks *flipboo
     vat_release(allocator, flipbooks->books.items);
     vat_release(allocator, flipbooks->directory.items);
     vat_release(allocator, flipbooks->new_pictures.items);
-    *flipbooks = (vat_flipbooks){0};
+    *flipbooks = (vat_flipbooks){.rows = flipbooks->rows};
 }
 
 static bool add_book(vat_flipbooks *flipbooks, const vat_crowd *crowd, vat_flipbook_key key) {
@@ -133,21 +163,35 @@ static bool add_book(vat_flipbooks *flipbooks, const vat_crowd *crowd, vat_flipb
     return true;
 }
 
-// Makes a flipbook for each clip_skin in play, and drops those that are idle and empty.
+static bool add_books_in_play(vat_flipbooks *flipbooks, const vat_crowd *crowd, uint32_t model,
+                              uint32_t row) {
+    for (uint32_t clip_skin = 0; clip_skin < clip_skins_of(crowd, model); clip_skin++) {
+        vat_flipbook_key key = {model, clip_skin, row};
+        if (crowd->models.entries.items[model].players[clip_skin] && !*number_of(flipbooks, key) &&
+            !add_book(flipbooks, crowd, key))
+            return false;
+    }
+    return true;
+}
+
+// Makes a flipbook for each clip_skin in play, in each outfit that has a row, and drops those that
+// are idle and empty.
 static bool follow_players(vat_flipbooks *flipbooks, const vat_crowd *crowd) {
     const vat_model_entry *entries = crowd->models.entries.items;
+    const vat_flipbook_row *rows = flipbooks->rows.list.items;
     for (uint32_t model = 0; model < crowd->models.entries.count; model++)
-        for (uint32_t clip_skin = 0; clip_skin < clip_skins_of(crowd, model); clip_skin++) {
-            vat_flipbook_key key = {model, clip_skin};
-            if (entries[model].players[clip_skin] && !*number_of(flipbooks, key) &&
-                !add_book(flipbooks, crowd, key))
-                return false;
-        }
+        if (!add_books_in_play(flipbooks, crowd, model, 0))
+            return false;
+    for (uint32_t i = 0; i < flipbooks->rows.list.count; i++)
+        if (rows[i].outfit && !add_books_in_play(flipbooks, crowd, rows[i].model, i + 1))
+            return false;
     flipbooks->updates++;
     for (size_t i = flipbooks->books.count; i-- > 0;) {
         vat_flipbook *book = &flipbooks->books.items[i];
         book->was_in_play = book->in_play;
         book->in_play = entries[book->key.model].players[book->key.clip_skin] > 0;
+        book->wearers =
+            book->key.row ? vat_wearers_of(crowd, rows[book->key.row - 1].outfit) : UINT32_MAX;
         book->last_played = book->in_play ? flipbooks->updates : book->last_played;
         if (book->in_play || book->usable)
             continue;
@@ -163,13 +207,17 @@ static int compare(uint64_t a, uint64_t b) {
 }
 
 // Those in play come first, and the longest idle last. Among those in play, the long ones come
-// after the others, and the new after those that are in use.
+// after the others, the new after those that are in use, and a rare outfit's after a common one's.
 static int by_priority(const void *first, const void *second) {
     const vat_flipbook *a = first, *b = second;
-    const int results[] = {
-        compare(b->last_played, a->last_played), compare(a->is_long, b->is_long),
-        compare(b->usable, a->usable),           compare(a->picture_count, b->picture_count),
-        compare(a->key.model, b->key.model),     compare(a->key.clip_skin, b->key.clip_skin)};
+    const int results[] = {compare(b->last_played, a->last_played),
+                           compare(a->is_long, b->is_long),
+                           compare(b->usable, a->usable),
+                           compare(b->wearers, a->wearers),
+                           compare(a->picture_count, b->picture_count),
+                           compare(a->key.model, b->key.model),
+                           compare(a->key.clip_skin, b->key.clip_skin),
+                           compare(a->key.row, b->key.row)};
     for (size_t i = 0; i < sizeof results / sizeof *results; i++)
         if (results[i])
             return results[i];
@@ -271,18 +319,22 @@ uint32_t vat_cell_to_show(const vat_flipbook *book, uint32_t picture) {
     }
 }
 
-static bool is_usable(const vat_flipbooks *flipbooks, const vat_asset *asset,
-                      const vat_instance_state *state, int clip) {
-    uint32_t number = *number_of(
-        flipbooks, (vat_flipbook_key){state->model, vat_clip_skin(asset, clip, state->skin)});
+static bool is_usable(const vat_flipbooks *flipbooks, vat_flipbook_key key) {
+    uint32_t number = *number_of(flipbooks, key);
     return number > 0 && flipbooks->books.items[number - 1].usable;
 }
 
-bool vat_can_show_flipbook(const vat_flipbooks *flipbooks, const vat_crowd *crowd,
-                           const vat_instance_state *state) {
+bool vat_can_show_flipbook(const vat_flipbooks *flipbooks, const vat_crowd *crowd, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
     const vat_asset *asset = vat_asset_of(crowd, state);
-    return flipbooks->cell_count > 0 && !asset->is_sprite &&
-           is_usable(flipbooks, asset, state, state->cursor.clip) &&
-           (!state->fade ||
-            is_usable(flipbooks, asset, state, vat_fade_of(crowd, state)->cursor.clip));
+    uint32_t outfit = vat_outfit_number_of(crowd, slot);
+    vat_flipbook_key key = {state->model, vat_clip_skin(asset, state->cursor.clip, state->skin),
+                            vat_row_of_outfit(&flipbooks->rows, outfit)};
+    if (flipbooks->cell_count == 0 || asset->is_sprite ||
+        (key.row == 0 && !vat_is_default_number(outfit)) || !is_usable(flipbooks, key))
+        return false;
+    if (!state->fade)
+        return true;
+    key.clip_skin = vat_clip_skin(asset, vat_fade_of(crowd, state)->cursor.clip, state->skin);
+    return is_usable(flipbooks, key);
 }

@@ -88,6 +88,7 @@ static vat_variant switches_of_crowd(const vat_context_plan *context, const vat_
     vat_variant variant = !context->capabilities.instancing ? S(SINGLY) : listed ? S(LISTED) : 0;
     variant |= (desc->shading ? S(SHADING) : 0) | (desc->srgb_target ? S(SRGB) : 0);
     variant |= desc->attachments ? S(ATTACHMENTS) : 0;
+    variant |= desc->outfits ? S(OUTFITS) : 0;
     if (vat_is_3d(crowd))
         return variant;
     return variant | (desc->flash ? S(DARK) : 0) | (desc->discard_clear ? S(ALPHA_TEST) : 0) |
@@ -109,7 +110,7 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
     vat_variant of_group =
         group->always | vat_variant_for_textures(group->texture_count) | (group->at_times & needed);
     if (geometry == VAT_GEOMETRY_PAINTING)
-        return of_group | S(CHUNKS);
+        return of_group | S(CHUNKS) | (of_crowd & S(OUTFITS));
     bool in_one_layer = group->has_one_page && (of_group & (S(ATLAS) | S(PAGE_RULES))) == S(ATLAS);
     of_group |= vat_group_may_have_palettes(group, fades) ? S(PALETTES) : 0;
     if (geometry == VAT_GEOMETRY_MESH)
@@ -169,9 +170,11 @@ vat_joining vat_plan_joining(vat_context_plan *context, vat_groups *groups, cons
     bool instancing = context->capabilities.instancing;
     vat_joining joining = choose_group(groups, index, model, instancing && !vat_is_3d(crowd));
     joining.listed = groups->listed || crowd->models.count > 1 || !instancing ||
-                     desc->order != VAT_ORDER_SPAWN || desc->cull || desc->lod || desc->attachments;
+                     desc->order != VAT_ORDER_SPAWN || desc->cull || desc->lod ||
+                     desc->attachments || desc->outfits;
     // Only chunks can paint an attachment in among its parent's parts.
     joining.group.mixes |= desc->attachments && instancing && !vat_is_3d(crowd);
+    joining.group.mixes |= vat_has_quad_lists(context, crowd);
     context->commands.failed |=
         !VAT_RESERVE(allocator, &groups->groups, joining.member.group + 1) ||
         !VAT_RESERVE(allocator, &groups->members, index + 1);

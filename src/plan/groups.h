@@ -94,6 +94,11 @@ static inline bool vat_group_may_have_palettes(const vat_group *group, bool fade
 // Binds all that a draw of the group reads from its models.
 void vat_bind_group(vat_context_plan *context, const vat_group *group, vat_draw_call *draw);
 
+// Whether each instance is drawn as the chunks of what it wears. See quad_lists.h.
+static inline bool vat_has_quad_lists(const vat_context_plan *context, const vat_crowd *crowd) {
+    return crowd->desc.outfits && !vat_is_3d(crowd) && context->capabilities.instancing;
+}
+
 static inline bool vat_has_flipbooks(const vat_context_plan *context, const vat_crowd *crowd) {
     return crowd->desc.lod && !vat_is_3d(crowd) && context->capabilities.instancing;
 }

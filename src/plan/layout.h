@@ -118,11 +118,11 @@ typedef struct vat_gpu_track {
 
 #define VAT_TRACK_KEY_WORDS 0xFFFFFFC0u // from one key's values to the next; 0 if they never vary
 
-// Where a part's page lies in the atlas, and how it is to be sampled.
+// Where a part's page lies in the atlas, how it is to be sampled, and what colours it.
 typedef struct vat_gpu_page {
     uint32_t corner, size; // x + (y << 16), in pixels
     uint32_t rules;
-    uint32_t unused;
+    uint32_t group; // the part's colour group, plus 1; or 0
 } vat_gpu_page;
 
 #define VAT_RULE_WRAP_U 0x03u
@@ -132,11 +132,12 @@ typedef struct vat_gpu_page {
 
 // ---- A crowd's data -----------------------------------------------------------------------------
 
-// The first five are streams, with an element for each instance. A plain crowd keeps them in a
+// The first six are streams, with an element for each instance. A plain crowd keeps them in a
 // vertex buffer, and any other keeps all the regions in one texture.
 typedef enum vat_region {
     VAT_REGION_XY,
     VAT_REGION_Z,
+    VAT_REGION_OUTFIT, // a word: the number of its outfit, or 0 for the model's default
     VAT_REGION_PLAY,
     VAT_REGION_APPEARANCE,
     VAT_REGION_FADE,
@@ -147,6 +148,9 @@ typedef enum vat_region {
     VAT_REGION_HELD_POSES,  // see held_cells.h
     VAT_REGION_ATTACHMENTS, // see attachment_layout.h
     VAT_REGION_PARENTS,
+    VAT_REGION_OUTFITS,    // a vat_gpu_outfit for each number
+    VAT_REGION_WORN_PARTS, // for each piece set, a bit for each part
+    VAT_REGION_QUAD_LISTS, // words; see quad_lists.h
     VAT_REGION_COUNT,
     VAT_STREAM_COUNT = VAT_REGION_MODELS,
 } vat_region;
@@ -186,6 +190,17 @@ typedef struct vat_gpu_model_entry {
     uint32_t unused[2];
 } vat_gpu_model_entry;
 
+typedef struct vat_gpu_outfit {
+    uint32_t worn_parts; // the word at which its piece set's bits start
+    uint32_t flipbooks;  // the word at which its flipbook directory starts, in place of the model's
+    uint32_t unused[2];
+    uint32_t colors[8]; // by group
+} vat_gpu_outfit;
+
+// In a crowd with outfits, a mesh's chunk is VAT_CHUNK_QUADS words of a quad list. Each is the
+// number of a quad in VAT_REGION_CHUNKS, or this.
+#define VAT_NO_QUAD 0xFFFFFFFFu
+
 // A model's directory has a word for each clip_skin: the texel of its flipbook, if it has one.
 typedef struct vat_gpu_flipbook {
     float centre[2], size[2]; // of its pictures, in the model's space
@@ -210,7 +225,7 @@ typedef struct vat_gpu_painted_chunk {
     vat_gpu_play play;
     vat_gpu_appearance appearance;
     float xy[2], z;
-    vat_gpu_chunk chunk;
+    vat_gpu_chunk chunk; // whose `item` is the number of its outfit
 } vat_gpu_painted_chunk;
 
 #define VAT_ASSERT_TEXELS(type, count) \
@@ -225,6 +240,7 @@ VAT_ASSERT_TEXELS(vat_gpu_play, 1);
 VAT_ASSERT_TEXELS(vat_gpu_appearance, 2);
 VAT_ASSERT_TEXELS(vat_gpu_fade, 2);
 VAT_ASSERT_TEXELS(vat_gpu_model_entry, 1);
+VAT_ASSERT_TEXELS(vat_gpu_outfit, 3);
 VAT_ASSERT_TEXELS(vat_gpu_flipbook, 2);
 _Static_assert(sizeof(vat_gpu_vertex_3d) == 40 && sizeof(vat_gpu_chunk) == 8 &&
                    sizeof(vat_gpu_patch) == 20 && sizeof(vat_gpu_painted_chunk) == 68,

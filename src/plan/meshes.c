@@ -1,5 +1,9 @@
 #include "meshes.h"
 
+enum {
+    STALE_SHARE = 8,
+};
+
 static bool has_chunks(const vat_context_plan *context, const vat_crowd *crowd,
                        const vat_group *group) {
     return group->mixes || vat_has_flipbooks(context, crowd);
@@ -20,7 +24,7 @@ void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
             continue;
         mesh->shown = vat_allocate(allocator, member->model->asset->submesh_count, 1);
         context->commands.failed |= !mesh->shown;
-        if (crowd->desc.attachments) {
+        if (crowd->desc.attachments || crowd->desc.outfits) {
             mesh->first_quads =
                 vat_allocate(allocator, member->model->asset->submesh_count + 1, sizeof(uint32_t));
             context->commands.failed |= !mesh->first_quads;
@@ -40,12 +44,26 @@ void vat_forget_meshes(vat_commands *commands, vat_meshes *meshes) {
         vat_release(&commands->arena.allocator, mesh->first_quads);
     }
     vat_release(&commands->arena.allocator, meshes->by_model.items);
+    vat_release(&commands->arena.allocator, meshes->lists.items);
+    vat_release_worn_parts(&commands->arena.allocator, &meshes->worn);
     *meshes = (vat_meshes){0};
 }
 
+// Any change to the mesh makes all its quad lists anew, so triangles that go out of play stay until
+// they are one in STALE_SHARE.
+static void keep_few_stale(const vat_asset *asset, uint8_t *shown) {
+    size_t live = 0, stale = 0;
+    for (size_t i = 0; i < asset->submesh_count; i++)
+        *(shown[i] >> 4 ? &live : &stale) += shown[i] ? asset->submeshes[i].index_count : 0;
+    for (size_t i = 0; stale * STALE_SHARE <= live + stale && i < asset->submesh_count; i++)
+        shown[i] |= (uint8_t)((shown[i] & VAT_SHOWN) << 4);
+}
+
 // Whether any submesh came or went. The upper half of each byte gathers the new flags beside the
-// old.
-static bool find_shown(const vat_model_entry *entry, vat_mesh *mesh) {
+// old. A mesh that quad lists choose from keeps the parts that nobody wears.
+static bool find_shown(vat_meshes *meshes, const vat_crowd *crowd, uint32_t model, bool has_lists) {
+    const vat_model_entry *entry = &crowd->models.entries.items[model];
+    vat_mesh *mesh = &meshes->by_model.items[model];
     const vat_asset *asset = entry->model->asset;
     bool changed = false;
     for (uint32_t clip_skin = 0; clip_skin < vat_clip_skin_count(asset); clip_skin++) {
@@ -53,13 +71,16 @@ static bool find_shown(const vat_model_entry *entry, vat_mesh *mesh) {
         for (size_t i = 0; entry->players[clip_skin] && i < asset->submesh_count; i++)
             mesh->shown[i] |= (uint8_t)(shown[i] << 4);
     }
+    if (has_lists && asset->info.piece_count > 0)
+        keep_few_stale(asset, mesh->shown);
     mesh->effects = 0;
     for (size_t i = 0; i < asset->submesh_count; i++) {
-        if (!vat_outfit_shows(asset, asset->wardrobe.default_outfit, asset->submeshes[i].part))
+        bool is_worn = vat_anyone_wears(&meshes->worn, crowd, model, asset->submeshes[i].part);
+        if (!is_worn && !has_lists)
             mesh->shown[i] &= 0xF;
         changed |= (mesh->shown[i] >> 4 ^ mesh->shown[i]) & VAT_SHOWN;
         mesh->shown[i] >>= 4;
-        mesh->effects |= mesh->shown[i];
+        mesh->effects |= is_worn ? mesh->shown[i] : 0;
     }
     return changed;
 }
@@ -121,6 +142,7 @@ static size_t cut_into_quads(const vat_atlas *atlas, const vat_group_member *mem
 static void upload_chunks(vat_context_plan *context, const vat_crowd_data *data,
                           const vat_group_member *member, vat_mesh *mesh) {
     const size_t chunk_bytes = VAT_CHUNK_CORNERS * sizeof(vat_gpu_vertex);
+    mesh->version++;
     mesh->chunk_count = chunks_for(cut_into_quads(&context->atlas, member, mesh, NULL));
     vat_gpu_vertex *corners =
         vat_write_region(&context->commands, data, VAT_REGION_CHUNKS,
@@ -138,7 +160,8 @@ bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
     for (size_t i = 0; i < meshes->by_model.count; i++) {
         const vat_group_member *member = &groups->members.items[i];
         vat_mesh *mesh = &meshes->by_model.items[i];
-        bool changed = member->model && find_shown(&crowd->models.entries.items[i], mesh);
+        bool changed = member->model &&
+                       find_shown(meshes, crowd, (uint32_t)i, vat_has_quad_lists(context, crowd));
         meshes->effects |= mesh->effects;
         if (!changed)
             continue;

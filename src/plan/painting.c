@@ -16,13 +16,13 @@ size_t vat_sheet_bytes(const vat_sheet *sheet) {
     return (size_t)vat_cells_of(sheet) * (size_t)(sheet->cell_pixels * sheet->cell_pixels) * 16 / 3;
 }
 
-vat_sheet vat_size_sheet(const vat_crowd *crowd, int max_texture_size) {
+vat_sheet vat_size_sheet(const vat_crowd *crowd, double pictures, int max_texture_size) {
     vat_sheet sheet = {.cell_pixels = LEAST_CELL_PIXELS};
     while ((float)sheet.cell_pixels * CELL_FILL < crowd->desc.lod_pixels)
         sheet.cell_pixels *= 2;
     double most =
         floor((double)crowd->desc.lod_bytes / (sheet.cell_pixels * sheet.cell_pixels * 16.0 / 3));
-    double wanted = fmin(vat_count_all_pictures(crowd), most);
+    double wanted = fmin(pictures, most);
     int side = max_texture_size / sheet.cell_pixels;
     sheet.columns = (int)fmax(1, fmin(ceil(sqrt(wanted)), side));
     sheet.rows = (int)fmin(fmin(ceil(wanted / sheet.columns), floor(most / sheet.columns)), side);
@@ -70,8 +70,7 @@ void vat_upload_flipbook_table(vat_commands *commands, const vat_crowd_data *dat
         entry.picture_count = book->picture_count;
         entry.cells = (uint32_t)(at + FLIPBOOK_WORDS);
         memcpy(words + at, &entry, sizeof entry);
-        words[flipbooks->first_of_model[book->key.model] + book->key.clip_skin] =
-            (uint32_t)(at / WORDS_PER_TEXEL);
+        words[vat_directory_index(flipbooks, book->key)] = (uint32_t)(at / WORDS_PER_TEXEL);
         for (uint32_t picture = 0; picture < book->picture_count; picture++)
             words[entry.cells + picture] = vat_cell_to_show(book, picture);
         at = entry.cells + whole_texels(book->picture_count);
@@ -111,15 +110,16 @@ static uint32_t list_chunks(const vat_painter *painter, const vat_sheet *sheet,
     uint32_t count = 0;
     for (size_t i = 0; i < flipbooks->new_pictures.count; i++) {
         const vat_picture *picture = &flipbooks->new_pictures.items[i];
-        const vat_mesh *mesh = &painter->meshes->by_model.items[picture->key.model];
         if (painter->groups->members.items[picture->key.model].group != group)
             continue;
         vat_gpu_painted_chunk instance = instance_for(painter->crowd, sheet, picture);
-        for (uint32_t chunk = 0; out && chunk < mesh->chunk_count; chunk++) {
-            instance.chunk.content = mesh->first_chunk + chunk;
+        uint32_t outfit = vat_outfit_of_key(flipbooks, picture->key);
+        vat_chunk_range chunks = vat_chunks_of(painter->meshes, painter->crowd, outfit);
+        for (uint32_t chunk = 0; out && chunk < chunks.count; chunk++) {
+            instance.chunk = (vat_gpu_chunk){outfit, chunks.first + chunk};
             *out++ = instance;
         }
-        count += mesh->chunk_count;
+        count += chunks.count;
     }
     return count;
 }

@@ -12,8 +12,8 @@ typedef struct vat_sheet {
     int cell_pixels, columns, rows;
 } vat_sheet;
 
-// The sheet that holds every clip of the crowd's models, or as much as the crowd's budget allows.
-vat_sheet vat_size_sheet(const vat_crowd *crowd, int max_texture_size);
+// The sheet that holds so many pictures, or as many as the crowd's budget allows.
+vat_sheet vat_size_sheet(const vat_crowd *crowd, double pictures, int max_texture_size);
 void vat_forget_sheet(vat_commands *commands, vat_sheet *sheet);
 
 static inline uint32_t vat_cells_of(const vat_sheet *sheet) {

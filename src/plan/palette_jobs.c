@@ -119,8 +119,9 @@ static void encode_plain_job(const vat_job_source *source, vat_gpu_palette_job j
                                             [VAT_REGION_FADE] = &out->fade};
     *out = (vat_gpu_plain_job){job};
     for (vat_region stream = 0; stream < VAT_STREAM_COUNT; stream++)
-        vat_encode_elements(&(vat_encoder){source->crowd, source->epochs, stream}, slot, slot + 1,
-                            fields[stream]);
+        if (fields[stream])
+            vat_encode_elements(&(vat_encoder){source->crowd, source->epochs, stream}, slot,
+                                slot + 1, fields[stream]);
 }
 
 static void upload(vat_commands *commands, vat_palette_jobs *jobs, const vat_job_source *source) {

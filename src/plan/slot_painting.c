@@ -2,6 +2,7 @@
 #include "slot_painting.h"
 
 #include "attachment_layout.h"
+#include "quad_lists.h"
 
 #define NO_ITEM UINT32_MAX
 
@@ -76,10 +77,6 @@ static bool is_flipbook(const painter *p, uint32_t item) {
     return p->list->details.items[p->list->places.items[item]] == VAT_DETAIL_FLIPBOOK;
 }
 
-static const vat_mesh *mesh_of(const painter *p, uint32_t slot) {
-    return &p->meshes->by_model.items[vat_state_of(p->crowd, slot)->model];
-}
-
 static uint32_t with_gate(uint32_t item, gate g) {
     return item | (g.count > 1 ? vat_to_bits(VAT_CHUNK_GATE, g.number + 1) : 0);
 }
@@ -102,13 +99,13 @@ static void add_flipbook(painter *p, uint32_t item, gate g) {
 }
 
 // The mesh's quads from `first` to `end` - 1.
-static void add_quads(painter *p, uint32_t item, gate g, const vat_mesh *mesh, uint32_t first,
+static void add_quads(painter *p, uint32_t item, gate g, vat_chunk_range chunks, uint32_t first,
                       uint32_t end) {
     while (first < end) {
         uint32_t chunk = first / VAT_CHUNK_QUADS, next = (chunk + 1) * VAT_CHUNK_QUADS;
         add_chunk(
             p, (vat_gpu_chunk){with_gate(item, g),
-                               (mesh->first_chunk + chunk) |
+                               (chunks.first + chunk) |
                                    vat_to_bits(VAT_CHUNK_SKIPS_FIRST, first % VAT_CHUNK_QUADS) |
                                    vat_to_bits(VAT_CHUNK_SKIPS_LAST, next > end ? next - end : 0)});
         first = next;
@@ -151,12 +148,14 @@ static uint32_t paint_stops(painter *p, uint32_t slot, gate g, uint32_t at) {
 }
 
 static void paint_mesh(painter *p, uint32_t slot, uint32_t item, gate g) {
-    const vat_mesh *mesh = mesh_of(p, slot);
-    uint32_t submeshes = vat_asset_of(p->crowd, vat_state_of(p->crowd, slot))->submesh_count;
-    for (uint32_t at = 0, next; at != UINT32_MAX; at = next) {
-        next = paint_stops(p, slot, g, at);
-        add_quads(p, item, g, mesh, mesh->first_quads[at],
-                  mesh->first_quads[next < submeshes ? next : submeshes]);
+    uint32_t outfit = vat_outfit_number_of(p->crowd, slot);
+    vat_chunk_range chunks = vat_chunks_of(p->meshes, p->crowd, outfit);
+    for (uint32_t at = 0, first = 0; at != UINT32_MAX;) {
+        at = paint_stops(p, slot, g, at);
+        uint32_t end = at == UINT32_MAX ? chunks.count * VAT_CHUNK_QUADS
+                                        : vat_count_quads_before(p->meshes, p->crowd, outfit, at);
+        add_quads(p, item, g, chunks, first, end);
+        first = end;
     }
 }
 

@@ -13,7 +13,7 @@ enum {
 static const vat_change causes[VAT_STREAM_COUNT] = {
     [VAT_REGION_XY] = VAT_CHANGE_XY,     [VAT_REGION_Z] = VAT_CHANGE_Z,
     [VAT_REGION_PLAY] = VAT_CHANGE_PLAY, [VAT_REGION_APPEARANCE] = VAT_CHANGE_APPEARANCE,
-    [VAT_REGION_FADE] = VAT_CHANGE_PLAY,
+    [VAT_REGION_FADE] = VAT_CHANGE_PLAY, [VAT_REGION_OUTFIT] = VAT_CHANGE_OUTFIT,
 };
 
 // The upload of one stream. Its unit is an element, or in a texture those that share a texel.
@@ -32,7 +32,8 @@ static uint32_t element_count(const vat_crowd *crowd, bool in_texture) {
 }
 
 static bool has_stream(const vat_crowd *crowd, vat_region stream) {
-    return stream != VAT_REGION_FADE || crowd->desc.fades;
+    return (stream != VAT_REGION_FADE || crowd->desc.fades) &&
+           (stream != VAT_REGION_OUTFIT || crowd->desc.outfits);
 }
 
 void vat_size_streams(const vat_crowd *crowd, bool in_texture, size_t wanted[VAT_REGION_COUNT]) {
@@ -192,7 +193,7 @@ void vat_plan_streams(vat_commands *commands, vat_streams *streams, const vat_cr
         u.unit_bytes = u.unit_elements * size;
         u.unit_count = (elements + u.unit_elements - 1) / u.unit_elements;
         if (has_stream(crowd, stream))
-            upload_stream(&u, stream > VAT_REGION_Z ? rebased : (vat_slot_range){0});
+            upload_stream(&u, stream >= VAT_REGION_PLAY ? rebased : (vat_slot_range){0});
     }
     streams->uploaded = true;
 }

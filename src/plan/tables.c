@@ -84,8 +84,11 @@ static vat_gpu_page encode_page(const vat_gpu_page_state *page) {
 void vat_write_tables(const vat_gpu_model *model, void *texels) {
     const vat_asset *asset = model->asset;
     vat_gpu_page *pages = texels;
-    for (uint32_t part = 0; part < asset->part_count; part++)
-        pages[asset->part_count - 1 - part] = encode_page(&model->pages[asset->parts[part].page]);
+    for (uint32_t part = 0; part < asset->part_count; part++) {
+        vat_gpu_page *page = &pages[asset->part_count - 1 - part];
+        *page = encode_page(&model->pages[asset->parts[part].page]);
+        page->group = asset->wardrobe.parts ? (uint32_t)(asset->wardrobe.parts[part].group + 1) : 0;
+    }
 
     vat_gpu_clip *frames = (vat_gpu_clip *)(pages + asset->part_count);
     uint32_t stride = (uint32_t)clip_skin_texels(asset);

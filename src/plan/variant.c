@@ -53,6 +53,8 @@ bool vat_variant_is_legal(vat_variant variant) {
             return false;
     if (!palettes_are_legal(variant))
         return false;
+    if (variant & S(OUTFITS) && !(variant & (S(LISTED) | S(SINGLY) | S(CHUNKS))))
+        return false;
     bool has_textures = vat_textures_of(variant) > 0;
     if (variant & (S(QUADS) | S(ONE_LAYER)) ? has_textures : !has_textures && !(variant & S(ATLAS)))
         return false;
@@ -91,7 +93,7 @@ static void add(vat_shader_source *source, const char *text) {
 
 // A text that the variant's switches would empty is left out, to spare the GL's preprocessor.
 static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
-    const char *const first[] = {instance_glsl, time_glsl, pose_glsl, bones_glsl};
+    const char *const first[] = {instance_glsl, outfit_glsl, time_glsl, pose_glsl, bones_glsl};
     for (size_t i = 0; i < sizeof first / sizeof *first; i++)
         add(source, first[i]);
     if (variant & (S(POSING) | S(PALETTES) | S(BONES_2D))) {

@@ -22,6 +22,7 @@
     X(PALETTES)       /* bones come from palettes, and fades go by the skeleton */ \
     X(FADE)           /* the instance may be in a crossfade */ \
     X(ATTACHMENTS)    /* it may be attached; with POSING, points write its parent matrix */ \
+    X(OUTFITS)        /* it has an outfit, and a mesh's chunk is part of a quad list */ \
     /* Where texels come from. */ \
     X(ATLAS)          /* the array texture of the library's own 2D pages */ \
     X(ONE_LAYER)      /* all come from the one layer of it that a uniform gives */ \

@@ -11,14 +11,17 @@ typedef enum vat_change {
     VAT_CHANGE_PLAY,       // its clip, time, speed or fade
     VAT_CHANGE_APPEARANCE, // its scale, rotation, colours, skin, frame step, or whether it is
                            // hidden
+    VAT_CHANGE_OUTFIT,
     VAT_CHANGE_KINDS,
 } vat_change;
 
 typedef struct vat_changes {
     vat_dirty_set slots[VAT_CHANGE_KINDS];
     vat_dirty_set spawn_indices; // that now hold another instance, or none
+    vat_dirty_set outfits;       // by number: those that gained or lost a wearer
+    vat_dirty_set piece_sets;    // by number: those that were made or given up
     bool bounds;     // some change of play or appearance may change the room that it takes up
-    bool population; // an instance came, went, changed its model, or was hidden or shown
+    bool population; // an instance came, went, changed its model or pieces, or was hidden or shown
     bool clip_skins; // a clip_skin came into play, or went out of it
 } vat_changes;
 

@@ -36,6 +36,8 @@ static vat_result reserve(vat_crowd *crowd, uint32_t capacity) {
         vat_reserve_order(allocator, &crowd->order, &crowd->changes, capacity) &&
         (!crowd->desc.fades || (vat_reserve_fades(allocator, &crowd->fades, capacity) &&
                                 vat_reserve_held_poses(allocator, &crowd->held_poses, capacity))) &&
+        (!crowd->desc.outfits ||
+         VAT_RESERVE_COLUMN(allocator, &crowd->outfits.by_slot, capacity)) &&
         (!crowd->schedules.exist || reserve_schedules(crowd, capacity)) &&
         (!crowd->desc.attachments ||
          vat_reserve_links(allocator, &crowd->instances.links, capacity)) &&
@@ -53,7 +55,8 @@ vat_result vat_init_crowd(vat_crowd *crowd, vat_environment *environment,
                          .order = {.rule = desc->order, .y_down = desc->y_down}};
     vat_init_instances(&crowd->instances, serial);
     crowd->desc.lod_pixels = desc->lod_pixels > 0 ? desc->lod_pixels : 48;
-    crowd->desc.lod_bytes = desc->lod_bytes ? desc->lod_bytes : (size_t)16 << 20;
+    crowd->desc.lod_bytes =
+        desc->lod_bytes ? desc->lod_bytes : (size_t)(desc->outfits ? 128 : 16) << 20;
     crowd->desc.max_events = desc->max_events ? desc->max_events : 1 << 20;
     if (desc->shading) {
         size_t size = strlen(desc->shading) + 1;
@@ -75,6 +78,7 @@ void vat_release_crowd(vat_crowd *crowd) {
     vat_release_order(allocator, &crowd->order);
     vat_release_fades(allocator, &crowd->fades);
     vat_release_held_poses(allocator, &crowd->held_poses);
+    vat_release_outfit_table(allocator, &crowd->outfits);
     vat_release_changes(allocator, &crowd->changes);
     vat_release_timers(allocator, &crowd->schedules.timers);
     VAT_RELEASE_COLUMN(allocator, &crowd->schedules.by_slot);
@@ -86,7 +90,8 @@ size_t vat_crowd_bytes(const vat_crowd *crowd) {
     return vat_instances_bytes(&crowd->instances) + vat_links_bytes(&crowd->instances.links) +
            vat_order_bytes(&crowd->order) + vat_fades_bytes(&crowd->fades) +
            vat_held_poses_bytes(&crowd->held_poses) + vat_changes_bytes(&crowd->changes) +
-           vat_timers_bytes(&crowd->schedules.timers) + VAT_COLUMN_BYTES(crowd->schedules.by_slot);
+           vat_timers_bytes(&crowd->schedules.timers) + VAT_COLUMN_BYTES(crowd->schedules.by_slot) +
+           vat_outfit_table_bytes(&crowd->outfits);
 }
 
 vat_result vat_make_room_for_instance(vat_crowd *crowd) {

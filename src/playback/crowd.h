@@ -7,6 +7,7 @@
 #include "model_table.h"
 #include "mounts.h"
 #include "order.h"
+#include "outfit_table.h"
 #include "schedule.h"
 #include "timers.h"
 
@@ -36,6 +37,7 @@ struct vat_crowd {
     vat_painter_order order;
     vat_fades fades;
     vat_held_poses held_poses;
+    vat_outfit_table outfits;
     vat_schedules schedules;
     vat_changes changes;
     vat_instance_info instance_info; // what vat_get_instance_info() returns

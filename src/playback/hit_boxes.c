@@ -1,6 +1,7 @@
 #include "hit_boxes.h"
 
 #include "format/pose.h"
+#include "outfits.h"
 
 // One instance's hit boxes at the crowd's time. In a fade they come from its whole pose. Otherwise
 // each is read from the clip when it is wanted.
@@ -8,6 +9,7 @@ typedef struct posed_boxes {
     vat_moment moment;
     vat_pose *pose;
     vat_affine to_world;
+    vat_piece_list outfit;
 } posed_boxes;
 
 static posed_boxes pose_boxes(vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
@@ -15,12 +17,13 @@ static posed_boxes pose_boxes(vat_crowd *crowd, const vat_auto_step *step, uint3
     const vat_instance_state *state = vat_state_of(crowd, slot);
     void *memory = crowd->models.pose_memory.items;
     return (posed_boxes){vat_drawn_moment(crowd, step, slot, &state->cursor),
-                         state->fade ? vat_drawn_pose(crowd, step, slot, memory) : NULL, to_world};
+                         state->fade ? vat_drawn_pose(crowd, step, slot, memory) : NULL, to_world,
+                         vat_pieces_of(crowd, slot)};
 }
 
 static bool is_active(const posed_boxes *boxes, uint32_t part) {
     const vat_asset *asset = boxes->moment.asset;
-    return asset->parts[part].is_hit_box &&
+    return asset->parts[part].is_hit_box && vat_outfit_shows(asset, boxes->outfit, part) &&
            (boxes->pose ? vat_posed_mask(boxes->pose, asset, part) != NULL
                         : vat_state_at(&boxes->moment, part).copy != 0);
 }

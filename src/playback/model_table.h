@@ -11,7 +11,8 @@ enum {
 typedef struct vat_model_entry {
     vat_model *model; // NULL in an entry that is free
     uint32_t instance_count;
-    uint32_t *players; // by clip_skin: the instances, not hidden, that play it or fade from it
+    uint32_t dressed_count; // those of them that wear other pieces than the default ones
+    uint32_t *players;      // by clip_skin: the instances, not hidden, that play it or fade from it
 } vat_model_entry;
 
 typedef struct vat_model_table {

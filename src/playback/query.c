@@ -2,6 +2,7 @@
 
 #include "base/geometry.h"
 #include "format/pose.h"
+#include "outfits.h"
 
 #include <stdio.h>
 
@@ -105,9 +106,8 @@ static vat_pose *pose_all_pieces(const vat_crowd *crowd, const vat_auto_step *st
 
 vat_pose *vat_drawn_pose(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
                          void *memory) {
-    const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, slot));
     vat_pose *pose = pose_all_pieces(crowd, step, slot, memory);
-    vat_keep_worn_parts(asset, pose, asset->wardrobe.default_outfit);
+    vat_dress_pose(crowd, slot, pose);
     return pose;
 }
 
@@ -140,6 +140,7 @@ const vat_instance_info *vat_describe_instance(vat_crowd *crowd, const vat_auto_
     vat_position_of(crowd, slot, info->position);
     vat_decode_rotation(state->rotation, info->orientation);
     vat_decode_color(state->tint, info->tint);
+    vat_describe_outfit(crowd, slot, info);
     vat_box box = vat_mixed_box(crowd, step, slot);
     info->bounds = vat_transform_box(vat_world_affine(crowd, step, slot).m, &box);
     if (vat_is_attached(&crowd->instances.links, slot)) {

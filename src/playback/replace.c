@@ -2,6 +2,7 @@
 
 #include "attach.h"
 #include "interruption.h"
+#include "outfits.h"
 #include "play.h"
 
 static int or_first(int number) {
@@ -48,6 +49,8 @@ int vat_warn_of_gone_names(const vat_environment *environment, const vat_renumbe
     }
     gone += warn_of_gone(environment, "skin", old->skin_names, new_info->skin_names);
     gone += warn_of_gone(environment, "socket", old->socket_names, new_info->socket_names);
+    gone += warn_of_gone(environment, "piece", old->piece_names, new_info->piece_names);
+    gone += warn_of_gone(environment, "group", old->group_names, new_info->group_names);
     return gone + warn_of_gone(environment, "event", old->event_names, new_info->event_names);
 }
 
@@ -88,6 +91,7 @@ void vat_carry_instances(vat_crowd *crowd, int model, const vat_renumbering *ren
     vat_replace_players(&crowd->environment->allocator, &crowd->models.entries.items[model],
                         players);
     vat_carry_attachments(crowd, crowd->models.entries.items[model].model, renumbering->old_asset);
+    vat_renumber_outfits(crowd, model, renumbering->old_asset);
     crowd->schedules.events.count = 0;
     crowd->changes.bounds = crowd->changes.clip_skins = true;
     for (uint32_t slot = 0; slot < crowd->instances.slot_count; slot++)

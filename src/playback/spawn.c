@@ -2,6 +2,7 @@
 
 #include "appearance.h"
 #include "events.h"
+#include "outfits.h"
 #include "play.h"
 #include "update.h"
 
@@ -36,6 +37,8 @@ vat_instance vat_add_instance(vat_crowd *crowd, const vat_spawn_desc *desc, int 
     vat_show_instance(crowd, slot, !desc->hidden);
     if (crowd->schedules.exist)
         *vat_schedule_of(crowd, slot) = (vat_schedule){.kinds = (uint8_t)desc->events};
+    if (crowd->desc.outfits)
+        vat_note_change(&crowd->changes, VAT_CHANGE_OUTFIT, slot);
     vat_note_new_cursor(crowd, slot);
     return vat_handle_of(&crowd->instances, slot);
 }
@@ -49,6 +52,7 @@ static void remove_family(vat_crowd *crowd, uint32_t slot) {
         vat_unlink(links, slot);
     vat_end_fade(crowd, slot);
     vat_count_as_player(crowd, slot, -1);
+    vat_take_off_outfit(crowd, slot);
     if (crowd->schedules.exist)
         vat_set_timer(&crowd->schedules.timers, &crowd->instances, slot, INFINITY);
     crowd->models.entries.items[vat_state_of(crowd, slot)->model].instance_count--;

@@ -2,6 +2,8 @@
 #ifndef VAT_TOOL_COMMANDS_H
 #define VAT_TOOL_COMMANDS_H
 
+#include "options.h"
+
 #include <vat/vat.h>
 
 int run_bake(int argc, char **argv);
@@ -19,5 +21,13 @@ void print_levels(const vat_asset *asset, bool json);
 // Prints why it fails.
 bool find_clip_and_skin(const char *folder, const char *clip, const char *skin,
                         vat_spawn_desc *desc);
+
+// Dresses an instance as --wear and each --color say; `wear` may be NULL. Prints why it fails.
+bool dress_as_asked(vat_crowd *crowd, vat_instance instance, const char *wear,
+                    const string_list *colors);
+
+// Six hexadecimal digits, as three channels from 0 to 1. Anything else is wrong usage of the
+// option.
+void read_color(const char *option_name, const char *text, float rgb[3]);
 
 #endif

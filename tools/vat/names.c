@@ -1,8 +1,9 @@
-// Clips and skins that a command line names.
+// Clips, skins, outfits and colours that a command line names.
 #include "commands.h"
-#include "output.h"
+#include "outfit.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool refuse(const char *folder, const vat_asset *asset, bool is_clip, const char *name) {
@@ -25,4 +26,41 @@ bool find_clip_and_skin(const char *folder, const char *clip, const char *skin,
     if (desc->play.clip < 0)
         return refuse(folder, vat_get_asset(desc->model), true, clip);
     return desc->skin >= 0 || refuse(folder, vat_get_asset(desc->model), false, skin);
+}
+
+void read_color(const char *option_name, const char *text, float rgb[3]) {
+    const char *digits = text + (*text == '#');
+    if (strlen(digits) != 6 || digits[strspn(digits, "0123456789abcdefABCDEF")])
+        usage_error("%s takes six hexadecimal digits, RRGGBB, not \"%s\"", option_name, text);
+    unsigned long bytes = strtoul(digits, NULL, 16);
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (float)(bytes >> (16 - 8 * i) & 0xFF) / 255;
+}
+
+static bool color_group(vat_crowd *crowd, vat_instance instance, const char *text) {
+    const char *equals = strrchr(text, '=');
+    if (!equals)
+        usage_error("--color takes GROUP=RRGGBB, not \"%s\"", text);
+    char group[1024];
+    float rgb[3];
+    snprintf(group, sizeof group, "%.*s", (int)(equals - text), text);
+    read_color("--color", equals + 1, rgb);
+    return vat_set_group_color(crowd, instance, group, rgb[0], rgb[1], rgb[2]) == VAT_OK;
+}
+
+// The library's log names what is unknown, and lists what is known.
+bool dress_as_asked(vat_crowd *crowd, vat_instance instance, const char *wear,
+                    const string_list *colors) {
+    static outfit_names outfit;
+    const vat_asset_info *info =
+        vat_get_asset_info(vat_get_asset(vat_get_instance_info(crowd, instance)->model));
+    if (wear) {
+        split_outfit(wear, info->piece_names, info->piece_count, &outfit);
+        if (vat_set_outfit(crowd, instance, outfit.pieces.items, outfit.pieces.count) != VAT_OK)
+            return false;
+    }
+    for (int i = 0; i < colors->count; i++)
+        if (!color_group(crowd, instance, colors->items[i]))
+            return false;
+    return true;
 }

@@ -9,22 +9,12 @@
 #define MARGIN 1.1
 
 typedef struct render_options {
-    const char *folder, *output, *clip, *skin, *background;
+    const char *folder, *output, *clip, *skin, *wear, *background;
+    string_list colors;
     double time, size[2], view[4];
     bool loop, desktop_gl;
     float color[4];
 } render_options;
-
-static void read_background(render_options *options) {
-    const char *text = options->background + (*options->background == '#');
-    if (strlen(text) != 6 || text[strspn(text, "0123456789abcdefABCDEF")])
-        usage_error("--background takes six hexadecimal digits, RRGGBB, not \"%s\"",
-                    options->background);
-    unsigned long rgb = strtoul(text, NULL, 16);
-    for (int i = 0; i < 3; i++)
-        options->color[i] = (float)(rgb >> (16 - 8 * i) & 0xFF) / 255;
-    options->color[3] = 1;
-}
 
 static void read_options(int argc, char **argv, render_options *options) {
     // clang-format off
@@ -33,6 +23,8 @@ static void read_options(int argc, char **argv, render_options *options) {
         {"--output", "-o", "OUT.png", "the picture to write", .required = true, .text = &options->output},
         {"--clip", .value = "NAME", .help = "the clip (the first)", .text = &options->clip},
         {"--skin", .value = "NAME", .help = "the skin (the first)", .text = &options->skin},
+        {"--wear", .value = "A+B", .help = "the pieces of a wardrobe (the default outfit)", .text = &options->wear},
+        {"--color", .value = "GROUP=RRGGBB", .help = "a group's colour; may be repeated", .list = &options->colors},
         {"--time", .value = "SECONDS", .help = "into the clip (0)", .number = &options->time, .min = -1e9, .max = 1e9},
         {"--loop", .help = "past its end, loop rather than hold the last pose", .flag = &options->loop},
         {"--size", .value = "WxH", .help = "in pixels (512x512)", .numbers = options->size, .count = 2, .min = 1, .max = 16384},
@@ -47,7 +39,8 @@ static void read_options(int argc, char **argv, render_options *options) {
     if (options->view[2] <= 0 || options->view[3] <= 0)
         usage_error("--view needs a width and a height above 0");
     if (options->background)
-        read_background(options);
+        read_color("--background", options->background, options->color);
+    options->color[3] = options->background ? 1 : 0;
 }
 
 static void fit_projection(const render_options *options, const vat_box *box,
@@ -77,9 +70,12 @@ static bool draw(const render_options *options, const host *h, vat_context *vat)
     mat4 view_projection;
     fit_projection(options, &vat_get_clip_info(vat_get_asset(desc.model), desc.play.clip)->bounds,
                    view_projection);
-    vat_crowd *crowd = vat_create_crowd(vat, NULL);
+    vat_crowd *crowd = vat_create_crowd(
+        vat, &(vat_crowd_desc){.outfits = options->wear || options->colors.count > 0});
+    vat_instance instance = vat_spawn(crowd, &desc);
     host_clear(h, options->color);
-    return vat_spawn(crowd, &desc).id && vat_draw(crowd, view_projection[0]) == VAT_OK;
+    return instance.id && dress_as_asked(crowd, instance, options->wear, &options->colors) &&
+           vat_draw(crowd, view_projection[0]) == VAT_OK;
 }
 
 int run_render(int argc, char **argv) {
