@@ -2,13 +2,14 @@
 #ifndef GAME_H
 #define GAME_H
 
-#include <vat/vat.h>
+#include "props.h"
 
 enum {
     ENEMIES = 5000,
     ROADS = 9,
     TOWERS_PER_ROAD = 12,
     TOWERS = ROADS * TOWERS_PER_ROAD,
+    TREES_PER_ROAD = 42,
 };
 
 // Roads run along X, from here to the wall at 0.
@@ -32,6 +33,7 @@ typedef enum activity {
 
 typedef struct enemy {
     vat_instance instance;
+    vat_instance weapon, health_bar; // either may be zero
     float xy[2];
     float pace, flash;
     const kind *kind;
@@ -48,6 +50,7 @@ typedef struct tower {
 
 typedef struct game {
     vat_crowd *crowd;
+    props props;
     kind kinds[3], mage;
     int muzzle;
     enemy enemies[ENEMIES];
@@ -59,7 +62,7 @@ typedef struct game {
 
 bool game_start(game *g, vat_context *vat);
 void game_advance(game *g, double time);
-// Strikes down the enemy at a point, if there is one.
+// Wounds the enemy at a point, if there is one. A blow to the head strikes it down.
 void game_smite(game *g, float x, float y);
 
 #endif

@@ -51,7 +51,17 @@ static void draw_bolts(overlay *o, const game *g) {
     }
 }
 
-static bool draw(const host *h, game *g, const float *view_projection) {
+// Outlines the hit boxes of the character under the pointer.
+static void draw_aim(overlay *o, const game *g, const float pointer[2]) {
+    vat_instance aimed = vat_pick_hit_box(g->crowd, pointer[0], pointer[1], NULL);
+    const vat_hit_box_info *box;
+    for (int i = 0; aimed.id && (box = vat_get_hit_box(g->crowd, aimed, i)); i++)
+        for (size_t v = 0, count = (size_t)box->vertex_count; v < count; v++)
+            overlay_line(o, box->points + 2 * v, box->points + 2 * ((v + 1) % count), 4,
+                         0xFFFFFFFF);
+}
+
+static bool draw(const host *h, game *g, const float *view_projection, const float pointer[2]) {
     static overlay o;
     int place = vat_find_place(g->crowd, banner[1]), drawn = 0, draw_calls = 0;
     overlay_begin(&o, h, view_projection);
@@ -68,12 +78,14 @@ static bool draw(const host *h, game *g, const float *view_projection) {
             draw_banner(&o);
     }
     draw_bolts(&o, g);
+    draw_aim(&o, g, pointer);
     overlay_end(&o);
 
     char status[160];
     snprintf(status, sizeof status,
-             "%d characters, %d in view, in %d draws\nDrag to move, scroll to zoom, click to smite",
-             ENEMIES + TOWERS, drawn, draw_calls);
+             "%d characters and sprites, %d in view, in %d draws\nDrag to move, scroll to zoom, "
+             "click to smite",
+             vat_get_crowd_info(g->crowd)->instances, drawn, draw_calls);
     overlay_begin(&o, h, NULL);
     overlay_panel(&o, h, 8, -8, status);
     overlay_end(&o);
@@ -96,12 +108,12 @@ int main(int argc, char **argv) {
         float view_projection[16], point[2];
         host_steer(&r.host, &view, view_projection);
         game_advance(&g, r.host.time);
-        if (r.host.input.clicked) {
-            host_mouse_point(&r.host, point);
-            camera_to_world(&view, point, point);
+        host_mouse_point(&r.host, point);
+        camera_to_world(&view, point, point);
+        if (r.host.input.clicked)
             game_smite(&g, point[0], point[1]);
-        }
-        r.failed = !draw(&r.host, &g, view_projection) || vat_last_error(vat)->code != VAT_OK;
+        r.failed =
+            !draw(&r.host, &g, view_projection, point) || vat_last_error(vat)->code != VAT_OK;
     }
     if (!r.failed)
         printf("In %.1f s: %d hits, %d deaths, %d blows on the wall\n", g.time, g.hits, g.deaths,

@@ -4,11 +4,13 @@
 #include "scene.h"
 
 #include <math.h>
+#include <string.h>
 
 #define RUN_SPEED 185.0f // of the clips, over the ground
 #define TOWER_RANGE 620.0f
 #define BLAST_RADIUS 70.0f
 #define FADE 0.12f
+#define CHARACTER_HEIGHT 230.0f
 
 static float roll(game *g, float low, float high) {
     return low + (high - low) * scene_random(g->rolls++, 0);
@@ -28,8 +30,13 @@ static kind make_kind(vat_model *model, const char *skin, int health, float scal
                   vat_find_event(model, "strike")};
 }
 
+static bool is_fox(const game *g, const enemy *e) {
+    return e->kind->model == g->mage.model;
+}
+
 // An instance's `user` is its index among the enemies, or past them among the towers.
 static void spawn_enemy(game *g, enemy *e, float x) {
+    static const char *const weapons[] = {"sword", "shield", "torch"};
     const kind *k = &g->kinds[(int)roll(g, 0, 2.3f)];
     float road = floorf(roll(g, 0, ROADS)) * ROAD_GAP;
     *e = (enemy){.xy = {x, road + roll(g, 0, ROAD_WIDTH)},
@@ -45,6 +52,9 @@ static void spawn_enemy(game *g, enemy *e, float x) {
                           .scale = {k->scale, k->scale},
                           .tint = {k->tint[0], k->tint[1], k->tint[2], 1},
                           .user = (uint64_t)(e - g->enemies)});
+    props_add_shadow(&g->props, e->instance);
+    if (!is_fox(g, e))
+        e->weapon = props_hand_over(&g->props, e->instance, weapons[(int)roll(g, 0, 3)]);
 }
 
 static void spawn_tower(game *g, int index) {
@@ -63,18 +73,28 @@ static void spawn_tower(game *g, int index) {
                                               .user = (uint64_t)(ENEMIES + index)});
 }
 
+// Two stand between each pair of towers.
+static void plant_tree(game *g, int index) {
+    int road = index / TREES_PER_ROAD, along = index % TREES_PER_ROAD, gap = along / 2;
+    float x = -410 - 560 * (float)gap - 140 * (float)(along % 2) - 280 * (float)(road % 2);
+    float y = (float)road * ROAD_GAP + ROAD_WIDTH + roll(g, 50, 130);
+    props_plant(&g->props, roll(g, 0, 1) < 0.5f ? "oak" : "pine", x + roll(g, -30, 30), y,
+                roll(g, 1.3f, 2) * (along % 2 ? -1.0f : 1.0f));
+}
+
 bool game_start(game *g, vat_context *vat) {
     const vat_model_desc smooth = {.mipmaps = true};
     vat_model *fox = vat_load_model(vat, ASSETS "/fox", &smooth),
               *wisp = vat_load_model(vat, ASSETS "/wisp", &smooth);
-    g->crowd = vat_create_crowd(vat, &(vat_crowd_desc){.capacity = ENEMIES + TOWERS,
-                                                       .order = VAT_ORDER_Y,
+    g->crowd = vat_create_crowd(vat, &(vat_crowd_desc){.order = VAT_ORDER_Y,
                                                        .fades = true,
                                                        .flash = true,
                                                        .cull = true,
                                                        .lod = true,
-                                                       .lod_pixels = 28});
-    if (!fox || !wisp || vat_add_model(g->crowd, fox) || vat_add_model(g->crowd, wisp))
+                                                       .lod_pixels = 28,
+                                                       .attachments = true});
+    if (!fox || !wisp || vat_add_model(g->crowd, fox) || vat_add_model(g->crowd, wisp) ||
+        !props_load(&g->props, vat, g->crowd))
         return false;
     g->kinds[0] = make_kind(wisp, "ember", 20, 0.5f);
     g->kinds[1] = make_kind(wisp, "frost", 30, 0.56f);
@@ -86,6 +106,8 @@ bool game_start(game *g, vat_context *vat) {
         spawn_enemy(g, &g->enemies[i], roll(g, ROAD_START, -100));
     for (int i = 0; i < TOWERS; i++)
         spawn_tower(g, i);
+    for (int i = 0; i < ROADS * TREES_PER_ROAD; i++)
+        plant_tree(g, i);
     return true;
 }
 
@@ -97,13 +119,29 @@ static void act(game *g, enemy *e, activity what, int clip, const vat_play_desc 
     vat_queue(g->crowd, e->instance, next);
 }
 
+// The instance stays the same, with its shadow, its health bar and its place in the order.
+static void rise_as_wisp(game *g, enemy *e) {
+    e->kind = &g->kinds[0];
+    e->health = e->kind->health;
+    vat_set_model(g->crowd, e->instance, e->kind->model);
+    vat_set_scale(g->crowd, e->instance, e->kind->scale, e->kind->scale, 1);
+}
+
 static void hurt(game *g, enemy *e, int damage) {
     if (e->activity == DYING)
         return;
     g->hits++;
     e->flash = 1;
-    e->health -= damage;
-    if (e->health <= 0)
+    e->health = damage < e->health ? e->health - damage : 0;
+    if (!e->health_bar.id)
+        e->health_bar =
+            props_add_health_bar(&g->props, e->instance, CHARACTER_HEIGHT * e->kind->scale);
+    if (e->health == 0 && is_fox(g, e))
+        rise_as_wisp(g, e);
+    props_show_health(&g->props, e->health_bar, (float)e->health / (float)e->kind->health);
+    if (e->health == 0 && e->weapon.id)
+        props_drop(&g->props, e->weapon, e->xy[0] + 30, e->xy[1]);
+    if (e->health == 0)
         act(g, e, DYING, e->kind->die, NULL);
     else
         act(g, e, REELING, e->kind->hit,
@@ -111,10 +149,11 @@ static void hurt(game *g, enemy *e, int damage) {
 }
 
 void game_smite(game *g, float x, float y) {
-    vat_instance picked = vat_pick(g->crowd, x, y);
+    const char *where;
+    vat_instance picked = vat_pick_hit_box(g->crowd, x, y, &where);
     uint64_t index = picked.id ? vat_get_instance_info(g->crowd, picked)->user : ENEMIES;
     if (index < ENEMIES)
-        hurt(g, &g->enemies[index], g->enemies[index].health);
+        hurt(g, &g->enemies[index], strcmp(where, "head") == 0 ? g->enemies[index].health : 10);
 }
 
 static float distance(const float a[2], const float b[2]) {
@@ -157,6 +196,8 @@ static void on_enemy_event(game *g, enemy *e, const vat_event_info *event) {
         return;
     if (event->clip == e->kind->die) {
         g->deaths++;
+        if (e->weapon.id)
+            vat_remove(g->crowd, e->weapon); // it may have been dropped
         vat_remove(g->crowd, e->instance);
         spawn_enemy(g, e, ROAD_START);
     } else if (event->clip == e->kind->attack && e->activity == ATTACKING) {
