@@ -95,6 +95,11 @@ test('vat view steps, scrubs, and loads a new bake', async () => {
     xdotool('mouseup', 1, 'key', 'm', 'key', 'b');
     await press('Right', 'paused at 0.600 s');
     await press('Left', 'paused at 0.500 s');
+    xdotool('key', 'k', 'key', 'x');
+    await press('x', 'idle, 50% to run');
+    xdotool('mousemove', 480, 367, 'mousedown', 1);
+    await titled('idle, 75% to run');
+    xdotool('mouseup', 1);
     bake('--skin', 'frost', '--clips', 'idle');
     await titled('idle, skin frost, 1 reloads, paused at 0.500 s');
   });

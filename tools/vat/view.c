@@ -16,10 +16,17 @@ enum {
 typedef struct viewer {
     run run;
     const char *folder, *clip, *skin;
-    bool paused, show_mesh, show_bounds, scrubbing;
+    bool paused, show_mesh, show_bounds, show_skeleton, scrubbing;
     vat_model *model;
     vat_crowd *crowd;
     vat_instance instance;
+    // While a fade is shown, a copy of the instance stands still in it, in a crowd of its own.
+    const char *fade_name;
+    int fade_clip; // -1 for none
+    double fade_weight;
+    bool scrubbing_fade;
+    vat_crowd *fade_crowd;
+    vat_instance fade_instance;
     camera camera;
     mat4 view_projection;
     overlay overlay;
@@ -36,8 +43,42 @@ static const vat_clip_info *clip_of(viewer *v) {
     return vat_get_clip_info(vat_get_asset(v->model), state_of(v)->clip);
 }
 
+// NULL unless a fade is shown. A new bake may have fewer clips.
+static const vat_clip_info *fade_clip_of(const viewer *v) {
+    return vat_get_clip_info(vat_get_asset(v->model), v->fade_clip);
+}
+
+static vat_crowd *shown_crowd(const viewer *v) {
+    return fade_clip_of(v) ? v->fade_crowd : v->crowd;
+}
+
+static vat_instance shown_instance(const viewer *v) {
+    return fade_clip_of(v) ? v->fade_instance : v->instance;
+}
+
+// Both clips stand at the same share of their durations.
+static void pose_fade(viewer *v) {
+    const vat_clip_info *from = clip_of(v), *to = fade_clip_of(v);
+    const vat_instance_info state = *state_of(v);
+    if (!to)
+        return;
+    vat_play_desc play = {state.clip, .once = true, .paused = true, .time = state.time};
+    vat_set_time(v->fade_crowd, 0);
+    vat_set_skin(v->fade_crowd, v->fade_instance, state.skin);
+    vat_play(v->fade_crowd, v->fade_instance, &play);
+    play.clip = v->fade_clip;
+    play.time = from->duration > 0 ? state.time / from->duration * to->duration : 0;
+    play.fade = 1;
+    vat_play(v->fade_crowd, v->fade_instance, &play);
+    vat_set_time(v->fade_crowd, v->fade_weight);
+}
+
 static void frame_clip(viewer *v) {
     vat_box box = clip_of(v)->bounds;
+    if (fade_clip_of(v)) {
+        glm_vec3_minv(box.min, (float *)fade_clip_of(v)->bounds.min, box.min);
+        glm_vec3_maxv(box.max, (float *)fade_clip_of(v)->bounds.max, box.max);
+    }
     float aspect = (float)v->run.host.width / (float)v->run.host.height;
     v->camera = (camera){.orbits = vat_get_asset_info(vat_get_asset(v->model))->mode != VAT_MODE_2D,
                          .yaw = 0.5f,
@@ -92,18 +133,28 @@ static void handle_keys(viewer *v) {
         step(v, pressed[GLFW_KEY_RIGHT] ? 1 : -1);
     if (pressed[GLFW_KEY_S])
         vat_set_skin(v->crowd, v->instance, (state_of(v)->skin + 1) % info->skin_count);
+    if (pressed[GLFW_KEY_X])
+        v->fade_clip = v->fade_clip + 1 < info->clip_count ? v->fade_clip + 1 : -1;
     if (pressed[GLFW_KEY_F])
         frame_clip(v);
     v->paused ^= pressed[GLFW_KEY_SPACE];
     v->show_mesh ^= pressed[GLFW_KEY_M];
+    v->show_skeleton ^= pressed[GLFW_KEY_K];
     v->show_bounds ^= pressed[GLFW_KEY_B];
 }
 
 static void handle_mouse(viewer *v) {
     host *h = &v->run.host;
     host_input *input = &h->input;
-    if (input->clicked || !input->left_held)
-        v->scrubbing = input->clicked && input->mouse[1] >= (float)(h->height - TIMELINE_HEIGHT);
+    if (input->clicked || !input->left_held) {
+        int bar = (int)(((float)h->height - input->mouse[1]) / TIMELINE_HEIGHT);
+        v->scrubbing = input->clicked && bar == 0;
+        v->scrubbing_fade = input->clicked && bar == 1 && fade_clip_of(v);
+    }
+    if (v->scrubbing_fade) {
+        input->moved[0] = input->moved[1] = 0;
+        v->fade_weight = glm_clamp(input->mouse[0] / (float)h->width, 0, 1);
+    }
     if (v->scrubbing) {
         v->paused = true;
         input->moved[0] = input->moved[1] = 0;
@@ -128,9 +179,7 @@ static void draw_edge(viewer *v, const float *from, const float *to, uint32_t co
 }
 
 static void draw_mesh(viewer *v) {
-    const vat_instance_info *state = state_of(v);
-    vat_pose *pose =
-        vat_sample_pose(vat_get_asset(v->model), state->clip, state->skin, state->time, NULL);
+    vat_pose *pose = vat_sample_instance(shown_crowd(v), shown_instance(v));
     for (int p = 0; pose && p < pose->part_count; p++) {
         const vat_part_info *part = pose->parts[p];
         for (int i = 0; i < part->index_count; i++)
@@ -143,8 +192,26 @@ static void draw_mesh(viewer *v) {
     vat_free_pose(pose);
 }
 
+// A line from each bone to its parent, and a short one along its own x axis.
+static void draw_skeleton(viewer *v) {
+    const vat_asset_info *info = vat_get_asset_info(vat_get_asset(v->model));
+    for (int bone = 0; bone < info->bone_count; bone++) {
+        mat4 own, parent;
+        vec3 tip;
+        vat_get_socket(shown_crowd(v), shown_instance(v), info->socket_count + bone, own[0]);
+        glm_vec3_scale_as(own[0], v->camera.height / 80, tip);
+        glm_vec3_add(tip, own[3], tip);
+        draw_edge(v, own[3], tip, 0xFF40C0FF);
+        if (info->bone_parents[bone] < 0)
+            continue;
+        vat_get_socket(shown_crowd(v), shown_instance(v),
+                       info->socket_count + info->bone_parents[bone], parent[0]);
+        draw_edge(v, parent[3], own[3], 0xFFFFFFC0);
+    }
+}
+
 static void draw_bounds(viewer *v) {
-    const vat_box *box = &clip_of(v)->bounds;
+    const vat_box *box = &vat_get_instance_info(shown_crowd(v), shown_instance(v))->bounds;
     float corners[8][3];
     for (int i = 0; i < 8 * 3; i++)
         corners[i / 3][i % 3] = (i / 3 >> i % 3 & 1 ? box->max : box->min)[i % 3];
@@ -154,32 +221,50 @@ static void draw_bounds(viewer *v) {
                 draw_edge(v, corners[corner], corners[corner | axis], 0xFFD050FF);
 }
 
+// The bars count up from the window's bottom.
+static void draw_bar(viewer *v, int bar, double share, uint32_t color) {
+    float top = (float)(v->run.host.height - (bar + 1) * TIMELINE_HEIGHT),
+          width = (float)v->run.host.width;
+    overlay_rectangle(&v->overlay, 0, top, width, TIMELINE_HEIGHT, 0x101218FF);
+    overlay_rectangle(&v->overlay, 0, top, width * (float)share, TIMELINE_HEIGHT, color);
+}
+
+// Empty unless a fade is shown.
+static void describe_fade(const viewer *v, char *text, size_t size) {
+    char name[64];
+    *text = '\0';
+    if (fade_clip_of(v))
+        snprintf(text, size, ", %.0f%% to %s", 100 * v->fade_weight,
+                 printable(fade_clip_of(v)->name, name, sizeof name));
+}
+
 static void draw_status(viewer *v) {
     host *h = &v->run.host;
     const vat_clip_info *clip = clip_of(v);
     const vat_instance_info *state = state_of(v);
-    char status[256], name[64], skin[64];
+    char status[384], name[64], skin[64], fade[96];
+    describe_fade(v, fade, sizeof fade);
     printable(vat_get_asset_info(vat_get_asset(v->model))->skin_names[state->skin], skin,
               sizeof skin);
-    int length = snprintf(status, sizeof status, "vat view: %s, skin %s, %d reloads",
-                          printable(clip->name, name, sizeof name), skin, v->reloads);
+    int length = snprintf(status, sizeof status, "vat view: %s%s, skin %s, %d reloads",
+                          printable(clip->name, name, sizeof name), fade, skin, v->reloads);
     if (v->paused)
         snprintf(status + length, sizeof status - (size_t)length, ", paused at %.3f s",
                  state->time);
     host_set_title(h, status);
-    snprintf(status, sizeof status, "%s, skin %s\n%.3f of %.3f s\nframe %d of %d, at %g fps", name,
-             skin, state->time, clip->duration, (int)(state->time * clip->fps + 1e-3),
+    snprintf(status, sizeof status, "%s%s, skin %s\n%.3f of %.3f s\nframe %d of %d, at %g fps",
+             name, fade, skin, state->time, clip->duration, (int)(state->time * clip->fps + 1e-3),
              clip->frame_count, clip->fps);
     overlay_panel(&v->overlay, h, 8, 8, v->load_error.code ? v->load_error.message : status);
-    overlay_panel(&v->overlay, h, 8, -8 - TIMELINE_HEIGHT,
+    overlay_panel(&v->overlay, h, 8,
+                  fade_clip_of(v) ? -8 - 2 * TIMELINE_HEIGHT : -8 - TIMELINE_HEIGHT,
                   "Space: pause   Left, Right: step   Up, Down: clip   S: skin   M: mesh   B: "
                   "bounds   F: fit\n"
-                  "Drag the bar to scrub, and elsewhere to move. The wheel zooms.");
-    float top = (float)(h->height - TIMELINE_HEIGHT), width = (float)h->width;
-    overlay_rectangle(&v->overlay, 0, top, width, TIMELINE_HEIGHT, 0x101218FF);
-    if (clip->duration > 0)
-        overlay_rectangle(&v->overlay, 0, top, width * (float)(state->time / clip->duration),
-                          TIMELINE_HEIGHT, 0xE88038FF);
+                  "K: skeleton   X: fade to the next clip, by the upper bar\n"
+                  "Drag a bar to scrub, and elsewhere to move. The wheel zooms.");
+    draw_bar(v, 0, clip->duration > 0 ? state->time / clip->duration : 0, 0xE88038FF);
+    if (fade_clip_of(v))
+        draw_bar(v, 1, v->fade_weight, 0x4890E8FF);
 }
 
 static bool load(viewer *v, vat_context *vat) {
@@ -188,11 +273,18 @@ static bool load(viewer *v, vat_context *vat) {
     vat_spawn_desc desc = {.model = v->model};
     if (!v->model || !find_clip_and_skin(v->folder, v->clip, v->skin, &desc))
         return false;
+    vat_spawn_desc target = desc;
+    if (v->fade_name && !find_clip_and_skin(v->folder, v->fade_name, v->skin, &target))
+        return false;
+    v->fade_clip = v->fade_name ? target.play.clip : -1;
     v->crowd = vat_create_crowd(vat, NULL);
     v->instance = vat_spawn(v->crowd, &desc);
-    if (v->instance.id)
-        frame_clip(v);
-    return v->instance.id != 0;
+    v->fade_crowd = vat_create_crowd(vat, &(vat_crowd_desc){.fades = true});
+    v->fade_instance = vat_spawn(v->fade_crowd, &desc);
+    if (!v->instance.id || !v->fade_instance.id)
+        return false;
+    frame_clip(v);
+    return true;
 }
 
 static void show_frame(viewer *v, vat_context *vat) {
@@ -203,10 +295,13 @@ static void show_frame(viewer *v, vat_context *vat) {
     handle_mouse(v);
     if (state_of(v)->paused != v->paused)
         vat_set_paused(v->crowd, v->instance, v->paused);
-    v->run.failed = vat_draw(v->crowd, v->view_projection[0]) != VAT_OK;
+    pose_fade(v);
+    v->run.failed = vat_draw(shown_crowd(v), v->view_projection[0]) != VAT_OK;
     overlay_begin(&v->overlay, &v->run.host, NULL);
     if (v->show_mesh)
         draw_mesh(v);
+    if (v->show_skeleton)
+        draw_skeleton(v);
     if (v->show_bounds)
         draw_bounds(v);
     draw_status(v);
@@ -216,10 +311,15 @@ static void show_frame(viewer *v, vat_context *vat) {
 int run_view(int argc, char **argv) {
     static viewer v;
     v.run.name = "vat-view";
+    v.fade_weight = 0.5;
     const option options[] = {
         {.value = "DIR", .help = "a baked asset", .text = &v.folder},
         {"--clip", .value = "NAME", .help = "the clip to start with", .text = &v.clip},
         {"--skin", .value = "NAME", .help = "the skin to start with", .text = &v.skin},
+        {"--fade-to", .value = "NAME", .help = "show a fade to this clip", .text = &v.fade_name},
+        {"--fade", .value = "WEIGHT", .help = "how far, from 0 to 1 (0.5)",
+         .number = &v.fade_weight, .max = 1},
+        {"--skeleton", .help = "show the bones", .flag = &v.show_skeleton},
         {"--mesh", .help = "show the mesh", .flag = &v.show_mesh},
         {"--bounds", .help = "show the clip's bounds", .flag = &v.show_bounds},
         RUN_OPTIONS(&v.run),
