@@ -88,10 +88,10 @@ typedef struct method {
 } method;
 
 extern const method cpu_cache_method, per_instance_method, vat_method, vat_lod_method,
-    static_method, sprite_sheet_method, vat_apart_method, vat_discard_method;
+    static_method, sprite_sheet_method, vat_apart_method, vat_discard_method, vat_fading_method;
 
 enum {
-    METHOD_COUNT = 8,
+    METHOD_COUNT = 9,
 };
 
 // ---- measure.c ----

@@ -46,6 +46,19 @@ static void *create_discarding(scenario *s) {
     return create_with(s, &s->instanced, (vat_crowd_desc){.discard_clear = true});
 }
 
+// Every instance is a third of the way through the longest fade that there is, to another clip.
+static void *create_fading(scenario *s) {
+    const scene_model *model = s->instanced.scene.models;
+    crowds *c = create_with(s, &s->instanced, (vat_crowd_desc){.fades = true, .time = -20});
+    for (int i = 0; i < s->count; i++)
+        vat_play(
+            c->each[0], c->handles[i],
+            &(vat_play_desc){.clip = model->clips[(s->characters[i].clip + 1) % model->clip_count],
+                             .time = s->characters[i].phase,
+                             .fade = 60});
+    return c;
+}
+
 // A crowd for each model, which gives up the painter's order between them.
 static void *create_apart(scenario *s) {
     const scene *grid = &s->instanced.scene;
@@ -90,3 +103,4 @@ const method vat_lod_method = {"vat-lod", ALL_SCENARIOS, create_lod, draw, destr
 const method vat_apart_method = {"vat-apart", 1 << SCENARIO_MIXED, create_apart, draw, destroy};
 const method vat_discard_method = {"vat-discard", 1 << SCENARIO_LARGE, create_discarding, draw,
                                    destroy};
+const method vat_fading_method = {"vat-fading", 1 << SCENARIO_MOVING, create_fading, draw, destroy};

@@ -62,7 +62,7 @@ test('the benchmark runs every method in every scene, and counts their draws', (
   const flags = ['--scenes', 'all', '--instances', 120, '--pixels', 40, '--threads', 2, '--frames', 3, '--size', '320x180', '--chart', chart, '--json'];
   const { results, costs } = JSON.parse(output('vat-bench', flags));
   const column = (scene, key) => Object.fromEntries(results.filter((row) => row.scene === scene).map((row) => [row.method, row[key]]));
-  assert.equal(results.length, 5 * 5 + 4 + 2 + 3);
+  assert.equal(results.length, 5 * 5 + 4 + 3 + 3);
   assert.deepEqual(column('still', 'draw_calls'), { 'cpu-cache': 1, 'per-instance': 120, vat: 1, 'vat-lod': 1, static: 1, 'sprite-sheet': 1 });
   assert.deepEqual([column('mixed', 'draw_calls').vat, column('mixed', 'draw_calls')['vat-apart']], [1, 2]);
   assert.deepEqual(column('battle', 'draw_calls'), { vat: 1, 'vat-lod': 1, 'sprite-sheet': 1 });
