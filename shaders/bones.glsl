@@ -1,10 +1,17 @@
 // The bones of a clip in bone mode. src/format/bone.c does the same on the CPU.
 
 #if VAT_3D && (VAT_SKINNED || VAT_PALETTES) && !VAT_POSING
-layout(location = AT_BIND_POSITION) in vec3 a_bind_position;
-layout(location = AT_BIND_NORMAL) in vec4 a_bind_normal;
-layout(location = AT_BONES) in uvec4 a_bones; // as channels
-layout(location = AT_WEIGHTS) in vec4 a_weights;
+layout(location = AT_BIND_POSE) in uvec4 a_bind_pose;
+layout(location = AT_INFLUENCES) in uvec4 a_influences;
+
+uvec4 unpack_shorts(uvec2 words) {
+    return uvec4(words.x, words.x >> 16, words.y, words.y >> 16) & 0xFFFFu;
+}
+
+#define a_bind_position uintBitsToFloat(a_bind_pose.xyz)
+#define a_bind_normal (vec3(ivec3(a_bind_pose.www << uvec3(24, 16, 8)) >> 24) / 127.0)
+#define a_bones unpack_shorts(a_influences.xy) // as channels
+#define a_weights (vec4(unpack_shorts(a_influences.zw)) / 65535.0)
 
 // What carries normals: it keeps them square to the surface, and on the side that the winding says.
 mat3 cofactors(mat3 m) {
@@ -76,7 +83,7 @@ Pose skin(Pose pose, Moment from, Moment to, float weight) {
             bone = mix_bones(bone_at(from, a_bones[i]), bone, weight);
 #endif
         pose.position += a_weights[i] * (rotate(bone.rotation, bone.stretch * a_bind_position) + bone.translation);
-        pose.normal += a_weights[i] * rotate(bone.rotation, cofactors(bone.stretch) * a_bind_normal.xyz);
+        pose.normal += a_weights[i] * rotate(bone.rotation, cofactors(bone.stretch) * a_bind_normal);
     }
     return pose;
 }

@@ -45,20 +45,19 @@ vec4 vat_shade(vat_fragment f);
 uniform vec3 u_light[3]; // its direction, its colour, the ambient
 
 vec4 color_surface(mediump vec4 texel, out vec4 albedo, out vec3 normal) {
-    int flags = int(v_surface.y + 0.5);
-    float alpha = texel.a * v_light.a;
+    int flags = int(v_flags + 0.5);
     normal = v_normal * inversesqrt(max(dot(v_normal, v_normal), 1e-12));
 #if VAT_TWO_SIDED
-    bool faces_us = gl_FrontFacing == (v_surface.z > 0.0);
+    bool faces_us = gl_FrontFacing == ((flags & SURFACE_MIRRORED) == 0);
     if (!faces_us && (flags & SURFACE_DOUBLE_SIDED) == 0)
         discard;
     normal = faces_us ? normal : -normal;
 #endif
 #if VAT_ALPHA_TEST
-    if (alpha < v_surface.x)
+    if (texel.a * v_cutoff.y < v_cutoff.x)
         discard;
 #endif
-    alpha = ((flags & SURFACE_TRANSLUCENT) == 0 ? 1.0 : alpha) * v_surface.w;
+    float alpha = ((flags & SURFACE_TRANSLUCENT) == 0 ? 1.0 : texel.a) * v_light.a;
     vec3 color = texel.rgb / max(texel.a, 1.0 / 255.0) * v_light.rgb;
     albedo = vec4(color, 1.0) * alpha;
     // Light adds up linearly, and the colour is sRGB.

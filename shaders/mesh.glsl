@@ -29,8 +29,9 @@ void pass_2d_color(Instance it, vec4 color, vec3 dark, uint page, uint blend) {
 #if !VAT_QUADS
 
 #if VAT_3D
-layout(location = AT_COLOR) in vec4 a_color;
-layout(location = AT_MATERIAL) in vec4 a_material; // cutoff, double-sided, unlit, translucent
+layout(location = AT_SURFACE) in uvec2 a_surface;
+#define a_color unpack_color(a_surface.x)
+#define a_material unpack_color(a_surface.y) // cutoff, double-sided, unlit, translucent
 #endif
 
 #if VAT_MASKS
@@ -70,11 +71,16 @@ void pass_color(Instance it, Pose pose, uint surface) {
     v_normal = v_normal * turned * parent_mirrored;
     mirrored *= parent_mirrored;
 #endif
-    v_surface = vec4(a_material.x, flags, mirrored, pose.color.a * it.tint.a);
+    v_flags = flags + (mirrored > 0.0 ? 0.0 : float(SURFACE_MIRRORED));
     v_normal *= inversesqrt(max(dot(v_normal, v_normal), 1e-36));
     // The material's own alpha meets the cutoff, and only the rest makes it see-through.
-    v_light = vec4(light.rgb, a_color.a);
+    v_light = vec4(light.rgb, pose.color.a * it.tint.a * (a_material.w > 0.0 ? a_color.a : 1.0));
+#if VAT_ALPHA_TEST
+    v_cutoff = vec2(a_material.x, a_color.a);
+#endif
+#if VAT_DARK
     v_dark = it.flash.rgb;
+#endif
 }
 #else
 void pass_color(Instance it, Pose pose, uint surface) {
@@ -130,6 +136,9 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     it.tint.rgb *= group_color(it, part);
 #endif
     Pose pose;
+#if VAT_FIXED_PARTS && VAT_PALETTES
+    pose = Pose(vec3(0.0), vec3(0.0), vec2(0.0), vec4(1.0), vec3(0.0));
+#else
 #if VAT_PALETTES && VAT_FADE
     uvec4 entry = uvec4(0u);
     if (it.weight < 1.0)
@@ -141,6 +150,7 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
 #endif
     if (!play_vertex(it, from, to, part, copy, id, pose))
         return;
+#endif
 #if VAT_SKINNED && VAT_PALETTES
     pose = skin_by_palette(pose, it);
 #endif

@@ -55,7 +55,7 @@ vec3 unpack_normal(uint word) {
 // For a part that is present.
 Pose read_pose(Moment at, Keys keys, uint id) {
     Pose pose = Pose(vec3(0.0), vec3(0.0, 0.0, 1.0), vec2(0.0), mix_colors(keys, 0u), vec3(0.0));
-#if VAT_DARK
+#if VAT_DARK && !VAT_3D
     if ((keys.flags & TRACK_DARK) != 0u)
         pose.dark = mix_colors(keys, 1u).rgb;
 #endif

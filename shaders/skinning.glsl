@@ -36,7 +36,7 @@ vec2 to_steps(Moment at, vec2 position) {
 Pose skin_by_palette(Pose pose, Instance it) {
     Affine sum = skin_vertex(find_palette(it).x, MIXED);
     pose.position = sum[3];
-    pose.normal = cofactors(mat3(sum)) * a_bind_normal.xyz;
+    pose.normal = cofactors(mat3(sum)) * a_bind_normal;
     return pose;
 }
 #elif VAT_BONES_2D

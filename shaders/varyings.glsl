@@ -16,8 +16,10 @@ const bool SHADES_LATE = VAT_SHADING + VAT_SRGB > 0;
 #elif CHOOSES_PAGE
 VARYING mediump float v_page;
 #endif
-#if VAT_3D
+#if VAT_3D && VAT_DARK
 VARYING mediump vec3 v_dark;
+#elif VAT_3D
+const vec3 v_dark = vec3(0.0);
 #endif
 #if VAT_PAGE_RULES
 VARYING vec4 v_page_area; // its corner and its size in the atlas, in pixels
@@ -33,8 +35,11 @@ const uint MASK_ADDRESS = 0xFFFFu, MASK_MOVES = 0x10000u, MASK_INVERSE = 0x20000
 #endif
 #if VAT_3D
 VARYING vec3 v_normal;
-VARYING mediump vec4 v_surface; // cutoff, SURFACE flags, -1 if mirrored or else 1, opacity
-const int SURFACE_DOUBLE_SIDED = 1, SURFACE_UNLIT = 2, SURFACE_TRANSLUCENT = 4;
+VARYING mediump float v_flags;
+const int SURFACE_DOUBLE_SIDED = 1, SURFACE_UNLIT = 2, SURFACE_TRANSLUCENT = 4, SURFACE_MIRRORED = 8;
+#endif
+#if VAT_3D && VAT_ALPHA_TEST
+VARYING mediump vec2 v_cutoff; // the cutoff, and the vertex's own alpha
 #endif
 #if VAT_SHADING
 VARYING vec4 v_world; // and the host's value

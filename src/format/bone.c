@@ -6,9 +6,8 @@
 _Static_assert(sizeof(vat_bone) == VAT_WIDE_BONE_WORDS * sizeof(uint32_t), "stored as it stands");
 
 float vat_half_to_float(uint32_t half) {
-    int exponent = (int)(half >> 10 & 31);
-    float fraction = (float)(half & 1023);
-    float size = exponent ? ldexpf(1024 + fraction, exponent - 25) : ldexpf(fraction, -24);
+    float size = half & 0x7C00 ? vat_word_to_float(((half & 0x7FFF) << 13) + (112u << 23))
+                               : (float)(half & 1023) * 0x1p-24f;
     return half & 0x8000 ? -size : size;
 }
 

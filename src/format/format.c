@@ -22,12 +22,6 @@ int vat_frame_count(double duration, double fps) {
     return 1 + (int)fmax(1, fmin(ceil(duration * fps - 1.0 / 32), VAT_MAX_KEYS));
 }
 
-void vat_decode_position(const uint32_t *words, bool is_3d, const vat_box *range, float out[3]) {
-    uint32_t steps[3] = {words[0] & 0xFFFF, words[0] >> 16, is_3d ? words[1] & 0xFFFF : 0};
-    for (int i = 0; i < 3; i++)
-        out[i] = range->min[i] + (float)steps[i] * ((range->max[i] - range->min[i]) / 65535);
-}
-
 uint32_t vat_encode_color(const float *color, int channels) {
     uint32_t word = 0;
     for (int i = 0; i < channels; i++) {

@@ -81,13 +81,13 @@ static void mix_transforms(const mixer *mix) {
 
 // Adds a share of one pose's residual, carried from that pose's bones to the mixed ones.
 static void add_residual(const vat_affine *own, const vat_affine *mixed, const float position[3],
-                         bool is_3d, float share, float sum[3]) {
+                         float share, float sum[3]) {
     float residual[3], cofactors[9], unposed[3], change[3];
     for (int i = 0; i < 3; i++)
         residual[i] = position[i] - own->m[9 + i];
     float determinant = vat_cofactors(own->m, cofactors);
     float square = vat_max(vat_dot(own->m, own->m), vat_dot(own->m + 3, own->m + 3));
-    float flat = FLATNESS * (is_3d ? square * sqrtf(square) : square);
+    float flat = FLATNESS * square * sqrtf(square);
     float inverse = determinant / vat_max(determinant * determinant + flat * flat, 1e-37f);
     for (size_t i = 0; i < 3; i++)
         unposed[i] = vat_dot(cofactors + 3 * i, residual) * inverse;
@@ -100,6 +100,22 @@ static void add_residual(const vat_affine *own, const vat_affine *mixed, const f
     float kept = square > most ? sqrtf(most / square) : 1;
     for (int i = 0; i < 3; i++)
         sum[i] += (residual[i] + change[i] * kept) * share;
+}
+
+static void add_residual_2d(const float *own, const float *mixed, const float position[2],
+                            float share, float sum[2]) {
+    float x = position[0] - own[9], y = position[1] - own[10];
+    float determinant = own[0] * own[4] - own[1] * own[3];
+    float flat =
+        FLATNESS * vat_max(own[0] * own[0] + own[1] * own[1], own[3] * own[3] + own[4] * own[4]);
+    float inverse = determinant / vat_max(determinant * determinant + flat * flat, 1e-37f);
+    float u = (own[4] * x - own[3] * y) * inverse, v = (own[0] * y - own[1] * x) * inverse;
+    float dx = (mixed[0] - own[0]) * u + (mixed[3] - own[3]) * v;
+    float dy = (mixed[1] - own[1]) * u + (mixed[4] - own[4]) * v;
+    float square = dx * dx + dy * dy, most = MOST_CARRY * MOST_CARRY * (x * x + y * y);
+    float kept = square > most ? sqrtf(most / square) : 1;
+    sum[0] += (x + dx * kept) * share;
+    sum[1] += (y + dy * kept) * share;
 }
 
 // The same for a normal, which keeps its own direction where either skeleton is flat.
@@ -118,12 +134,10 @@ static void add_normal(const vat_affine *own, const vat_affine *mixed, float pac
 }
 
 // `shares` has the weight of each pose's residual, and 0 for a pose that lacks the part.
-static void mix_vertices(const mixer *mix, const vat_part *part, const float shares[2]) {
+static void mix_vertices_3d(const mixer *mix, const vat_part *part, const float shares[2]) {
     const vat_asset *asset = mix->asset;
-    bool is_3d = asset->kind.is_3d;
-    size_t floats = vat_pose_vertex_floats(asset->kind);
     for (uint32_t v = 0; v < part->vertex_count; v++) {
-        size_t at = (part->first_id + v) * floats;
+        size_t at = 4 * ((size_t)part->first_id + v);
         vat_affine mixed = vat_skin_vertex(asset, part, v, mix->bound[MIXED]);
         float position[3] = {mixed.m[9], mixed.m[10], mixed.m[11]}, normal[3] = {0};
         for (int s = FROM; s <= TO; s++) {
@@ -131,18 +145,25 @@ static void mix_vertices(const mixer *mix, const vat_part *part, const float sha
                 continue;
             const float *given = mix->poses[s]->vertices + at;
             vat_affine own = vat_skin_vertex(asset, part, v, mix->bound[s]);
-            add_residual(&own, &mixed, (float[]){given[0], given[1], is_3d ? given[2] : 0}, is_3d,
-                         shares[s], position);
-            if (is_3d)
-                add_normal(&own, &mixed, given[3], shares[s], normal);
+            add_residual(&own, &mixed, given, shares[s], position);
+            add_normal(&own, &mixed, given[3], shares[s], normal);
         }
         float *out = mix->poses[FROM]->vertices + at;
-        out[0] = position[0];
-        out[1] = position[1];
-        if (is_3d) {
-            out[2] = position[2];
-            out[3] = vat_pack_normal(normal);
-        }
+        memcpy(out, position, sizeof position);
+        out[3] = vat_pack_normal(normal);
+    }
+}
+
+static void mix_vertices_2d(const mixer *mix, const vat_part *part, const float shares[2]) {
+    const vat_skeleton *skeleton = &mix->asset->skeleton;
+    for (uint32_t id = part->first_id; id < part->first_id + part->vertex_count; id++) {
+        vat_affine mixed = vat_skin_vertex_2d(skeleton, id, mix->bound[MIXED]);
+        float position[2] = {mixed.m[9], mixed.m[10]};
+        for (int s = FROM; s <= TO; s++)
+            if (shares[s] != 0)
+                add_residual_2d(vat_skin_vertex_2d(skeleton, id, mix->bound[s]).m, mixed.m,
+                                mix->poses[s]->vertices + 2 * (size_t)id, shares[s], position);
+        memcpy(mix->poses[FROM]->vertices + 2 * (size_t)id, position, sizeof position);
     }
 }
 
@@ -192,7 +213,7 @@ static void mix_part(const mixer *mix, uint32_t index, const bool slot_is_filled
         shares[!own] = 0;
     }
     if (!mix->asset->kind.is_skinned)
-        mix_vertices(mix, part, shares);
+        (mix->asset->kind.is_3d ? mix_vertices_3d : mix_vertices_2d)(mix, part, shares);
 }
 
 static void mix_parts(const mixer *mix) {

@@ -79,26 +79,10 @@ void vat_pose_bones(const vat_asset *asset, const vat_joint *joints, vat_affine 
 
 // ---- Vertices -----------------------------------------------------------------------------------
 
-static vat_affine skin_2d(const vat_skeleton *skeleton, uint32_t id, const vat_affine *bones) {
-    vat_affine sum = {{[8] = 1}};
-    const vat_influence *end = skeleton->influences + skeleton->first_influence[id + 1];
-    for (const vat_influence *at = skeleton->influences + skeleton->first_influence[id]; at < end;
-         at++) {
-        const float *m = bones[at->bone].m;
-        for (int i = 0; i < 2; i++) {
-            float x = m[i] * at->weight, y = m[3 + i] * at->weight;
-            sum.m[i] += x;
-            sum.m[3 + i] += y;
-            sum.m[9 + i] += x * at->position[0] + y * at->position[1] + m[9 + i] * at->weight;
-        }
-    }
-    return sum;
-}
-
 vat_affine vat_skin_vertex(const vat_asset *asset, const vat_part *part, uint32_t vertex,
                            const vat_affine *bones) {
     if (!asset->kind.is_3d || !VAT_3D)
-        return skin_2d(&asset->skeleton, part->first_id + vertex, bones);
+        return vat_skin_vertex_2d(&asset->skeleton, part->first_id + vertex, bones);
     const vat_vertex_3d *bound =
         &asset->vertices_3d[asset->submeshes[part->first_submesh].first_vertex + vertex];
     vat_affine sum = {0};
@@ -137,11 +121,11 @@ static void read_vertices(const vat_moment *moment, const vat_part *part, const 
                           bool with_normals, float *out) {
     vat_mesh_kind kind = moment->asset->kind;
     size_t words = vat_vertex_words(kind), floats = vat_pose_vertex_floats(kind);
+    const vat_box range = moment->clip->range; // a copy, which no write to `out` can change
     for (size_t v = 0; v < part->vertex_count; v++, out += floats) {
         float ends[2][3], normal[3] = {0};
         for (int i = 0; i < 2; i++)
-            vat_decode_position(keys->values[i] + v * words, kind.is_3d, &moment->clip->range,
-                                ends[i]);
+            vat_decode_position(keys->values[i] + v * words, kind.is_3d, &range, ends[i]);
         for (int i = 0; i < (kind.is_3d ? 3 : 2); i++)
             out[i] = vat_mix(ends[0][i], ends[1][i], keys->mix);
         if (!kind.is_3d || !with_normals)
@@ -194,7 +178,7 @@ static void sample_part(const vat_moment *moment, uint32_t index, const vat_affi
     float *vertices = out->vertices + part->first_id * vat_pose_vertex_floats(asset->kind);
     if (flags & VAT_TRACK_SKINNED)
         for (uint32_t v = 0; v < part->vertex_count; v++, vertices += 2)
-            memcpy(vertices, skin_2d(&asset->skeleton, part->first_id + v, bones).m + 9,
+            memcpy(vertices, vat_skin_vertex_2d(&asset->skeleton, part->first_id + v, bones).m + 9,
                    2 * sizeof *vertices);
     else if (!asset->kind.is_skinned)
         read_vertices(moment, part, &keys, with_normals, vertices);

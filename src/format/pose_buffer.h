@@ -73,6 +73,24 @@ void vat_pose_bones(const vat_asset *asset, const vat_joint *joints, vat_affine 
 vat_affine vat_skin_vertex(const vat_asset *asset, const vat_part *part, uint32_t vertex,
                            const vat_affine *bones);
 
+// The same by vertex ID, in 2D.
+static inline vat_affine vat_skin_vertex_2d(const vat_skeleton *skeleton, uint32_t id,
+                                            const vat_affine *bones) {
+    vat_affine sum = {{[8] = 1}};
+    const vat_influence *end = skeleton->influences + skeleton->first_influence[id + 1];
+    for (const vat_influence *at = skeleton->influences + skeleton->first_influence[id]; at < end;
+         at++) {
+        const float *m = bones[at->bone].m;
+        for (int i = 0; i < 2; i++) {
+            float x = m[i] * at->weight, y = m[3 + i] * at->weight;
+            sum.m[i] += x;
+            sum.m[3 + i] += y;
+            sum.m[9 + i] += x * at->position[0] + y * at->position[1] + m[9 + i] * at->weight;
+        }
+    }
+    return sum;
+}
+
 // A direction of any length as three signed fractions of 10 bits, in the bits of a float.
 float vat_pack_normal(const float normal[3]);
 void vat_unpack_normal(float packed, float normal[3]);

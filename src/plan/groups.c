@@ -28,7 +28,20 @@ static void add_needs_of_2d(vat_group *group, const vat_asset *asset) {
     group->at_times |= asset->has_clipping ? S(MASKS) : 0;
 }
 
+static bool has_fixed_parts(const vat_asset *asset) {
+    const uint32_t changing = VAT_TRACK_STATE_VARIES | VAT_TRACK_COLOR_VARIES;
+    for (uint32_t clip_skin = 0; clip_skin < vat_clip_skin_count(asset); clip_skin++)
+        for (uint32_t part = 0; part < asset->part_count; part++) {
+            const vat_track *track = &vat_tracks_of(asset, clip_skin)[part];
+            if (track->flags & changing || vat_track_state(asset, track, 0).copy != 1 ||
+                asset->parts[part].copy_count != 1 || asset->words[track->color] != UINT32_MAX)
+                return false;
+        }
+    return true;
+}
+
 static void add_needs_of_3d(vat_group *group, const vat_asset *asset) {
+    group->always |= asset->kind.is_skinned && has_fixed_parts(asset) ? S(FIXED_PARTS) : 0;
     group->always |= S(3D) | (asset->kind.is_skinned ? S(SKINNED) : 0);
     for (uint32_t i = 0; i < asset->part_count; i++) {
         group->always |= asset->parts[i].cutoff > 0 ? S(ALPHA_TEST) : 0;
@@ -89,9 +102,10 @@ static vat_variant switches_of_crowd(const vat_context_plan *context, const vat_
     variant |= (desc->shading ? S(SHADING) : 0) | (desc->srgb_target ? S(SRGB) : 0);
     variant |= desc->attachments ? S(ATTACHMENTS) : 0;
     variant |= desc->outfits ? S(OUTFITS) : 0;
+    variant |= desc->flash ? S(DARK) : 0;
     if (vat_is_3d(crowd))
         return variant;
-    return variant | (desc->flash ? S(DARK) : 0) | (desc->discard_clear ? S(ALPHA_TEST) : 0) |
+    return variant | (desc->discard_clear ? S(ALPHA_TEST) : 0) |
            (desc->flash || desc->srgb_target ? S(BLEND_MODES) : 0);
 }
 
@@ -100,6 +114,8 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
                                vat_frame_needs needs) {
     // Only a mesh has a variant without fades: that keeps the count of compilations down.
     bool fades = geometry == VAT_GEOMETRY_MESH ? needs.fading : crowd->desc.fades;
+    // The palettes then hold all that a fade changes.
+    fades &= !group || !(group->always & S(FIXED_PARTS));
     vat_variant of_crowd = switches_of_crowd(context, crowd, listed) | (fades ? S(FADE) : 0);
     if (geometry == VAT_GEOMETRY_QUADS)
         return of_crowd | S(QUADS) | S(FLIPBOOKS);

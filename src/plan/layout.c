@@ -6,14 +6,14 @@
 
 #include <stdio.h>
 
-#define LOCATIONS(X)                                                                          \
-    X(POSITION)                                                                               \
-    X(UV)                                                                                     \
-    X(PLAY)                                                                                   \
-    X(XY)                                                                                     \
-    X(Z)                                                                                      \
-    X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(COLOR) X(MATERIAL) X(BIND_POSITION) \
-        X(BIND_NORMAL) X(BONES) X(WEIGHTS) X(ITEM)
+#define LOCATIONS(X) \
+    X(POSITION)      \
+    X(UV)            \
+    X(PLAY)          \
+    X(XY)            \
+    X(Z)             \
+    X(APPEARANCE_0)  \
+    X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(SURFACE) X(BIND_POSE) X(INFLUENCES) X(ITEM)
 
 #define AS_ENUMERATOR(name) AT_##name,
 enum {
@@ -32,16 +32,14 @@ const vat_vertex_layout vat_vertex_layouts[] = {
                            false,
                            {{AT_POSITION, 2, VAT_WORDS, offsetof(vat_gpu_vertex, id)},
                             {AT_UV, 2, VAT_FLOATS, offsetof(vat_gpu_vertex, uv)}}},
+    // The shader unpacks these itself. A GPU that is short of triangles pays for each component.
     [VAT_FORMAT_SURFACE_3D] = {sizeof(vat_gpu_vertex_3d),
                                false,
-                               {{AT_COLOR, 4, VAT_BYTE_FRACTIONS, OF_VERTEX(color)},
-                                {AT_MATERIAL, 4, VAT_BYTE_FRACTIONS, OF_VERTEX(material)}}},
+                               {{AT_SURFACE, 2, VAT_WORDS, OF_VERTEX(color)}}},
     [VAT_FORMAT_SKINNED_3D] = {sizeof(vat_gpu_vertex_3d),
                                false,
-                               {{AT_BIND_POSITION, 3, VAT_FLOATS, OF_VERTEX(position)},
-                                {AT_BIND_NORMAL, 4, VAT_SIGNED_BYTE_FRACTIONS, OF_VERTEX(normal)},
-                                {AT_BONES, 4, VAT_SHORTS, OF_VERTEX(bones)},
-                                {AT_WEIGHTS, 4, VAT_SHORT_FRACTIONS, OF_VERTEX(weights)}}},
+                               {{AT_BIND_POSE, 4, VAT_WORDS, OF_VERTEX(position)},
+                                {AT_INFLUENCES, 4, VAT_WORDS, OF_VERTEX(bones)}}},
     // gl_VertexID would do, but WebGL is slow unless attribute 0 is an array of vertices.
     [VAT_FORMAT_CORNER_NUMBER] = {sizeof(uint32_t), false, {{AT_POSITION, 1, VAT_WORDS}}},
     [VAT_FORMAT_PATCH] = {sizeof(vat_gpu_patch),

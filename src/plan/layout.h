@@ -267,10 +267,6 @@ typedef enum vat_vertex_format {
 typedef enum vat_component {
     VAT_FLOATS,
     VAT_WORDS,
-    VAT_SHORTS,
-    VAT_SHORT_FRACTIONS,
-    VAT_BYTE_FRACTIONS,
-    VAT_SIGNED_BYTE_FRACTIONS,
 } vat_component;
 
 typedef struct vat_attribute {

@@ -101,11 +101,18 @@ static void find_plain(finder *f) {
     f->jobs->first_of_all = (uint32_t)f->next_entry;
     if (vat_always_has_palette(asset))
         f->next_entry += (uint64_t)crowd->order.spawned_count * vat_palette_bones(asset);
+    uint64_t end_of_all = f->next_entry;
     for (uint32_t index = 0; index < fades->used; index++) {
         uint32_t slot = VAT_AT(fades->entries, index).slot;
-        if (vat_fade_is_live(fades, index) && vat_has_bit(&crowd->instances.shown, slot))
-            add_job(f, slot, index, model);
+        if (!vat_fade_is_live(fades, index) || !vat_has_bit(&crowd->instances.shown, slot))
+            continue;
+        if (vat_always_has_palette(asset))
+            f->next_entry =
+                f->jobs->first_of_all +
+                (uint64_t)vat_state_of(crowd, slot)->spawn_index * vat_palette_bones(asset);
+        add_job(f, slot, index, model);
     }
+    f->next_entry = vat_always_has_palette(asset) ? end_of_all : f->next_entry;
     end_entries(f);
 }
 

@@ -2,7 +2,8 @@
 //
 // An instance needs one if the view draws it as a mesh, and it either fades by a skeleton or has no
 // vertex data of its own. A plain crowd of the second kind needs no jobs for those that do not
-// fade: all its instances have a palette, in the order of its streams.
+// fade: all its instances have a palette, in the order of its streams, and the job of one that
+// fades writes over that.
 #ifndef VAT_PALETTE_JOBS_H
 #define VAT_PALETTE_JOBS_H
 

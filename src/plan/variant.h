@@ -18,6 +18,7 @@
     /* The vertex. */ \
     X(3D)             /* positions have a z, and there is light */ \
     X(SKINNED)        /* bones move it */ \
+    X(FIXED_PARTS)    /* its part shows, uncoloured, in every frame of every clip */ \
     X(BONES_2D)       /* bones move it in the clips that have no vertex data for it */ \
     X(PALETTES)       /* bones come from palettes, and fades go by the skeleton */ \
     X(FADE)           /* the instance may be in a crossfade */ \
@@ -30,7 +31,7 @@
     X(FLIPBOOKS)      /* the flipbook sheet */ \
     X(STRAIGHT_ALPHA) /* some page texture is not premultiplied */ \
     /* The fragment. */ \
-    X(DARK)           /* 2D: a second colour, for a dark tint or a flash */ \
+    X(DARK)           /* a second colour, for a dark tint or a flash */ \
     X(BLEND_MODES)    /* the fragment stage applies the part's blend mode */ \
     X(DUAL_SOURCE)    /* it does so through a second output */ \
     X(MASKS)          /* clipping polygons discard it */ \

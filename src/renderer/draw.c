@@ -90,21 +90,15 @@ static GLint set_uniforms(const vat_gl *gl, const vat_program *program,
 }
 
 static void point_attributes(const vat_gl *gl, vat_vertex_binding binding, bool is_first) {
-    static const GLenum types[] = {[VAT_FLOATS] = GL_FLOAT,
-                                   [VAT_WORDS] = GL_UNSIGNED_INT,
-                                   [VAT_SHORTS] = GL_UNSIGNED_SHORT,
-                                   [VAT_SHORT_FRACTIONS] = GL_UNSIGNED_SHORT,
-                                   [VAT_BYTE_FRACTIONS] = GL_UNSIGNED_BYTE,
-                                   [VAT_SIGNED_BYTE_FRACTIONS] = GL_BYTE};
     const vat_vertex_layout *layout = &vat_vertex_layouts[binding.format];
     for (const vat_attribute *a = layout->attributes; a->size > 0; a++) {
         const void *offset = vat_gl_offset(binding.offset + a->offset);
-        if (a->component == VAT_WORDS || a->component == VAT_SHORTS)
-            gl->VertexAttribIPointer(a->location, a->size, types[a->component],
-                                     (GLsizei)layout->stride, offset);
+        if (a->component == VAT_WORDS)
+            gl->VertexAttribIPointer(a->location, a->size, GL_UNSIGNED_INT, (GLsizei)layout->stride,
+                                     offset);
         else
-            gl->VertexAttribPointer(a->location, a->size, types[a->component],
-                                    a->component != VAT_FLOATS, (GLsizei)layout->stride, offset);
+            gl->VertexAttribPointer(a->location, a->size, GL_FLOAT, false, (GLsizei)layout->stride,
+                                    offset);
         if (is_first)
             gl->EnableVertexAttribArray(a->location);
         if (is_first && layout->per_instance)

@@ -27,6 +27,22 @@ static void add_pose(uint64_t *hash, vat_pose *pose) {
     vat_free_pose(pose);
 }
 
+// Often enough that the held pose is folded into a base.
+static void interrupt(uint64_t *hash, vat_crowd *crowd, vat_instance it,
+                      const vat_asset_info *info) {
+    for (int i = 0; info->bone_count > 0 && i < 7; i++) {
+        float matrix[16] = {0};
+        vat_play(crowd, it, &(vat_play_desc){.clip = i % info->clip_count, .fade = 1});
+        vat_set_time(crowd, vat_get_crowd_info(crowd)->time + 0.4);
+        if (i % 3 != 0)
+            continue;
+        add_pose(hash, vat_sample_instance(crowd, it));
+        vat_get_socket(crowd, it, info->socket_count + info->bone_count - 1, matrix);
+        add(hash, matrix, sizeof matrix);
+        add(hash, &vat_get_instance_info(crowd, it)->bounds, sizeof(vat_box));
+    }
+}
+
 static void play(uint64_t *hash, vat_context *vat, vat_model *model, int clip, int skin) {
     const vat_asset *asset = vat_get_asset(model);
     vat_crowd *crowd = vat_create_crowd(
@@ -54,6 +70,8 @@ static void play(uint64_t *hash, vat_context *vat, vat_model *model, int clip, i
             add(hash, box->points, 2 * sizeof(float) * (size_t)box->vertex_count);
         add(hash, values, sizeof values);
     }
+    if (it.id && clip == 0)
+        interrupt(hash, crowd, it, vat_get_asset_info(asset));
     vat_destroy_crowd(crowd);
 }
 
