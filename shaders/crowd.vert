@@ -21,7 +21,7 @@ void main() {
 
 #if VAT_CHUNKS
     uint item = a_item[CHUNK_ITEM], content = a_item[CHUNK_CONTENT];
-    bool is_run = VAT_FLIPBOOKS == 1 && content >= CHUNK_RUN;
+    bool is_run = VAT_LISTED == 1 && content >= CHUNK_RUN;
     uvec4 corner = uvec4(0u);
 #if VAT_ATTACHMENTS
     uint gate = BITS(item, CHUNK_GATE);
@@ -74,7 +74,7 @@ void main() {
     if (VAT_FADE == 1 && it.weight < 1.0)
         from = find_moment(it, it.fading);
 #if VAT_FLIPBOOKS
-    if (is_run) {
+    if (is_run && it.sprite_frames == 0u) {
         if (it.weight < 0.5)
             to = from;
         show_flipbook_corner(it, to, a_position.x % 4u);
@@ -82,6 +82,8 @@ void main() {
     }
 #endif
 #if VAT_CHUNKS
+    if (is_run)
+        corner = crowd_texel(REGION_CHUNKS, 4u * (it.sprite_frames + uint(it.play[PLAY_FRAME_START]) + to.frame) + a_position.x % 4u);
     show_mesh_vertex(it, from, to, WORD(corner, VERTEX_ID), WORD(corner, VERTEX_SURFACE),
                      FLOAT2(corner, VERTEX_UV));
 #else

@@ -10,6 +10,7 @@ struct Instance {
     uint flipbooks;  // its model's flipbook directory
     float now;       // on its epoch's clock
     float weight;    // of `play` against `fading`
+    uint sprite_frames; // of its model
     uint palette_key; // in the palettes' directory
     bool is_attached;
 #if VAT_ATTACHMENTS
@@ -119,9 +120,10 @@ Instance read_instance(uint slot) {
     uvec4 model = crowd_texel(REGION_MODELS, BITS(bits, APPEARANCE_MODEL));
     it.tables = WORD(model, MODEL_TABLES);
     it.flipbooks = WORD(model, MODEL_FLIPBOOKS);
+    it.sprite_frames = WORD(model, MODEL_SPRITE_FRAMES);
 #else
     it.tables = u_model_tables;
-    it.flipbooks = 0u;
+    it.flipbooks = it.sprite_frames = 0u;
 #endif
 #if VAT_FADE
     uvec4 timing = read_fade(slot, TEXEL_OF(FADE_START));

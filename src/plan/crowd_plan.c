@@ -112,7 +112,8 @@ static void upload_model_entries(vat_commands *commands, const vat_crowd_plan *p
     for (size_t i = 0; entries && i < count; i++) {
         const vat_gpu_model *model = plan->groups.members.items[i].model;
         entries[i] =
-            (vat_gpu_model_entry){model ? model->tables : 0, plan->flipbooks.first_of_model[i]};
+            (vat_gpu_model_entry){model ? model->tables : 0, plan->flipbooks.first_of_model[i],
+                                  plan->meshes.by_model.items[i].sprite_frames};
     }
 }
 
@@ -183,6 +184,9 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
                          vat_any_dirty(&changes->slots[VAT_CHANGE_XY]) ||
                          vat_any_dirty(&changes->slots[VAT_CHANGE_Z]);
     }
+    // A sprite that starts a fade must leave its run.
+    scene_changed |= plan->meshes.has_sprite_frames && crowd->fades.count > 0 &&
+                     vat_any_dirty(&changes->slots[VAT_CHANGE_PLAY]);
     vat_plan_streams(commands, &plan->streams, &plan->data, crowd);
     vat_palette_scene poses = vat_palette_scene_of(plan, crowd);
     vat_note_pose_changes(&plan->palettes, &poses);

@@ -152,20 +152,28 @@ static bool cut_batches(const building *b) {
     return vat_is_3d(b->crowd) ? batch_by_group(b) : batch_in_order(b);
 }
 
-// Lists a batch's meshes in `spare`, and then its end, and counts the meshes' chunks. Meshes and
-// flipbooks alternate at random, so this has no branch between them.
-static size_t list_meshes(const building *b, const vat_batch *batch) {
+static uint32_t leave_out_sprites(const building *b, uint32_t *items, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        items[kept] = items[i];
+        kept += !vat_joins_run(b->meshes, vat_state_of(b->crowd, b->list->slots.items[items[i]]));
+    }
+    return kept;
+}
+
+// Lists in `spare` a batch's items that are in no run, and then its end. Meshes and flipbooks
+// alternate at random, so this has no branch between them.
+static uint32_t list_meshes(const building *b, const vat_batch *batch) {
     const vat_draw_list *list = b->list;
     uint32_t *items = list->spare.items, count = 0, end = batch->first + batch->count;
     for (uint32_t item = batch->first; item < end; item++) {
         items[count] = item;
         count += !is_flipbook(list, item);
     }
+    if (b->meshes->has_sprite_frames)
+        count = leave_out_sprites(b, items, count);
     items[count] = end;
-    size_t chunks = 0;
-    for (uint32_t i = 0; i < count; i++)
-        chunks += chunks_of(b, items[i]).count;
-    return chunks;
+    return count;
 }
 
 // It writes a fixed number, of which the surplus is overwritten next.
@@ -174,15 +182,17 @@ static void write_chunks(vat_gpu_chunk *out, uint32_t item, uint32_t first) {
         out[i] = (vat_gpu_chunk){item, first + i};
 }
 
-// A mesh becomes all its chunks, and each run of flipbooks that fits a chunk becomes one.
+// A mesh becomes all its chunks, and each run of flipbooks and sprites that fits a chunk becomes
+// one.
 static bool cut_chunks(const building *b, vat_batch *batch) {
     vat_draw_list *list = b->list;
-    uint32_t mesh_count = batch->count - batch->flipbook_count, item = batch->first;
     if (!VAT_RESERVE_SCRATCH(allocator_of(b), &list->spare, (size_t)batch->count + 1))
         return false;
-    size_t most_runs = mesh_count + batch->flipbook_count / VAT_CHUNK_QUADS + 1;
-    if (!VAT_RESERVE(allocator_of(b), &list->chunks,
-                     list->chunks.count + list_meshes(b, batch) + most_runs + CHUNKS_AT_ONCE))
+    uint32_t mesh_count = list_meshes(b, batch), item = batch->first;
+    size_t most = mesh_count + (batch->count - mesh_count) / VAT_CHUNK_QUADS + 1; // the runs
+    for (uint32_t i = 0; i < mesh_count; i++)
+        most += chunks_of(b, list->spare.items[i]).count;
+    if (!VAT_RESERVE(allocator_of(b), &list->chunks, list->chunks.count + most + CHUNKS_AT_ONCE))
         return false;
     vat_gpu_chunk *first = list->chunks.items + list->chunks.count, *out = first;
     for (uint32_t i = 0;; i++, item++) {
@@ -277,9 +287,10 @@ vat_batch vat_clip_batch(const vat_draw_list *list, vat_batch batch, uint32_t fi
         part.flipbook_count += is_flipbook(list, item);
     if (batch.chunk_count == 0 || part.count == 0)
         return part;
-    // A flipbook may be in a run that starts before it. The shader skips the items out of range.
+    // The first item may be in a run that starts before it. The shader skips the items out of
+    // range.
     part.first_chunk = first_chunk_from(list, batch, from);
-    part.first_chunk -= is_flipbook(list, from) && part.first_chunk > batch.first_chunk &&
+    part.first_chunk -= part.first_chunk > batch.first_chunk &&
                         list->chunks.items[part.first_chunk - 1].content >= VAT_CHUNK_RUN;
     part.chunk_count = first_chunk_from(list, batch, to) - part.first_chunk;
     return part;

@@ -220,6 +220,7 @@ static const constant constants[] = {
     FIELD(FADE_MILLISECONDS, fade, milliseconds),
     FIELD(MODEL_TABLES, model_entry, tables),
     FIELD(MODEL_FLIPBOOKS, model_entry, flipbooks),
+    FIELD(MODEL_SPRITE_FRAMES, model_entry, sprite_frames),
     FIELD(FLIPBOOK_CENTRE, flipbook, centre),
     FIELD(FLIPBOOK_SIZE, flipbook, size),
     FIELD(FLIPBOOK_PICTURE_COUNT, flipbook, picture_count),

@@ -61,7 +61,7 @@ typedef struct vat_gpu_vertex_3d {
 } vat_gpu_vertex_3d;
 
 // When models or flipbooks mix, one GL instance is a chunk: some quads of one mesh, whose corners
-// come from the crowd's texture, or else a run of flipbooks.
+// come from the crowd's texture, or else a run of flipbooks and sprites.
 enum {
     VAT_CHUNK_QUADS = 24,
     VAT_CHUNK_CORNERS = 4 * VAT_CHUNK_QUADS,
@@ -185,9 +185,10 @@ typedef struct vat_gpu_fade {
 } vat_gpu_fade;
 
 typedef struct vat_gpu_model_entry {
-    uint32_t tables;    // the model's address in the tables
-    uint32_t flipbooks; // the word at which its flipbook directory starts
-    uint32_t unused[2];
+    uint32_t tables;        // the model's address in the tables
+    uint32_t flipbooks;     // the word at which its flipbook directory starts
+    uint32_t sprite_frames; // the quad at which those start, or 0; see sprite_frames.h
+    uint32_t unused;
 } vat_gpu_model_entry;
 
 typedef struct vat_gpu_outfit {

@@ -1,5 +1,7 @@
 #include "meshes.h"
 
+#include "sprite_frames.h"
+
 enum {
     STALE_SHARE = 8,
 };
@@ -11,6 +13,15 @@ static bool has_chunks(const vat_context_plan *context, const vat_crowd *crowd,
 
 static uint32_t chunks_for(size_t quads) {
     return (uint32_t)((quads + VAT_CHUNK_QUADS - 1) / VAT_CHUNK_QUADS);
+}
+
+static void give_chunks(vat_meshes *meshes, vat_mesh *mesh, const vat_asset *asset) {
+    uint32_t frames = vat_count_sprite_frames(asset);
+    mesh->first_chunk = meshes->chunk_room;
+    meshes->chunk_room += chunks_for((size_t)asset->info.triangle_count);
+    mesh->sprite_frames = frames > 0 ? meshes->chunk_room * VAT_CHUNK_QUADS : 0;
+    meshes->chunk_room += chunks_for(frames);
+    meshes->has_sprite_frames |= mesh->sprite_frames > 0;
 }
 
 void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
@@ -29,9 +40,8 @@ void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
                 vat_allocate(allocator, member->model->asset->submesh_count + 1, sizeof(uint32_t));
             context->commands.failed |= !mesh->first_quads;
         }
-        mesh->first_chunk = meshes->chunk_room;
         if (has_chunks(context, crowd, &groups->groups.items[member->group]))
-            meshes->chunk_room += chunks_for((size_t)member->model->asset->info.triangle_count);
+            give_chunks(meshes, mesh, member->model->asset);
     }
 }
 
@@ -163,6 +173,8 @@ bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
         bool changed = member->model &&
                        find_shown(meshes, crowd, (uint32_t)i, vat_has_quad_lists(context, crowd));
         meshes->effects |= mesh->effects;
+        if (mesh->sprite_frames && !meshes->sent_sprite_frames)
+            vat_upload_sprite_frames(context, data, member, mesh->sprite_frames);
         if (!changed)
             continue;
         const vat_group *group = &groups->groups.items[member->group];
@@ -173,5 +185,6 @@ bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
             upload_chunks(context, data, member, mesh);
         chunks_changed |= mesh->chunk_count != chunk_count || crowd->instances.links.at_slots > 0;
     }
+    meshes->sent_sprite_frames = true;
     return chunks_changed;
 }

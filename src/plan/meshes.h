@@ -15,8 +15,9 @@ typedef struct vat_mesh {
     uint32_t index_count, opaque_count;
     // As chunks, if its group mixes or the crowd has flipbooks.
     uint32_t first_chunk, chunk_count;
-    uint32_t *first_quads; // by submesh, and then their end; with `attachments` or `outfits`
-    uint32_t version;      // counts the changes of its chunks
+    uint32_t *first_quads;  // by submesh, and then their end; with `attachments` or `outfits`
+    uint32_t sprite_frames; // the quad at which those start, or 0
+    uint32_t version;       // counts the changes of its chunks
 } vat_mesh;
 
 typedef struct vat_chunk_range {
@@ -34,6 +35,7 @@ typedef struct vat_meshes {
     VAT_LIST(vat_mesh) by_model;
     uint32_t chunk_room; // for all of them, with every triangle shown
     uint8_t effects;     // the VAT_SHOWN flags of all of them together
+    bool has_sprite_frames, sent_sprite_frames;
     // These are for a crowd with `outfits`.
     vat_worn_parts worn;
     VAT_LIST(vat_quad_list) lists;     // by piece set, if the crowd has quad lists
@@ -56,6 +58,11 @@ static inline vat_chunk_range vat_chunks_of(const vat_meshes *meshes, const vat_
         return meshes->lists.items[vat_piece_set_of(crowd, outfit)].chunks;
     const vat_mesh *mesh = &meshes->by_model.items[outfit];
     return (vat_chunk_range){mesh->first_chunk, mesh->chunk_count};
+}
+
+// Whether an instance that is drawn as a mesh goes into a run. In a fade it may show two quads.
+static inline bool vat_joins_run(const vat_meshes *meshes, const vat_instance_state *state) {
+    return meshes->by_model.items[state->model].sprite_frames && !state->fade;
 }
 
 static inline size_t vat_index_bytes(const vat_asset *asset) {

@@ -73,8 +73,9 @@ static uint32_t item_of(const painter *p, uint32_t slot) {
     return item - p->batch->first < p->batch->count ? item : NO_ITEM;
 }
 
-static bool is_flipbook(const painter *p, uint32_t item) {
-    return p->list->details.items[p->list->places.items[item]] == VAT_DETAIL_FLIPBOOK;
+static bool is_in_run(const painter *p, uint32_t slot, uint32_t item) {
+    return p->list->details.items[p->list->places.items[item]] == VAT_DETAIL_FLIPBOOK ||
+           vat_joins_run(p->meshes, vat_state_of(p->crowd, slot));
 }
 
 static uint32_t with_gate(uint32_t item, gate g) {
@@ -88,7 +89,7 @@ static void add_chunk(painter *p, vat_gpu_chunk chunk) {
     p->failed |= !added;
 }
 
-static void add_flipbook(painter *p, uint32_t item, gate g) {
+static void add_to_run(painter *p, uint32_t item, gate g) {
     size_t count = p->list->chunks.count;
     vat_gpu_chunk *last = count > p->batch->first_chunk ? &p->list->chunks.items[count - 1] : NULL;
     uint32_t run = last && last->content >= VAT_CHUNK_RUN ? last->content - VAT_CHUNK_RUN : 0;
@@ -162,14 +163,14 @@ static void paint_mesh(painter *p, uint32_t slot, uint32_t item, gate g) {
 static void paint_family(painter *p, uint32_t slot, gate g) {
     uint32_t item = item_of(p, slot);
     paint_layer(p, slot, VAT_LAYER_BEHIND, g);
-    if (item != NO_ITEM && !is_flipbook(p, item)) {
+    if (item != NO_ITEM && !is_in_run(p, slot, item)) {
         paint_mesh(p, slot, item, g);
     } else {
         // They get no gate, so only the first of this instance's own stops may bring them.
         if (g.number == 0)
             paint_layer(p, slot, VAT_LAYER_LOW_SLOT, (gate){0});
         if (item != NO_ITEM)
-            add_flipbook(p, item, g);
+            add_to_run(p, item, g);
         if (g.number == 0)
             paint_layer(p, slot, VAT_LAYER_HIGH_SLOT, (gate){0});
     }

@@ -67,6 +67,58 @@ TEST(under_lod_small_ones_stay_sharp_and_share_the_one_draw) {
         assert_color(picture.at[45][100 + x], x % 2 ? BLACK : WHITE);
 }
 
+// Two clips of pictures that take turns in a slot. The first has a moment with none.
+static void build_strip(vat_recorder *recorder, void *user) {
+    static const uint32_t colors[] = {RED, GREEN, BLUE, WHITE}, indices[] = {0, 1, 3, 3, 1, 2};
+    (void)user;
+    for (int i = 0; i < 4; i++)
+        vat_add_part(recorder, &(vat_part_desc){.name = "picture",
+                                                .vertex_count = 4,
+                                                .index_count = 6,
+                                                .indices = indices,
+                                                .uvs = (float[8]){0},
+                                                .slot = "sprite",
+                                                .page = test_add_plain_page(recorder, colors[i])});
+}
+
+static void pose_strip(const test_moment *at) {
+    int picture = 2 * at->clip + (at->time >= 0.5);
+    if (at->clip > 0 || at->time < 0.75)
+        test_record_square(at->recorder, 1 + picture, (float)picture, 0, 8, NULL);
+}
+
+static vat_crowd *mix_sprites(void) {
+    vat_model *models[] = {rig_model(&(test_character){.build = build_strip,
+                                                       .clips = {{"a", 1}, {"b", 1}},
+                                                       .pose = pose_strip}),
+                           stripes(), rig_square(RED)};
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true});
+    for (int i = 0; i < 96; i++)
+        rig_spawn(crowd, (vat_spawn_desc){models[i == 48 ? 2 : i % 4 == 3],
+                                          .play = {.clip = i % 4 == 1, .time = i / 13.0},
+                                          .position = {(float)(i % 16) * 7, (float)i}});
+    return crowd;
+}
+
+TEST(among_other_models_each_costs_one_quad) {
+    rig_picture pictures[2][3];
+    for (int instancing = 0; instancing < 2; instancing++) {
+        rig_use_context((vat_desc){.no_instancing = !instancing});
+        vat_crowd *crowd = mix_sprites();
+        assert_ok(vat_set_time(crowd, 0.31));
+        pictures[instancing][0] = rig_draw(crowd, rig_pixels);
+        assert_true(!instancing || vat_get_crowd_info(crowd)->triangles == 240); // five chunks
+        pictures[instancing][1] = rig_draw_with(crowd, rig_pixels, (vat_draw_desc){true, 30, 40});
+        for (int place = 0; place < 96; place += 12)
+            assert_ok(vat_play(crowd, vat_get_instance_at(crowd, place),
+                               &(vat_play_desc){place != 48, .fade = 1}));
+        assert_ok(vat_set_time(crowd, 0.7));
+        pictures[instancing][2] = rig_draw(crowd, rig_pixels);
+    }
+    for (int i = 0; i < 3; i++)
+        assert_same_pictures(&pictures[0][i], &pictures[1][i]);
+}
+
 TEST(a_changed_model_is_drawn_at_the_same_place_in_the_order) {
     vat_model *red = rig_square(RED), *green = rig_square(GREEN), *blue = rig_square(BLUE);
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){0});
@@ -123,6 +175,7 @@ int main(void) {
         RIG_TEST(it_stands_upright_on_its_pivot_with_sharp_edges),
         RIG_TEST(premultiplied_pixels_are_left_as_they_are),
         RIG_TEST(under_lod_small_ones_stay_sharp_and_share_the_one_draw),
+        RIG_TEST(among_other_models_each_costs_one_quad),
         RIG_TEST(a_changed_model_is_drawn_at_the_same_place_in_the_order),
         cmocka_unit_test(a_bad_desc_gets_its_cause),
         cmocka_unit_test(each_allocation_may_fail),
