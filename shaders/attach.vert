@@ -1,7 +1,7 @@
 // Works out where each attached instance's parent holds it. Each texel of its vat_gpu_parent is one
 // point, which patch.frag writes. vat_world_affine() in src/playback/query.c does the same on the CPU.
 
-layout(location = AT_POSITION) in uint a_point;
+layout(location = AT_POSITION) in uint a_point; // the texel that it writes
 
 uniform uint u_items[2]; // the first is the texel at which the jobs start
 uniform uint u_layer[2]; // the one that is the target, and its rows
@@ -146,7 +146,7 @@ void main() {
     v_low = v_high = vec4(0.0);
     uvec4 job = attachment_texel(u_items[0] + a_point / PARENT_TEXELS);
     uint texel = a_point % PARENT_TEXELS, address = MOUNT_TEXELS * WORD(job, ATTACHMENT_MOUNT);
-    ivec3 at = texel_at(PARENT_TEXELS * WORD(job, ATTACHMENT_SLOT) + texel);
+    ivec3 at = texel_at(a_point);
     Instance parent = read_instance(WORD(job, ATTACHMENT_PARENT));
     if (parent.step == 0u || uint(at.z) != u_layer[0])
         return;

@@ -47,7 +47,7 @@ vat_add_library(vat ${shared_sources}
   plan/streams.c plan/tables.c plan/variant.c plan/view.c
   plan/held_cells.c plan/palette_jobs.c plan/palettes.c plan/skeleton_tables.c
   playback/attach.c playback/links.c playback/mounts.c
-  plan/attached_bounds.c plan/attachments.c plan/slot_painting.c plan/sprite_frames.c
+  plan/attached_bounds.c plan/attachment_points.c plan/attachments.c plan/slot_painting.c plan/sprite_frames.c
   renderer/draw.c renderer/gl.c renderer/guard.c renderer/objects.c renderer/programs.c
   renderer/renderer.c
   api/context.c api/create.c api/crowds.c api/draw.c api/models.c api/queries.c api/replace.c

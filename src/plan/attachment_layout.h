@@ -14,8 +14,8 @@ typedef struct vat_gpu_parent {
     uint32_t unused[3];
 } vat_gpu_parent;
 
-// VAT_REGION_ATTACHMENTS has a vat_gpu_mount for each of the crowd's mounts, then the jobs, and
-// then the mounts' lists of vat_gpu_slot_copy.
+// VAT_REGION_ATTACHMENTS has a vat_gpu_mount for each of the crowd's mounts, then a job for each
+// slot, and then the mounts' lists of vat_gpu_slot_copy.
 
 typedef struct vat_gpu_mount {
     uint32_t tables;         // its model's
@@ -32,9 +32,9 @@ typedef struct vat_gpu_mount {
 #define VAT_MOUNT_Y_DOWN 2u
 
 typedef struct vat_gpu_attachment_job {
-    uint32_t slot, parent;
-    uint32_t mount;
+    uint32_t parent, mount;
     uint32_t held; // as in the parent's vat_gpu_palette_job
+    uint32_t unused;
 } vat_gpu_attachment_job;
 
 // A copy of one of a slot's parts, and the stop that it belongs to. slot_painting.h explains stops.

@@ -2,7 +2,6 @@
 
 enum {
     MOUNT_TEXELS = sizeof(vat_gpu_mount) / VAT_TEXEL_BYTES,
-    POINTS_PER_JOB = sizeof(vat_gpu_parent) / VAT_TEXEL_BYTES,
     SLOTS_PER_ROW = VAT_ROW_BYTES / sizeof(vat_gpu_parent),
 };
 
@@ -61,50 +60,20 @@ static void write_mounts(const planning *p, void *texels, uint32_t next_copy) {
     }
 }
 
-static vat_attachment_level *level_of(const planning *p, uint32_t slot) {
-    return &p->plan->levels[vat_link_at(p->links, slot)->depth - 1];
-}
-
-static bool is_on_skinned(const planning *p, uint32_t slot) {
-    return vat_mount_of(p->crowd, slot)->model->asset->kind.is_skinned;
-}
-
-// Leaves each level's `job_count` at 0, for write_jobs() to count again.
-static void lay_out_levels(const planning *p) {
-    memset(p->plan->levels, 0, sizeof p->plan->levels);
-    for (uint32_t slot = vat_next_attached(p->links, 0); slot != VAT_NO_SLOT;
-         slot = vat_next_attached(p->links, slot + 1)) {
-        vat_attachment_level *level = level_of(p, slot);
-        level->job_count[is_on_skinned(p, slot)]++;
-        level->first_slot = level->end_slot == 0 ? slot : level->first_slot;
-        level->end_slot = slot + 1;
-    }
-    uint32_t next = 0;
-    for (vat_attachment_level *level = p->plan->levels; level < p->plan->levels + VAT_MAX_DEPTH;
-         level++)
-        for (int skinned = 0; skinned < 2; skinned++) {
-            level->first_job[skinned] = next;
-            next += level->job_count[skinned];
-            level->job_count[skinned] = 0;
-        }
-}
-
 static void write_jobs(const planning *p, vat_gpu_attachment_job *jobs) {
     bool may_hold = p->crowd->fades.count > 0 && p->crowd->held_poses.entries.count > 0;
     if (may_hold)
         vat_sweep_held_cells(p->commands, p->scene->held, p->crowd);
     p->plan->jobs_hold_poses = false;
+    memset(jobs, 0, p->crowd->instances.slot_count * sizeof *jobs);
     for (uint32_t slot = vat_next_attached(p->links, 0); slot != VAT_NO_SLOT;
          slot = vat_next_attached(p->links, slot + 1)) {
         const vat_link *link = vat_link_at(p->links, slot);
-        vat_attachment_level *level = level_of(p, slot);
-        bool skinned = is_on_skinned(p, slot);
         uint32_t held =
             may_hold && vat_state_of(p->crowd, link->parent)->fade
                 ? vat_find_held_cell(p->commands, p->scene->held, p->crowd, link->parent)
                 : 0;
-        jobs[level->first_job[skinned] + level->job_count[skinned]++] =
-            (vat_gpu_attachment_job){slot, link->parent, link->mount, held};
+        jobs[slot] = (vat_gpu_attachment_job){link->parent, link->mount, held};
         p->plan->jobs_hold_poses |= held != 0;
     }
 }
@@ -118,7 +87,7 @@ static void upload_jobs(const planning *p) {
     p->commands->failed |= !vat_find_slot_stops(&plan->stops, p->crowd);
     if (p->commands->failed)
         return;
-    uint32_t first_copy = first_job_texel(p) + p->links->count;
+    uint32_t first_copy = first_job_texel(p) + p->crowd->instances.slot_count;
     size_t bytes = ((size_t)first_copy + plan->stops.submesh_count) * VAT_TEXEL_BYTES;
     size_t wanted[VAT_REGION_COUNT] = {[VAT_REGION_ATTACHMENTS] = bytes,
                                        [VAT_REGION_PARENTS] =
@@ -128,11 +97,11 @@ static void upload_jobs(const planning *p) {
     if (!texels)
         return;
     write_mounts(p, texels, first_copy);
-    lay_out_levels(p);
     write_jobs(p, (vat_gpu_attachment_job *)texels + first_job_texel(p));
     if (plan->jobs_hold_poses)
         vat_upload_held_cells(p->commands, p->scene->held, p->crowd, p->scene->data);
     plan->has_jobs = true;
+    plan->points_serial = 0;
     plan->link_version = p->links->version;
     plan->held_serial = p->crowd->held_poses.latest_serial;
 }
@@ -146,33 +115,23 @@ static bool jobs_are_current(const planning *p) {
 
 // ---- Passes -------------------------------------------------------------------------------------
 
-static void reserve_objects(const planning *p) {
+static void reserve_texture(const planning *p) {
     vat_attachment_plan *plan = p->plan;
     size_t bytes = vat_array_bytes(VAT_TEXEL_TEXTURE, p->scene->data->sizes[VAT_REGION_PARENTS]);
-    if (bytes > plan->texture_bytes) {
-        vat_retire_id(p->commands, &plan->texture);
-        vat_create_array(p->commands, &plan->texture, VAT_TEXEL_TEXTURE, bytes);
-        plan->texture_bytes = bytes;
-    }
-    uint32_t needed = POINTS_PER_JOB * p->links->count, count = needed + needed / 2;
-    uint32_t *numbers =
-        needed > plan->number_count ? vat_command_data(p->commands, count, sizeof *numbers) : NULL;
-    if (!numbers)
+    if (bytes <= plan->texture_bytes)
         return;
-    for (uint32_t i = 0; i < count; i++)
-        numbers[i] = i;
-    vat_refill_buffer(p->commands, &plan->numbers, VAT_VERTEX_BUFFER, numbers,
-                      count * sizeof *numbers);
-    plan->number_count = count;
+    vat_retire_id(p->commands, &plan->texture);
+    vat_create_array(p->commands, &plan->texture, VAT_TEXEL_TEXTURE, bytes);
+    plan->texture_bytes = bytes;
 }
 
 static void draw_jobs(const planning *p, const vat_attachment_level *level, bool skinned,
                       vat_draw_call draw) {
-    if (level->job_count[skinned] == 0)
+    if (level->point_count[skinned] == 0)
         return;
     draw.variant = vat_attaching_variant(p->context, p->crowd, skinned);
-    draw.first = POINTS_PER_JOB * level->first_job[skinned];
-    draw.count = POINTS_PER_JOB * level->job_count[skinned];
+    draw.first = level->first_point[skinned];
+    draw.count = level->point_count[skinned];
     if (!skinned)
         vat_bind_unit(&draw, VAT_UNIT_WORDS, p->context->words.texture);
     vat_add_draw(p->commands, &draw);
@@ -196,51 +155,63 @@ static void draw_level(const planning *p, const vat_attachment_level *level, vat
                    first_row * VAT_ROW_BYTES, (last_row + 1 - first_row) * VAT_ROW_BYTES);
 }
 
-static void draw_levels(const planning *p, const vat_camera *camera) {
-    vat_attachment_plan *plan = p->plan;
-    reserve_objects(p);
+static void draw_levels(const planning *p, const vat_view_plan *view) {
+    const vat_attachment_points *points = &view->attachment_points;
+    reserve_texture(p);
     vat_draw_call draw = {.raster.writes_color = true,
-                          .vertex_array = vat_need_id(p->commands, &plan->vertex_array),
-                          .bindings = {{VAT_FORMAT_CORNER_NUMBER, plan->numbers}},
+                          .vertex_array = vat_need_id(p->commands, &p->plan->vertex_array),
+                          .bindings = {{VAT_FORMAT_CORNER_NUMBER, points->buffer}},
                           .uniforms.items = {first_job_texel(p)},
                           .primitive = VAT_POINTS};
-    vat_set_clock_uniforms(p->crowd, p->scene->epochs, camera, &draw.uniforms);
+    vat_set_clock_uniforms(p->crowd, p->scene->epochs, &view->camera, &draw.uniforms);
     vat_bind_unit(&draw, VAT_UNIT_TABLES, p->context->tables.texture);
     vat_bind_crowd_data(p->scene->data, &draw);
-    for (int depth = 0; depth < VAT_MAX_DEPTH && plan->levels[depth].end_slot > 0; depth++)
-        draw_level(p, &plan->levels[depth], &draw);
+    for (int depth = 0; depth < VAT_MAX_DEPTH && points->levels[depth].end_slot > 0; depth++)
+        draw_level(p, &points->levels[depth], &draw);
     vat_target_host(p->commands);
-    plan->now = p->crowd->now;
-    plan->interpolate = p->crowd->interpolate;
-    plan->camera = *camera;
-}
-
-static bool matrices_are_current(const planning *p, const vat_camera *camera) {
-    const vat_crowd *crowd = p->crowd;
-    for (int change = 0; change < VAT_CHANGE_KINDS; change++)
-        if (vat_any_dirty(&crowd->changes.slots[change]))
-            return false;
-    return p->plan->now == crowd->now && p->plan->interpolate == crowd->interpolate &&
-           (!(crowd->desc.auto_step_pixels > 0) || vat_same_camera(&p->plan->camera, camera));
 }
 
 void vat_plan_attachments(vat_context_plan *context, vat_attachment_plan *plan,
-                          const vat_attachment_scene *scene, const vat_camera *camera) {
+                          const vat_attachment_scene *scene) {
     const vat_crowd *crowd = scene->crowd;
     planning p = {context, &context->commands, plan, scene, crowd, &crowd->instances.links};
     if (p.links->count == 0 || p.commands->failed)
         return;
+    for (int change = 0; change < VAT_CHANGE_KINDS; change++)
+        if (vat_any_dirty(&crowd->changes.slots[change]))
+            plan->points_serial = 0;
     if (!jobs_are_current(&p))
         upload_jobs(&p);
-    else if (matrices_are_current(&p, camera))
+}
+
+static bool matrices_are_current(const planning *p, const vat_view_plan *view) {
+    const vat_crowd *crowd = p->crowd;
+    return p->plan->points_serial == view->attachment_points.serial && p->plan->now == crowd->now &&
+           p->plan->interpolate == crowd->interpolate &&
+           (!(crowd->desc.auto_step_pixels > 0) ||
+            vat_same_camera(&p->plan->camera, &view->camera));
+}
+
+void vat_plan_parent_matrices(vat_context_plan *context, vat_attachment_plan *plan,
+                              vat_view_plan *view, const vat_attachment_scene *scene, bool draws) {
+    const vat_crowd *crowd = scene->crowd;
+    planning p = {context, &context->commands, plan, scene, crowd, &crowd->instances.links};
+    if (p.links->count == 0 || p.commands->failed)
         return;
-    if (!p.commands->failed)
-        draw_levels(&p, camera);
+    vat_choose_attachment_points(p.commands, &view->attachment_points, crowd, &view->list,
+                                 view->list_serial);
+    if (p.commands->failed || !draws || view->attachment_points.levels->end_slot == 0 ||
+        matrices_are_current(&p, view))
+        return;
+    draw_levels(&p, view);
+    plan->points_serial = view->attachment_points.serial;
+    plan->now = crowd->now;
+    plan->interpolate = crowd->interpolate;
+    plan->camera = view->camera;
 }
 
 void vat_forget_attachments(vat_commands *commands, vat_attachment_plan *plan) {
     vat_retire_id(commands, &plan->texture);
-    vat_retire_id(commands, &plan->numbers);
     vat_retire_id(commands, &plan->vertex_array);
     vat_release_slot_stops(&commands->arena.allocator, &plan->stops);
     *plan = (vat_attachment_plan){0};

@@ -10,26 +10,19 @@
 #include "encoding.h"
 #include "groups.h"
 #include "held_cells.h"
-#include "slot_painting.h"
-
-// The attachments at one depth.
-typedef struct vat_attachment_level {
-    uint32_t first_job[2], job_count[2]; // by whether their parents' models are skinned
-    uint32_t first_slot, end_slot;       // around them all
-} vat_attachment_level;
+#include "view.h"
 
 // A zeroed one has nothing yet.
 typedef struct vat_attachment_plan {
     vat_slot_stops stops;
-    vat_attachment_level levels[VAT_MAX_DEPTH];
     bool has_jobs, jobs_hold_poses;
     uint32_t link_version, held_serial; // that the jobs were made for
 
-    vat_gpu_id texture, numbers, vertex_array;
+    vat_gpu_id texture, vertex_array;
     size_t texture_bytes;
-    uint32_t number_count;
 
-    // What the matrices were last worked out for, besides the instances.
+    // What the matrices were last worked out for.
+    uint64_t points_serial; // 0 once an instance has changed
     double now;
     bool interpolate;
     vat_camera camera;
@@ -44,10 +37,14 @@ typedef struct vat_attachment_scene {
     vat_held_cells *held;
 } vat_attachment_scene;
 
-// Plans whatever brings the parent matrices up to date, once the streams have playback's changes
-// and before those are cleared.
+// Tells the GPU what is attached to what. Call it once the streams have playback's changes, and
+// before those are cleared.
 void vat_plan_attachments(vat_context_plan *context, vat_attachment_plan *plan,
-                          const vat_attachment_scene *scene, const vat_camera *camera);
+                          const vat_attachment_scene *scene);
+
+// Brings the matrices of what a view's list shows up to date, if the frame `draws` anything.
+void vat_plan_parent_matrices(vat_context_plan *context, vat_attachment_plan *plan,
+                              vat_view_plan *view, const vat_attachment_scene *scene, bool draws);
 
 void vat_forget_attachments(vat_commands *commands, vat_attachment_plan *plan);
 

@@ -299,7 +299,6 @@ static const constant palette_constants[] = {
     FIELD(MOUNT_STOP_COUNT, mount, stop_count),
     FIELD(MOUNT_FLAGS, mount, flags),
     FIELD(MOUNT_OFFSET, mount, offset),
-    FIELD(ATTACHMENT_SLOT, attachment_job, slot),
     FIELD(ATTACHMENT_PARENT, attachment_job, parent),
     FIELD(ATTACHMENT_MOUNT, attachment_job, mount),
     FIELD(ATTACHMENT_HELD, attachment_job, held),

@@ -47,6 +47,7 @@ void vat_forget_view(vat_commands *commands, vat_view_plan *view) {
     vat_retire_id(commands, &view->slot_buffer);
     vat_retire_id(commands, &view->chunk_buffer);
     vat_forget_palette_jobs(commands, &view->palette_jobs);
+    vat_forget_attachment_points(commands, &view->attachment_points);
     vat_release_draw_list(&commands->arena.allocator, &view->list);
     view->has_list = false;
 }
@@ -62,7 +63,7 @@ size_t vat_view_cpu_bytes(const vat_view_plan *view) {
 }
 
 size_t vat_view_gpu_bytes(const vat_view_plan *view) {
-    return view->palette_jobs.buffer_bytes +
+    return view->palette_jobs.buffer_bytes + view->attachment_points.buffer_bytes +
            (view->slot_buffer ? view->list.slots.count * sizeof(uint32_t) : 0) +
            view->list.chunks.count * sizeof(vat_gpu_chunk);
 }

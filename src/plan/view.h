@@ -2,6 +2,7 @@
 #ifndef VAT_VIEW_H
 #define VAT_VIEW_H
 
+#include "attachment_points.h"
 #include "draw_list.h"
 #include "palette_jobs.h"
 #include "slot_painting.h"
@@ -18,6 +19,7 @@ typedef struct vat_view_plan {
     uint64_t list_serial; // unlike that of any other list of the context
     vat_gpu_id slot_buffer, chunk_buffer;
     vat_palette_jobs palette_jobs;
+    vat_attachment_points attachment_points;
 } vat_view_plan;
 
 // What a view looks at.

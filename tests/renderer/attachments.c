@@ -182,7 +182,9 @@ static void assert_twins_alike(const twins *t, const float *view_projection,
 
 static void play_twins(vat_model *model, vat_model *thing, vat_crowd_desc desc) {
     twins t;
-    float far[16] = {0.5f / RIG_SIDE, [5] = 0.5f / RIG_SIDE, [10] = -1.0f / RIG_SIDE, [15] = 1};
+    float far[16] = {0.15f / RIG_SIDE, [5] = 0.15f / RIG_SIDE, [10] = -1.0f / RIG_SIDE, [15] = 1};
+    float near[16] = {
+        4.0f / RIG_SIDE, [5] = 4.0f / RIG_SIDE, [10] = -1.0f / RIG_SIDE, [12] = -1, -1, 0, 1};
     make_twins(&t, model, thing, desc);
     vat_draw_desc minimaps[] = {{.view = vat_create_view(t.crowds[0], NULL)},
                                 {.view = vat_create_view(t.crowds[1], NULL)}};
@@ -197,6 +199,7 @@ static void play_twins(vat_model *model, vat_model *thing, vat_crowd_desc desc) 
         assert_twins_alike(&t, far, minimaps);
         const vat_crowd_info *info = vat_get_crowd_info(t.crowds[0]);
         assert_true(!desc.lod || 2 * info->flipbooks > info->drawn);
+        assert_twins_alike(&t, near, (vat_draw_desc[2]){0});
         if (round == 8) {
             vat_lose_gl(rig.vat);
             host_close(&rig.host);
@@ -212,7 +215,7 @@ static void play_twins(vat_model *model, vat_model *thing, vat_crowd_desc desc) 
 
 TEST(in_2d_the_picture_is_that_of_a_host_that_places_them) {
     play_twins(load_arm(ARM_2D), rig_load("fox"),
-               (vat_crowd_desc){.cull = true, .y_down = true, .lod = true, .lod_pixels = 16});
+               (vat_crowd_desc){.cull = true, .y_down = true, .lod = true, .lod_pixels = 12});
 }
 
 #if TEST_3D
@@ -256,15 +259,28 @@ TEST(a_still_crowd_uploads_nothing_and_makes_the_same_calls_at_any_size) {
 TEST(what_reaches_into_view_is_drawn_and_the_rest_is_culled) {
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){.attachments = true, .cull = true});
     vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){load_arm(ARM_2D), .position = {-500, 9}});
-    vat_instance kite = hold_square(crowd, rig_square(RED), (vat_attach_desc){arm, "tip"});
+    vat_model *square = rig_square(RED);
+    vat_instance kite = hold_square(crowd, square, (vat_attach_desc){arm, "tip"});
     rig_draw(crowd, rig_pixels);
     assert_int_equal(vat_get_crowd_info(crowd)->drawn, 0);
     assert_ok(vat_set_position(crowd, kite, 500, 0, 0));
     assert_color(rig_draw(crowd, rig_pixels).at[12][48], RED);
     assert_int_equal(vat_get_crowd_info(crowd)->drawn, 1);
+
+    // What it hangs from is worked out too, though that is culled.
+    vat_instance tail = hold_square(crowd, square, (vat_attach_desc){kite});
+    assert_ok(vat_set_scale(crowd, tail, 1, 1, 1));
+    assert_ok(vat_set_position(crowd, tail, 100, 0, 0));
+    assert_ok(vat_set_position(crowd, arm, -1300, 9, 0));
+    for (int i = 0; i < 9; i++)
+        hold_square(crowd, square, (vat_attach_desc){arm});
+    assert_color(rig_draw(crowd, rig_pixels).at[12][48], RED);
+    assert_int_equal(vat_get_crowd_info(crowd)->drawn, 1);
+    assert_int_equal(spy.offscreen_vertices, 2 * 4);
     assert_ok(vat_set_position(crowd, arm, 0, 5000, 0));
     rig_draw(crowd, rig_pixels);
     assert_int_equal(vat_get_crowd_info(crowd)->drawn, 0);
+    assert_int_equal(spy.offscreen_draws, 0);
 }
 
 TEST(they_outlast_changes_of_model_and_parent) {
