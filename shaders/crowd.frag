@@ -36,6 +36,9 @@ struct vat_fragment {
     vec2 uv;
     vec3 position, normal;
     float value;
+    vec3 emissive;
+    float metallic, roughness;
+    int model, part;
 };
 
 vec4 vat_shade(vat_fragment f);
@@ -120,9 +123,19 @@ void blend(vec4 color) {
 void main() {
     vec4 albedo;
     vec3 normal;
-    vec4 color = color_surface(read_texel(), albedo, normal);
+    mediump vec4 texel = read_texel();
+#if VAT_READS_MATERIAL
+    vat_material material = vat_read_material();
+#endif
+    vec4 color = color_surface(texel, albedo, normal);
+#if VAT_LIGHTS_MATERIAL
+    normal = dot(normal, v_normal) < 0.0 ? -material.normal : material.normal;
+    color = vat_light_material(material, albedo, normal, u_light);
+#endif
 #if VAT_SHADING
-    color = vat_shade(vat_fragment(color, albedo, v_uv, v_world.xyz, normal, v_world.w));
+    color = vat_shade(vat_fragment(color, albedo, v_uv, v_world.xyz, normal, v_world.w, material.emissive,
+                                   material.metallic, material.roughness, int(v_vat_model + 0.5),
+                                   int(v_vat_part + 1.5) - 1));
 #endif
 #if VAT_SRGB
     color = to_linear(color);

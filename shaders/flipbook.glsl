@@ -31,6 +31,8 @@ void show_flipbook_corner(Instance it, Moment at, uint corner) {
 #endif
 #if VAT_SHADING
     v_world = vec4(world, it.flash.a);
+    v_vat_model = float(it.model);
+    v_vat_part = -1.0;
 #endif
 }
 

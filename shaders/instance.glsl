@@ -6,6 +6,7 @@ struct Instance {
     vec3 position, scale;
     vec4 rotation, tint, flash;
     uint skin, step; // a step of 0 hides it
+    uint model;      // its number in the crowd
     uint tables;     // its model's address
     uint flipbooks;  // its model's flipbook directory
     float now;       // on its epoch's clock
@@ -103,6 +104,7 @@ Instance read_instance(uint slot) {
     it.rotation = unpack_rotation(WORD2(second, APPEARANCE_ROTATION));
     it.flash = unpack_color(WORD(second, APPEARANCE_FLASH));
     it.skin = BITS(bits, APPEARANCE_SKIN);
+    it.model = BITS(bits, APPEARANCE_MODEL);
     it.step = BITS(bits, APPEARANCE_STEP);
     it.now = (bits & APPEARANCE_EPOCH) == 0u ? u_epoch_times.x : u_epoch_times.y;
     it.weight = 1.0;
@@ -117,7 +119,7 @@ Instance read_instance(uint slot) {
     it.outfit = max(read_outfit(slot), BITS(bits, APPEARANCE_MODEL)); // a default is numbered as its model
 #endif
 #if VAT_CHUNKS || VAT_QUADS
-    uvec4 model = crowd_texel(REGION_MODELS, BITS(bits, APPEARANCE_MODEL));
+    uvec4 model = crowd_texel(REGION_MODELS, it.model);
     it.tables = WORD(model, MODEL_TABLES);
     it.flipbooks = WORD(model, MODEL_FLIPBOOKS);
     it.sprite_frames = WORD(model, MODEL_SPRITE_FRAMES);

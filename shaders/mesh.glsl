@@ -88,6 +88,22 @@ void pass_color(Instance it, Pose pose, uint surface) {
 }
 #endif
 
+#if VAT_NORMAL_MAPS || VAT_HIGHLIGHTS
+uniform vec4 u_vat_eye;
+#endif
+
+void pass_material(Instance it, Pose pose, uint part, vec3 world) {
+#if VAT_READS_MATERIAL
+    v_vat_part = float(part);
+#endif
+#if VAT_NORMAL_MAPS || VAT_HIGHLIGHTS
+    v_vat_offset = world - (u_vat_eye.w == 0.0 ? it.position : u_vat_eye.xyz);
+#endif
+#if VAT_EMISSIVE
+    v_vat_tint = pow(pose.color.rgb * it.tint.rgb, vec3(2.2));
+#endif
+}
+
 // The vertex in one clip, or in a fade without a skeleton. False if this copy of the part does not show.
 bool play_vertex(Instance it, Moment from, Moment to, uint part, uint copy, uint id, out Pose pose) {
     pose = Pose(vec3(0.0), vec3(0.0), vec2(0.0), vec4(0.0), vec3(0.0));
@@ -160,8 +176,10 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     v_uv = uv;
     pass_page_rules(it, surface);
     pass_color(it, pose, surface);
+    pass_material(it, pose, part, world);
 #if VAT_SHADING
     v_world = vec4(world, it.flash.a);
+    v_vat_model = float(it.model);
 #endif
 }
 

@@ -65,8 +65,8 @@ mediump vec4 premultiply(mediump vec4 texel, uint index) {
 }
 
 // ES 3.0 cannot index samplers by a variable.
-mediump vec4 read_texture(uint index, vec2 dx, vec2 dy) {
-#define TEXTURE(n) textureGrad(u_textures[n], v_uv, dx, dy)
+mediump vec4 read_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
+#define TEXTURE(n) textureGrad(u_textures[n], uv, dx, dy)
 #if VAT_TEXTURES > 4
     if (index >= 6u)
         return index == 6u ? TEXTURE(6) : TEXTURE(7);
@@ -112,7 +112,7 @@ mediump vec4 read_texel() {
 #if VAT_TEXTURES > 0
     if (VAT_ATLAS == 0 || page > float(PAGE_FIRST_TEXTURE) - 0.5) {
         uint index = uint(page + 0.5) - PAGE_FIRST_TEXTURE;
-        return premultiply(read_texture(index, dx, dy), index);
+        return premultiply(read_texture(index, v_uv, dx, dy), index);
     }
 #endif
 #if VAT_PAGE_RULES

@@ -4,6 +4,9 @@
 // is packed, into few enough bits that interpolation cannot round them wrongly.
 
 #define CHOOSES_PAGE ((VAT_ATLAS && !VAT_ONE_LAYER) || VAT_TEXTURES > 1 || (VAT_TEXTURES > 0 && VAT_FLIPBOOKS))
+#define VAT_READS_MAPS (VAT_EMISSIVE || VAT_NORMAL_MAPS || VAT_METAL_MAPS)
+#define VAT_READS_MATERIAL (VAT_READS_MAPS || VAT_HIGHLIGHTS || VAT_SHADING)
+#define VAT_LIGHTS_MATERIAL (VAT_EMISSIVE || VAT_NORMAL_MAPS || VAT_HIGHLIGHTS)
 
 VARYING vec2 v_uv;
 VARYING mediump vec4 v_light; // premultiplied in 2D
@@ -43,4 +46,16 @@ VARYING mediump vec2 v_cutoff; // the cutoff, and the vertex's own alpha
 #endif
 #if VAT_SHADING
 VARYING vec4 v_world; // and the host's value
+VARYING mediump float v_vat_model;
+#endif
+#if VAT_READS_MATERIAL
+VARYING float v_vat_part; // -1 in a flipbook
+#endif
+#if VAT_NORMAL_MAPS || VAT_HIGHLIGHTS
+// From the eye, or if that is infinitely far, from the instance. Far from the world's origin, a
+// position would be too coarse to take gradients of.
+VARYING vec3 v_vat_offset;
+#endif
+#if VAT_EMISSIVE
+VARYING mediump vec3 v_vat_tint; // of the emissive colour; linear
 #endif

@@ -48,6 +48,7 @@ vat_add_library(vat ${shared_sources}
   plan/held_cells.c plan/palette_jobs.c plan/palettes.c plan/skeleton_tables.c
   playback/attach.c playback/links.c playback/mounts.c
   plan/attached_bounds.c plan/attachment_points.c plan/attachments.c plan/slot_painting.c plan/sprite_frames.c
+  loader/material.c plan/materials.c
   renderer/draw.c renderer/gl.c renderer/guard.c renderer/objects.c renderer/programs.c
   renderer/renderer.c
   api/context.c api/create.c api/crowds.c api/draw.c api/models.c api/queries.c api/replace.c
@@ -57,6 +58,7 @@ vat_use_cjson(vat)
 if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
   vat_add_library(vat_bake
     baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/channels.c baker/clip.c
+    baker/material.c
     baker/commit.c baker/data.c baker/failure.c baker/filesystem.c baker/joint_keys.c
     baker/joint_samples.c baker/keys.c baker/manifest_file.c baker/mesh_file.c baker/motion.c
     baker/pages.c baker/quads.c baker/record.c baker/recorder.c baker/regions.c baker/residuals.c

@@ -171,6 +171,8 @@ typedef struct vat_asset_info {
     const char *const *group_names;
     int default_piece_count;   // the outfit that an instance starts in
     const int *default_pieces; // indices into `piece_names`
+    // What some material of a 3D asset has. The last two show only with `highlights`.
+    bool has_emissive, has_normal_maps, has_metallic_roughness_maps, has_metal_or_gloss;
 } vat_asset_info;
 
 typedef struct vat_clip_info {
@@ -187,6 +189,14 @@ typedef enum vat_wrap {
     VAT_WRAP_MIRROR,
 } vat_wrap;
 
+// What parts read from a page. Colour and emissive are sRGB, and the other two are plain data.
+typedef enum vat_page_use {
+    VAT_PAGE_COLOR = 1,
+    VAT_PAGE_EMISSIVE = 2,
+    VAT_PAGE_NORMAL = 4,
+    VAT_PAGE_METALLIC_ROUGHNESS = 8,
+} vat_page_use;
+
 typedef struct vat_page_info {
     const char *file;
     int width, height;
@@ -195,6 +205,7 @@ typedef struct vat_page_info {
     bool nearest;          // not filtered linearly
     vat_wrap wrap[2];      // along u and v
     int mip_levels;        // levels below the first at which no image bleeds into another
+    unsigned uses;         // vat_page_use flags; a repacked page may have several
 } vat_page_info;
 
 // A level of detail of a 3D asset. Level 0 is the full mesh, and each further one is coarser.
@@ -331,6 +342,9 @@ VAT_API int vat_find_skin(const vat_model *model, const char *name);
 VAT_API int vat_find_socket(const vat_model *model, const char *name);
 VAT_API int vat_find_event(const vat_model *model, const char *name);
 
+// What a crowd's `shading` gets as f.part for the first part with exactly this name, or else -1.
+VAT_API int vat_find_part(const vat_model *model, const char *name);
+
 // Swaps in a new bake of the same mode, and takes `asset` over even on failure. Instances keep
 // their clips and skins by name, and their phases; where the name is gone they get the first.
 // They keep their outfits as under vat_set_model().
@@ -380,6 +394,9 @@ typedef struct vat_crowd_desc {
     // GLSL that defines `vec4 vat_shade(vat_fragment f)`, which returns a premultiplied colour.
     // f has: vec4 color (premultiplied), vec4 albedo (the same before the 3D light), vec2 uv,
     // vec3 position and vec3 normal (in the world), and float value (see vat_set_value()).
+    // Of the material it has vec3 emissive (linear; `color` includes it), and float metallic and
+    // roughness. It has int model (see vat_get_model_number()) and int part (see vat_find_part()),
+    // which is -1 in a flipbook.
     const char *shading;
     // Called in each draw with the program in use, to set the uniforms that `shading` declares.
     // Texture units from VAT_TEXTURE_UNITS up are the host's.
@@ -388,6 +405,9 @@ typedef struct vat_crowd_desc {
 
     bool attachments; // allow vat_attach()
     bool outfits;     // allow vat_set_outfit() and vat_set_group_color()
+
+    // 3D: light by each material's metallic and roughness, as glTF does. Otherwise all are matte.
+    bool highlights;
 } vat_crowd_desc;
 
 #define VAT_TEXTURE_UNITS 13
@@ -408,6 +428,10 @@ VAT_API vat_result vat_add_model(vat_crowd *crowd, vat_model *model);
 // VAT_ERROR_ARGUMENT while the model has instances in the crowd, and with VAT_ERROR_NOT_FOUND if
 // the model is not in the crowd.
 VAT_API vat_result vat_remove_model(vat_crowd *crowd, vat_model *model);
+
+// What the crowd's `shading` gets as f.model for this model, or -1 if it is not in the crowd. A
+// model gets the lowest number from 0 that is free when it joins, and keeps it until it is removed.
+VAT_API int vat_get_model_number(const vat_crowd *crowd, const vat_model *model);
 
 // Sets the crowd's clock, starts the queued clips that are due and lists the events that passed.
 // Any origin will do, the Unix time too. Going back rewinds the clips in play, and repeats no

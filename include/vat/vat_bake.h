@@ -127,6 +127,25 @@ typedef struct vat_piece_rule {
     int piece_count;
 } vat_piece_rule;
 
+// An image of a material, which is read at the part's UVs.
+typedef struct vat_map_desc {
+    int page; // an opaque one; default: no map
+    // 6 floats, from the part's UVs to the map's: where the u axis goes, the v axis, and the
+    // origin.
+    const float *transform; // default: they are the same
+} vat_map_desc;
+
+// What a 3D surface has besides its colour, with glTF's meanings. Each map multiplies its factors.
+// Maps count among an asset's 8 pages, past which all are repacked.
+typedef struct vat_material_desc {
+    float emissive[3];          // linear light that it gives off, unlit or not; 0 to 1e6
+    vat_map_desc emissive_map;  // sRGB
+    vat_map_desc normal_map;    // red is towards greater u, and green towards the page's top
+    float normal_scale;         // of the map's red and green; default 1
+    float metallic, smoothness; // 0 to 1; the roughness is 1 - smoothness
+    vat_map_desc metallic_roughness_map; // roughness in green, and metallic in blue
+} vat_material_desc;
+
 // Triangles that show, vanish and are coloured together: an attachment, or a glTF primitive.
 typedef struct vat_part_desc {
     const char *name;
@@ -160,6 +179,8 @@ typedef struct vat_part_desc {
     const vat_piece_rule *rules; // all must hold; only VAT_PIECES_WITH may come more than once
     int rule_count;
     const char *group; // its name for vat_set_group_color(); an asset has up to 8; default: none
+
+    const vat_material_desc *material; // 3D; default: matte
 } vat_part_desc;
 
 // Adds a part of at least one triangle, whose page must have been added. The result goes into

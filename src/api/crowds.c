@@ -152,6 +152,10 @@ vat_result vat_remove_model(vat_crowd *crowd, vat_model *model) {
     return VAT_OK;
 }
 
+int vat_get_model_number(const vat_crowd *crowd, const vat_model *model) {
+    return crowd && model ? vat_find_model(&crowd->models, model) : -1;
+}
+
 vat_instance vat_spawn(vat_crowd *crowd, const vat_spawn_desc *desc) {
     int model = crowd && vat_prepare_spawn(crowd, desc) == VAT_OK ? join(crowd, desc->model) : -1;
     return model < 0 ? (vat_instance){0} : vat_add_instance(crowd, desc, model);

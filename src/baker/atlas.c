@@ -83,6 +83,18 @@ static bool fill_sheet(packing *p, bool nearest, int limit) {
     return true;
 }
 
+// On a sheet, the UVs of a page of one texel would be too coarse to find a map's by.
+static bool must_stay_whole(const vat_asset_builder *builder, const vat_page *page) {
+    const vat_recorder *recorder = builder->recorder;
+    int number = (int)(page - recorder->pages.items) + 1;
+    for (uint32_t i = 0; number == recorder->white_page && i < builder->part_count; i++) {
+        const vat_channel *channel = builder->outputs[i].channel;
+        if (channel->part.page == number && vat_has_maps(channel))
+            return true;
+    }
+    return false;
+}
+
 // Assigns every region to a sheet of at most `limit` texels a side. False if that takes more sheets
 // than an asset can have.
 static bool plan_sheets(packing *p, bool repack, int limit) {
@@ -94,7 +106,8 @@ static bool plan_sheets(packing *p, bool repack, int limit) {
     }
     for (vat_region *region = regions; region < end; region++) {
         bool fits = vat_region_blocks(region, 0) <= limit / VAT_BLOCK &&
-                    vat_region_blocks(region, 1) <= limit / VAT_BLOCK;
+                    vat_region_blocks(region, 1) <= limit / VAT_BLOCK &&
+                    !must_stay_whole(p->builder, region->page);
         if (region->sheet < 0 && !(repack && fits) && !keep_whole(p, region->page))
             return false;
     }
@@ -159,13 +172,50 @@ static float *move_uvs(const packing *p, const vat_region *region, const float *
     return result;
 }
 
+// A page's UV along an axis becomes `scale` times that, plus `offset`, on the region's sheet.
+static void find_placement(const packing *p, const vat_region *region, int axis, double *scale,
+                           double *offset) {
+    const vat_page *sheet = &p->builder->sheets[region->sheet].page;
+    double size = axis ? sheet->height : sheet->width;
+    *scale = region->whole ? 1 : (axis ? region->page->height : region->page->width) / size;
+    *offset = region->whole ? 0 : (region->at[axis] + VAT_GUTTER - region->min[axis]) / size;
+}
+
+// The new transform leads from the colour's sheet back to its page, to the map's, and to its sheet.
+static vat_map move_map(const packing *p, const vat_region *color, const vat_region *region,
+                        const float transform[6]) {
+    vat_map map = {region->sheet + 1};
+    for (int to = 0; to < 2; to++) {
+        double scale, offset;
+        find_placement(p, region, to, &scale, &offset);
+        double origin = scale * transform[4 + to] + offset;
+        for (int from = 0; from < 2; from++) {
+            double color_scale, color_offset;
+            find_placement(p, color, from, &color_scale, &color_offset);
+            double slope = scale * transform[2 * from + to] / color_scale;
+            map.transform[2 * from + to] = (float)slope;
+            origin -= slope * color_offset;
+        }
+        map.transform[4 + to] = (float)origin;
+    }
+    return map;
+}
+
 static bool move_part(const packing *p, uint32_t index) {
     const vat_recorder *recorder = p->builder->recorder;
     vat_output_channel *output = &p->builder->outputs[index];
-    const vat_region *region = &p->regions.items[p->regions.of_output[index]];
+    const vat_region *region = &p->regions.items[p->regions.of_use[index]];
     const vat_part_desc *part = &output->channel->part;
     output->sheet = region->sheet;
     output->uvs = move_uvs(p, region, part->uvs, part->vertex_count);
+    for (vat_map_kind kind = 0; kind < VAT_MAP_KINDS; kind++) {
+        const vat_map *map = &output->channel->material.maps[kind];
+        if (map->page)
+            output->maps[kind] = move_map(
+                p, region,
+                &p->regions.items[p->regions.of_use[vat_use_of_map(p->builder, index, kind)]],
+                map->transform);
+    }
     for (int level = 0; level < recorder->level_count; level++) {
         const vat_level_part_desc *coarse = vat_find_level_part(recorder, level, output->channel);
         if (coarse && coarse->vertex_count > 0)
@@ -198,7 +248,7 @@ bool vat_build_atlas(vat_asset_builder *builder) {
                  "vat_recorder_desc.keep_atlas",
                  VAT_MAX_PAGES);
     packing p = {.builder = builder};
-    p.rects = vat_builder_allocate(builder, builder->part_count, sizeof *p.rects);
+    p.rects = vat_builder_allocate(builder, vat_use_count(builder), sizeof *p.rects);
     p.nodes = vat_builder_allocate(builder, LARGEST_SHEET / VAT_BLOCK, sizeof *p.nodes);
     if (!vat_find_regions(builder, tight, &p.regions) || !vat_recorder_ok(builder->recorder))
         return false;

@@ -18,6 +18,7 @@ typedef struct vat_output_channel {
     float *uvs;                           // on the sheet
     uint32_t *indices;                    // in 2D, reordered into quads
     float *level_uvs[VAT_MAX_LEVELS - 1]; // on the sheet, for each level that gives it vertices
+    vat_map maps[VAT_MAP_KINDS];          // on their sheets, from the UVs on its own
 } vat_output_channel;
 
 // A sheet is an atlas page of the asset, as opposed to a page of the source.

@@ -2,9 +2,12 @@
 #ifndef VAT_CHANNEL_H
 #define VAT_CHANNEL_H
 
+#include "format/material.h"
 #include "format/skeleton.h"
 
 #include <vat/vat_bake.h>
+
+#define VAT_MAX_UV 1e4f
 
 // In the order that an asset lists them. The kinds from VAT_CHANNEL_BONE on are transforms.
 typedef enum vat_channel_kind {
@@ -31,7 +34,16 @@ typedef struct vat_channel {
     vat_binding binding;  // the joint that a mask or a socket follows
     bool has_offset;      // a sample has given the socket's offset from it
     size_t motion_floats, appearance_offset;
+    vat_material material; // of a part; its maps are on the recorder's pages
+    const float *map_uvs[VAT_MAP_KINDS];
 } vat_channel;
+
+static inline bool vat_has_maps(const vat_channel *channel) {
+    bool any = false;
+    for (int kind = 0; kind < VAT_MAP_KINDS; kind++)
+        any |= channel->material.maps[kind].page != 0;
+    return any;
+}
 
 typedef struct vat_appearance {
     float color[4], dark[3];

@@ -1,6 +1,6 @@
 // Parts, masks and sockets, as the source declares them.
 #include "format/bone.h"
-#include "recorder.h"
+#include "material.h"
 #include "size_limits.h"
 
 vat_channel *vat_add_channel(vat_recorder *recorder, vat_channel_kind kind, const char *name) {
@@ -65,8 +65,8 @@ const char *vat_find_surface_fault(const vat_recorder *recorder, const vat_part_
         return "its page is unknown";
     if (desc->page && !desc->uvs)
         return "it has a texture but no UVs";
-    if (!all_within(desc->uvs, 2 * count, 1e4f) || !all_within(desc->colors, 4 * count, FLT_MAX) ||
-        !all_within(&desc->cutoff, 1, FLT_MAX))
+    if (!all_within(desc->uvs, 2 * count, VAT_MAX_UV) ||
+        !all_within(desc->colors, 4 * count, FLT_MAX) || !all_within(&desc->cutoff, 1, FLT_MAX))
         return "a UV, colour or alpha cutoff is not finite, or a UV is past 10,000";
     if ((unsigned)desc->blend > VAT_BLEND_SCREEN)
         return "its blend mode is unknown";
@@ -75,8 +75,9 @@ const char *vat_find_surface_fault(const vat_recorder *recorder, const vat_part_
     return NULL;
 }
 
-static const char *check_part(const vat_recorder *recorder, const vat_part_desc *desc) {
+static const char *check_part(vat_recorder *recorder, const vat_part_desc *desc) {
     const char *fault = vat_find_surface_fault(recorder, desc);
+    fault = fault ? fault : vat_find_material_fault(recorder, desc);
     bool has_skeleton = recorder->skeleton.joint_count > 0;
     fault = !fault && has_skeleton ? vat_find_influence_fault(recorder, desc) : fault;
     bool has_3d_bones = recorder->kind.is_skinned || (has_skeleton && recorder->kind.is_3d);
@@ -134,8 +135,10 @@ int vat_add_part(vat_recorder *recorder, const vat_part_desc *desc) {
     part->page = desc->page ? desc->page : white_page(recorder);
     part->indices =
         vat_keep_array(recorder, desc->indices, (size_t)desc->index_count, sizeof *desc->indices);
-    part->uvs =
-        vat_keep_array(recorder, desc->page ? desc->uvs : NULL, 2 * count, sizeof *desc->uvs);
+    part->material = NULL;
+    vat_keep_material(recorder, desc, channel);
+    bool has_uvs = desc->page || vat_has_maps(channel);
+    part->uvs = vat_keep_array(recorder, has_uvs ? desc->uvs : NULL, 2 * count, sizeof *desc->uvs);
     part->colors =
         desc->colors ? vat_keep_array(recorder, desc->colors, 4 * count, sizeof(float)) : NULL;
     part->slot = vat_copy_text(recorder, desc->slot);

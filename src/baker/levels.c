@@ -10,6 +10,11 @@ static const char *find_bone_fault(const vat_recorder *recorder, const vat_part_
     return fault;
 }
 
+static bool has_uvs(const vat_recorder *recorder, const vat_level_part_desc *desc) {
+    const vat_channel *channel = &recorder->channels.items[desc->part - 1];
+    return channel->part.page != recorder->white_page || vat_has_maps(channel);
+}
+
 static const char *find_fault(const vat_recorder *recorder, const vat_part_desc *part,
                               const vat_level_part_desc *desc) {
     vat_part_desc mesh = {.vertex_count = part->vertex_count,
@@ -20,7 +25,7 @@ static const char *find_fault(const vat_recorder *recorder, const vat_part_desc 
     if (desc->vertex_count > recorder->limits.vertices)
         return "it has more vertices than an asset may have";
     mesh.vertex_count = desc->vertex_count;
-    mesh.page = part->page == recorder->white_page ? 0 : part->page;
+    mesh.page = has_uvs(recorder, desc) ? part->page : 0;
     mesh.uvs = desc->uvs;
     mesh.colors = desc->colors;
     mesh.positions = desc->positions;
@@ -36,7 +41,7 @@ static const char *find_fault(const vat_recorder *recorder, const vat_part_desc 
     return NULL;
 }
 
-static const vat_level_part_desc *copy_part(vat_recorder *recorder, const vat_part_desc *part,
+static const vat_level_part_desc *copy_part(vat_recorder *recorder,
                                             const vat_level_part_desc *desc) {
     size_t count = (size_t)desc->vertex_count;
     vat_level_part_desc copy = {desc->part, desc->vertex_count, desc->index_count};
@@ -44,7 +49,7 @@ static const vat_level_part_desc *copy_part(vat_recorder *recorder, const vat_pa
         vat_keep_array(recorder, desc->indices, (size_t)desc->index_count, sizeof *copy.indices);
     if (count == 0)
         return vat_keep_array(recorder, &copy, 1, sizeof copy);
-    const float *uvs = part->page == recorder->white_page ? NULL : desc->uvs;
+    const float *uvs = has_uvs(recorder, desc) ? desc->uvs : NULL;
     copy.uvs = vat_keep_array(recorder, uvs, 2 * count, sizeof *copy.uvs);
     if (desc->colors)
         copy.colors = vat_keep_array(recorder, desc->colors, 4 * count, sizeof *copy.colors);
@@ -76,7 +81,7 @@ static bool add_part(vat_recorder *recorder, vat_recorded_level *level,
     if (fault)
         return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT, "level %d of part \"%s\": %s",
                                  number, part->name, fault);
-    level->parts[desc->part - 1] = copy_part(recorder, part, desc);
+    level->parts[desc->part - 1] = copy_part(recorder, desc);
     return vat_recorder_ok(recorder);
 }
 

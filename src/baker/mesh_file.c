@@ -1,5 +1,5 @@
 // Writes vat.mesh.json.
-#include "text.h"
+#include "material.h"
 
 // The vertices of one submesh, in the full mesh or in a level.
 typedef struct vertex_run {
@@ -50,6 +50,8 @@ static void put_part(vat_text *text, const vat_output_channel *output) {
     vat_put_part_rules(text, part);
     if (part->blend != VAT_BLEND_NORMAL)
         vat_put(text, ", \"blend\": %q", vat_blend_names[part->blend]);
+    if (output->channel->kind == VAT_CHANNEL_PART)
+        vat_put_material(text, output);
     if (part->cutoff > 0)
         vat_put(text, ", \"cutoff\": %f", part->cutoff);
     vat_put(text, "%s%s%s}", part->translucent ? ", \"translucent\": true" : "",

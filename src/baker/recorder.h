@@ -1,6 +1,7 @@
 // The recorder: what can be drawn, the clip that is being sampled, and the clips that have ended.
 //
 //   pages.c, channels.c   vat_add_page(), vat_add_part() and the like
+//   material.c            the materials of 3D parts
 //   levels.c              vat_add_level()
 //   capture.c             vat_begin_clip() and vat_next_sample()
 //   record.c              vat_record_part() and the like, which fill the series (series.c)
@@ -25,6 +26,8 @@ typedef struct vat_page {
     bool straight; // its alpha is not premultiplied
     bool nearest;
     vat_wrap wrap[2];
+    bool is_measured;          // only a material's maps are
+    uint8_t least[4], most[4]; // of each channel
 } vat_page;
 
 // A copy of a vat_level_desc.

@@ -2,6 +2,17 @@
 
 #include "base/pixels.h"
 
+// The part with the page and the UVs of that use. Its page is 0 if it reads none there.
+static vat_part_desc part_of_use(const vat_asset_builder *builder, size_t use) {
+    const vat_channel *channel = builder->outputs[use % builder->part_count].channel;
+    vat_part_desc part = channel->part;
+    if (use >= builder->part_count) {
+        part.page = channel->material.maps[use / builder->part_count - 1].page;
+        part.uvs = channel->map_uvs[use / builder->part_count - 1];
+    }
+    return part;
+}
+
 static vat_region region_of_part(const vat_recorder *recorder, const vat_part_desc *part) {
     vat_region region = {.page = &recorder->pages.items[part->page - 1]};
     for (int axis = 0; axis < 2; axis++) {
@@ -30,14 +41,17 @@ static vat_region bounding_region(vat_region a, const vat_region *b) {
 }
 
 bool vat_find_regions(vat_asset_builder *builder, bool tight, vat_regions *regions) {
-    regions->items = vat_builder_allocate(builder, builder->part_count, sizeof *regions->items);
-    regions->of_output =
-        vat_builder_allocate(builder, builder->part_count, sizeof *regions->of_output);
-    if (!regions->items || !regions->of_output)
+    size_t uses = vat_use_count(builder);
+    regions->items = vat_builder_allocate(builder, uses, sizeof *regions->items);
+    regions->of_use = vat_builder_allocate(builder, uses, sizeof *regions->of_use);
+    if (!regions->items || !regions->of_use)
         return false;
-    for (uint32_t output = builder->mask_count; output < builder->part_count; output++) {
-        vat_region region =
-            region_of_part(builder->recorder, &builder->outputs[output].channel->part);
+    for (size_t use = 0; use < uses; use++) {
+        vat_part_desc part = part_of_use(builder, use);
+        regions->of_use[use] = SIZE_MAX;
+        if (!part.page)
+            continue;
+        vat_region region = region_of_part(builder->recorder, &part);
         size_t index = 0;
         for (; index < regions->count; index++) {
             const vat_region *other = &regions->items[index];
@@ -50,7 +64,7 @@ bool vat_find_regions(vat_asset_builder *builder, bool tight, vat_regions *regio
         }
         regions->count += index == regions->count;
         regions->items[index] = region;
-        regions->of_output[output] = index;
+        regions->of_use[use] = index;
     }
     return true;
 }
@@ -151,9 +165,11 @@ bool vat_paint_region(vat_asset_builder *builder, const vat_regions *regions, si
         return vat_out_of_memory(builder->recorder);
     c.queue = c.source + count;
     c.use = (uint8_t *)(c.queue + count);
-    for (uint32_t output = builder->mask_count; output < builder->part_count; output++)
-        if (regions->of_output[output] == index)
-            rasterize_part(&c, region->page, &builder->outputs[output].channel->part);
+    for (size_t use = 0; use < vat_use_count(builder); use++)
+        if (regions->of_use[use] == index) {
+            vat_part_desc part = part_of_use(builder, use);
+            rasterize_part(&c, region->page, &part);
+        }
     dilate(&c);
     copy_texels(&c, region, &builder->sheets[region->sheet].page);
     vat_release(&builder->arena.allocator, c.source);

@@ -22,8 +22,19 @@ typedef struct vat_region {
 typedef struct vat_regions {
     vat_region *items;
     size_t count;
-    size_t *of_output;
+    size_t *of_use;
 } vat_regions;
+
+// A use is one part's reading of one page. The parts' colours come first, and then each kind of
+// map.
+static inline size_t vat_use_count(const vat_asset_builder *builder) {
+    return (size_t)builder->part_count * (builder->recorder->kind.is_3d ? 1 + VAT_MAP_KINDS : 1);
+}
+
+static inline size_t vat_use_of_map(const vat_asset_builder *builder, uint32_t output,
+                                    vat_map_kind kind) {
+    return (size_t)builder->part_count * (1 + kind) + output;
+}
 
 // With `tight`, parts share a region only if their rectangles mostly overlap. Otherwise each page
 // is one region.

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "format.h"
+#include "material.h"
 #include "skeleton.h"
 #include "wardrobe.h"
 
@@ -17,6 +18,7 @@ typedef struct vat_part {
     bool is_mask, inverse, is_hit_box;
     bool translucent, double_sided, unlit;
     float cutoff;
+    vat_material material;          // 3D
     const char *slot;               // "" for none
     uint32_t slot_first, slot_size; // the run of parts that share its slot, or itself alone
     int bone;                       // the skeleton's bone that a mask follows, or -1

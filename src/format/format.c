@@ -1,5 +1,7 @@
 #include "format.h"
 
+#include "material.h"
+
 #include <math.h>
 
 const char *const vat_mode_names[] = {"2d", "vertex", "bone", NULL};
@@ -8,6 +10,7 @@ const char *const vat_alpha_names[] = {"pma", "straight", NULL};
 const char *const vat_blend_names[] = {"normal", "additive", "multiply", "screen", NULL};
 const char *const vat_wrap_names[] = {"clamp", "repeat", "mirror", NULL};
 const char *const vat_filter_names[] = {"linear", "nearest", NULL};
+const char *const vat_map_names[] = {"emissiveMap", "normalMap", "metallicRoughnessMap", NULL};
 
 int vat_find_name(const char *const *names, const char *name) {
     for (int i = 0; name && names[i]; i++)

@@ -86,6 +86,9 @@ const char *const *vat_read_names(vat_loader *loader, const cJSON *root, const c
 // skeleton.c: the same for the bone of one of a part's influences.
 uint32_t vat_next_bone(vat_loader *loader, const cJSON **item, const vat_part *part);
 
+// material.c: reads the keys of a 3D part's material, and notes in the asset what it uses.
+void vat_read_material(vat_loader *loader, const cJSON *part, vat_material *material);
+
 // The largest coordinate, far enough below FLT_MAX for sums and products to stay finite.
 #define VAT_JSON_REACH 1e12
 

@@ -27,6 +27,7 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
     }
     part->vertex_count = (uint32_t)vat_json_int(loader, object, "vertexCount", 1, VAT_MAX_VERTICES);
     part->page = vat_json_int_or(loader, object, "page", 0, asset->info.page_count - 1, 0);
+    asset->pages[part->page].uses |= VAT_PAGE_COLOR;
     if (!asset->kind.is_3d) {
         part->blend = (vat_blend)vat_json_choice(loader, object, "blend", vat_blend_names, 0);
         asset->has_dual_blend |= part->blend >= VAT_BLEND_MULTIPLY;
@@ -36,6 +37,7 @@ static void read_part(vat_loader *loader, const cJSON *object, vat_part *part) {
     part->double_sided = vat_json_flag(loader, object, "doubleSided");
     part->unlit = vat_json_flag(loader, object, "unlit");
     part->cutoff = vat_json_float_or(loader, object, "cutoff", 0);
+    vat_read_material(loader, object, &part->material);
 }
 
 static void group_slots(vat_part *parts, uint32_t count) {

@@ -28,6 +28,28 @@ bool vat_camera_mirrors(const vat_camera *camera, bool reversed_z) {
     return (glm_mat4_det(matrix) > 0) != reversed_z;
 }
 
+// The determinant of the rows for x, y and w, without one column.
+static double minor_of(const float *m, size_t column) {
+    const float *a = m + (column == 0 ? 4 : 0), *b = m + (column <= 1 ? 8 : 4),
+                *c = m + (column <= 2 ? 12 : 8);
+    return a[0] * ((double)b[1] * c[3] - (double)b[3] * c[1]) -
+           a[1] * ((double)b[0] * c[3] - (double)b[3] * c[0]) +
+           a[3] * ((double)b[0] * c[1] - (double)b[1] * c[0]);
+}
+
+// It is the one point whose x, y and w are all 0 in clip space.
+void vat_find_eye(const vat_camera *camera, bool reversed_z, float eye[4]) {
+    const float *m = camera->view_projection;
+    const double point[] = {minor_of(m, 0), -minor_of(m, 1), minor_of(m, 2), -minor_of(m, 3)};
+    double length = sqrt(point[0] * point[0] + point[1] * point[1] + point[2] * point[2]);
+    bool leads_away = (m[2] * point[0] + m[6] * point[1] + m[10] * point[2] > 0) != reversed_z;
+    bool is_parallel = fabs(point[3]) <= 1e-12 * length;
+    double divisor = !is_parallel ? point[3] : leads_away ? -length : length;
+    for (int i = 0; i < 3; i++)
+        eye[i] = divisor != 0 ? (float)(point[i] / divisor) : 0;
+    eye[3] = is_parallel ? 0 : 1;
+}
+
 float vat_auto_step_size(const vat_camera *camera, const vat_crowd *crowd) {
     float pixels = crowd->desc.auto_step_pixels;
     return pixels > 0 ? pixels / vat_max(camera->pixels_per_unit, 1e-20f) : 0;

@@ -2,6 +2,7 @@
 // laid out and uploaded anew with room to spare, so loading many takes time in proportion.
 #include "context_plan.h"
 
+#include "materials.h"
 #include "tables.h"
 
 enum {
@@ -70,7 +71,7 @@ static size_t words_of(const vat_asset *asset) {
 }
 
 static size_t texels_of(const vat_asset *asset) {
-    return asset->part_count + vat_table_texels(asset) +
+    return vat_part_texels(asset) + vat_table_texels(asset) +
            (asset->word_count - words_of(asset) + WORDS_PER_TEXEL - 1) / WORDS_PER_TEXEL;
 }
 
@@ -79,7 +80,7 @@ static bool append_animation(vat_context_plan *plan, vat_gpu_model *model) {
     if (plan->words.used + words_of(asset) > plan->words.capacity ||
         plan->tables.used + texels_of(asset) > plan->tables.capacity)
         return false;
-    model->tables = (uint32_t)(plan->tables.used + asset->part_count);
+    model->tables = (uint32_t)(plan->tables.used + vat_part_texels(asset));
     model->words = (uint32_t)(asset->kind.is_skinned
                                   ? WORDS_PER_TEXEL * (model->tables + vat_table_texels(asset))
                                   : plan->words.used);
@@ -146,12 +147,12 @@ static bool make_room_as_it_is(vat_context_plan *plan) {
 
 static void upload_animation(vat_context_plan *plan, const vat_gpu_model *model) {
     const vat_asset *asset = model->asset;
-    size_t texels = asset->part_count + vat_table_texels(asset);
+    size_t texels = vat_part_texels(asset) + vat_table_texels(asset);
     void *tables = vat_command_data(&plan->commands, texels, VAT_TEXEL_BYTES);
     if (tables)
         vat_write_tables(model, tables);
     vat_write_array(&plan->commands, plan->tables.texture,
-                    (size_t)(model->tables - asset->part_count) * VAT_TEXEL_BYTES, tables,
+                    (size_t)(model->tables - vat_part_texels(asset)) * VAT_TEXEL_BYTES, tables,
                     texels * VAT_TEXEL_BYTES);
     vat_write_array(
         &plan->commands, asset->kind.is_skinned ? plan->tables.texture : plan->words.texture,

@@ -31,4 +31,9 @@ typedef struct vat_gpu_model {
     vat_gpu_page_state pages[VAT_MAX_PAGES];
 } vat_gpu_model;
 
+// The `group` of a part's texel in the tables.
+static inline uint32_t vat_encode_group(const vat_asset *asset, uint32_t part) {
+    return asset->wardrobe.parts ? (uint32_t)(asset->wardrobe.parts[part].group + 1) : 0;
+}
+
 #endif

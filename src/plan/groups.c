@@ -1,5 +1,7 @@
 #include "groups.h"
 
+#include "materials.h"
+
 #define S(name) VAT_SWITCH_##name
 
 static void remove_member(vat_group *group, const vat_group_member *member) {
@@ -104,7 +106,7 @@ static vat_variant switches_of_crowd(const vat_context_plan *context, const vat_
     variant |= desc->outfits ? S(OUTFITS) : 0;
     variant |= desc->flash ? S(DARK) : 0;
     if (vat_is_3d(crowd))
-        return variant;
+        return variant | (desc->highlights ? S(HIGHLIGHTS) : 0);
     return variant | (desc->discard_clear ? S(ALPHA_TEST) : 0) |
            (desc->flash || desc->srgb_target ? S(BLEND_MODES) : 0);
 }
@@ -185,6 +187,7 @@ vat_joining vat_plan_joining(vat_context_plan *context, vat_groups *groups, cons
     const vat_crowd_desc *desc = &crowd->desc;
     bool instancing = context->capabilities.instancing;
     vat_joining joining = choose_group(groups, index, model, instancing && !vat_is_3d(crowd));
+    joining.group.always |= vat_material_switches(model->asset, desc);
     joining.listed = groups->listed || crowd->models.count > 1 || !instancing ||
                      desc->order != VAT_ORDER_SPAWN || desc->cull || desc->lod ||
                      desc->attachments || desc->outfits;

@@ -2,6 +2,7 @@
 
 #include "attachment_layout.h"
 #include "format/format.h"
+#include "format/material.h"
 #include "palette_layout.h"
 
 #include <stdio.h>
@@ -102,6 +103,7 @@ const vat_uniform vat_uniform_table[] = {
     UNIFORM(straight_alpha, UINT, 1),
     UNIFORM(sheet, VEC2, 1),
     UNIFORM(light, VEC3, 3),
+    UNIFORM(vat_eye, VEC4, 1),
     UNIFORM(textures, INT, VAT_MAX_PAGE_TEXTURES),
 };
 
@@ -311,6 +313,22 @@ static const constant palette_constants[] = {
     FIELD(JOB_TABLES, palette_job, tables),
 };
 
+// The host's shading sees these macros too, so their names are ones that it is unlikely to use.
+static const constant material_constants[] = {
+    SAME(PART_MAP_TEXTURE),
+    SAME(PART_MAP_MOVED),
+    {"PART_MAP_EMISSIVE", VAT_MAP_EMISSIVE},
+    {"PART_MAP_NORMAL", VAT_MAP_NORMAL},
+    {"PART_MAP_METALLIC_ROUGHNESS", VAT_MAP_METALLIC_ROUGHNESS},
+    TEXELS(PART_MAP_TEXELS, map),
+    FIELD(PART_FINISH, material, finish),
+    FIELD(PART_MAPS, material, maps),
+    FIELD(PART_EXTRAS, material, extras),
+    FIELD(PART_EXTRAS_EMISSIVE, extras, emissive),
+    FIELD(PART_EXTRAS_NORMAL_SCALE, extras, normal_scale),
+    FIELD(PART_EXTRAS_MAPS, extras, maps),
+};
+
 // Past the room it writes nothing more, and goes on counting.
 static size_t write_constants(char *text, size_t room, size_t used, const constant *list,
                               size_t count, const char *suffix) {
@@ -335,5 +353,7 @@ size_t vat_write_layout_constants(char *text, size_t room) {
         write_constants(text, room, used, state_masks, sizeof state_masks / sizeof(constant), "u");
     used = write_constants(text, room, used, palette_constants,
                            sizeof palette_constants / sizeof(constant), "u");
+    used = write_constants(text, room, used, material_constants,
+                           sizeof material_constants / sizeof(constant), "u");
     return write_constants(text, room, used, constants, sizeof constants / sizeof(constant), "u");
 }

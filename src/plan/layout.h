@@ -79,7 +79,7 @@ typedef struct vat_gpu_chunk {
 // From the model's address upwards: a texel for each frame, of which each clip's first is its
 // vat_gpu_clip; then for each clip_skin a vat_gpu_clip_skin, followed by a vat_gpu_track for each
 // part, bone and socket; then its skeleton (palette_layout.h). From that address downwards: a
-// vat_gpu_page for each part.
+// vat_gpu_page for each part; or in 3D a vat_gpu_material, and then perhaps a vat_gpu_extras.
 
 typedef struct vat_gpu_clip {
     uint32_t clip_skin_address; // of this clip in skin 0
@@ -129,6 +129,30 @@ typedef struct vat_gpu_page {
 #define VAT_RULE_WRAP_V 0x0Cu
 #define VAT_RULE_NEAREST 0x10u
 #define VAT_RULE_MIP_LEVELS 0xE0u
+
+typedef struct vat_gpu_material {
+    uint32_t finish; // metallic + (roughness << 16), as fractions
+    uint32_t maps;   // a byte for each vat_map_kind
+    uint32_t extras; // their address, in a model that has any
+    uint32_t group;
+} vat_gpu_material;
+
+_Static_assert(offsetof(vat_gpu_material, group) == offsetof(vat_gpu_page, group),
+               "outfit.glsl reads either");
+
+#define VAT_PART_MAP_TEXTURE 0x0Fu // the draw's texture plus 1, or 0 for no map
+#define VAT_PART_MAP_MOVED 0x10u   // its UVs are not the part's own
+
+typedef struct vat_gpu_map {
+    float transform[6];
+    uint32_t unused[2];
+} vat_gpu_map;
+
+typedef struct vat_gpu_extras {
+    float emissive[3];
+    float normal_scale;
+    vat_gpu_map maps[3];
+} vat_gpu_extras;
 
 // ---- A crowd's data -----------------------------------------------------------------------------
 
@@ -237,6 +261,9 @@ VAT_ASSERT_TEXELS(vat_gpu_clip, 1);
 VAT_ASSERT_TEXELS(vat_gpu_clip_skin, 3);
 VAT_ASSERT_TEXELS(vat_gpu_track, 2);
 VAT_ASSERT_TEXELS(vat_gpu_page, 1);
+VAT_ASSERT_TEXELS(vat_gpu_material, 1);
+VAT_ASSERT_TEXELS(vat_gpu_map, 2);
+VAT_ASSERT_TEXELS(vat_gpu_extras, 7);
 VAT_ASSERT_TEXELS(vat_gpu_play, 1);
 VAT_ASSERT_TEXELS(vat_gpu_appearance, 2);
 VAT_ASSERT_TEXELS(vat_gpu_fade, 2);
@@ -308,6 +335,7 @@ typedef struct vat_uniforms {
     uint32_t straight_alpha; // a bit for each page texture that is not premultiplied
     float sheet[2];          // its columns and rows of cells
     float light[9];          // its direction, its colour and the ambient
+    float vat_eye[4];        // see vat_find_eye(); the prefix leaves u_eye to the host's shading
     int32_t textures[VAT_MAX_PAGE_TEXTURES]; // their units
 } vat_uniforms;
 
@@ -315,6 +343,7 @@ typedef enum vat_uniform_type {
     VAT_UNIFORM_FLOAT,
     VAT_UNIFORM_VEC2,
     VAT_UNIFORM_VEC3,
+    VAT_UNIFORM_VEC4,
     VAT_UNIFORM_MAT4,
     VAT_UNIFORM_UINT,
     VAT_UNIFORM_INT,
@@ -332,7 +361,7 @@ typedef struct vat_sampler {
 } vat_sampler;
 
 enum {
-    VAT_UNIFORM_COUNT = 17,
+    VAT_UNIFORM_COUNT = 18,
     VAT_SAMPLER_COUNT = 6,
 };
 

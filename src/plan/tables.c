@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "base/geometry.h"
+#include "materials.h"
 #include "skeleton_tables.h"
 
 static size_t clip_skin_texels(const vat_asset *asset) {
@@ -84,13 +85,15 @@ static vat_gpu_page encode_page(const vat_gpu_page_state *page) {
 void vat_write_tables(const vat_gpu_model *model, void *texels) {
     const vat_asset *asset = model->asset;
     vat_gpu_page *pages = texels;
-    for (uint32_t part = 0; part < asset->part_count; part++) {
+    if (VAT_3D && asset->kind.is_3d)
+        vat_write_materials(model, texels);
+    for (uint32_t part = 0; !asset->kind.is_3d && part < asset->part_count; part++) {
         vat_gpu_page *page = &pages[asset->part_count - 1 - part];
         *page = encode_page(&model->pages[asset->parts[part].page]);
-        page->group = asset->wardrobe.parts ? (uint32_t)(asset->wardrobe.parts[part].group + 1) : 0;
+        page->group = vat_encode_group(asset, part);
     }
 
-    vat_gpu_clip *frames = (vat_gpu_clip *)(pages + asset->part_count);
+    vat_gpu_clip *frames = (vat_gpu_clip *)(pages + vat_part_texels(asset));
     uint32_t stride = (uint32_t)clip_skin_texels(asset);
     for (int clip = 0; clip < asset->info.clip_count; clip++) {
         uint32_t clip_skin = vat_clip_skin(asset, clip, 0);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #define S(name) VAT_SWITCH_##name
+#define MATERIAL_SWITCHES (S(EMISSIVE) | S(NORMAL_MAPS) | S(METAL_MAPS) | S(HIGHLIGHTS))
 
 // A variant that has the switch must have all of `needs`, and none of `excludes`.
 static const struct {
@@ -22,6 +23,7 @@ static const struct {
     {S(BONES_2D), 0, S(3D) | S(QUADS)},
     {S(PALETTES), 0, S(QUADS)},
     {S(TWO_SIDED), S(3D), 0},
+    {MATERIAL_SWITCHES, S(3D), 0},
     {S(PAGE_RULES), S(ATLAS), 0},
     {S(ONE_LAYER), S(ATLAS), S(PAGE_RULES) | S(CHUNKS)},
     {S(DUAL_SOURCE), S(BLEND_MODES), 0},
@@ -133,6 +135,8 @@ void vat_write_shader_source(vat_shader_source *source, vat_variant variant, boo
         return;
     }
     add(source, pages_glsl);
+    if (variant & (MATERIAL_SWITCHES | S(SHADING)))
+        add(source, material_glsl);
     add(source, crowd_frag);
     if (variant & S(SHADING)) {
         add(source, "#line 1\n"); // so that errors have the host's own line numbers

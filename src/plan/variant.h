@@ -37,6 +37,10 @@
     X(MASKS)          /* clipping polygons discard it */ \
     X(ALPHA_TEST)     /* too little alpha discards it */ \
     X(TWO_SIDED)      /* back faces reach it, and are discarded unless they are double-sided */ \
+    X(EMISSIVE)       /* parts give off light */ \
+    X(NORMAL_MAPS)    /* maps bend their normals */ \
+    X(METAL_MAPS)     /* maps vary their metallic and roughness */ \
+    X(HIGHLIGHTS)     /* the light goes by their metallic and roughness */ \
     X(SRGB)           /* the target wants linear colours */ \
     X(SHADING)        /* the host gives vat_shade() */
 // clang-format on

@@ -38,6 +38,14 @@ int vat_find_event(const vat_model *model, const char *name) {
     return model ? vat_find_name(model->asset->info.event_names, name) : -1;
 }
 
+int vat_find_part(const vat_model *model, const char *name) {
+    const vat_asset *asset = vat_get_asset(model);
+    for (uint32_t part = 0; asset && name && part < asset->part_count; part++)
+        if (!asset->parts[part].is_mask && strcmp(asset->parts[part].name, name) == 0)
+            return (int)part;
+    return -1;
+}
+
 static void add_root_travel(const vat_asset *asset, int clip, double time, double weight,
                             double sum[3]) {
     float affine[12];

@@ -60,6 +60,9 @@ static void set_uniform(const vat_gl *gl, GLint location, const vat_uniform *uni
     case VAT_UNIFORM_VEC3:
         gl->Uniform3fv(location, count, values);
         break;
+    case VAT_UNIFORM_VEC4:
+        gl->Uniform4fv(location, count, values);
+        break;
     case VAT_UNIFORM_MAT4:
         gl->UniformMatrix4fv(location, count, false, values);
         break;

@@ -85,6 +85,7 @@ typedef unsigned char GLboolean;
     X(void, Uniform1uiv, (GLint, GLsizei, const GLuint *)) \
     X(void, Uniform2fv, (GLint, GLsizei, const float *)) \
     X(void, Uniform3fv, (GLint, GLsizei, const float *)) \
+    X(void, Uniform4fv, (GLint, GLsizei, const float *)) \
     X(void, UniformMatrix4fv, (GLint, GLsizei, GLboolean, const float *)) \
     X(void, UseProgram, (GLuint)) \
     X(void, VertexAttribDivisor, (GLuint, GLuint)) \

@@ -1,4 +1,4 @@
-foreach(name blend broken clips copies corpus extensions faults fbx files golem look motion options
+foreach(name blend broken clips copies corpus extensions faults fbx files golem look materials motion options
     outside retarget wardrobe)
   vat_add_node_test(gltf_${name} ${name}.test.mjs)
 endforeach()

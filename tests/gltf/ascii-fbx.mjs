@@ -75,7 +75,12 @@ export class Fbx {
 
   material(model, values, image) {
     const material = this.add('Material', 'Material::paint', '', ['ShadingModel: "phong"', properties(values)], model);
-    if (image) this.add('Texture', 'Texture::paint', '', [`FileName: "${image}"`, `RelativeFilename: "${image}"`], material, 'DiffuseColor');
+    if (image) this.texture(material, 'DiffuseColor', image);
+    return material;
+  }
+
+  texture(material, property, image) {
+    this.add('Texture', 'Texture::paint', '', [`FileName: "${image}"`, `RelativeFilename: "${image}"`], material, property);
   }
 
   /** Keys a property in the one clip, "go". Each value is an x, y and z, or a percentage. */

@@ -33,6 +33,9 @@ test('a WebP texture shows', { skip: missingLibrary(source('webp')) }, () => {
   assert.deepEqual([0.6, 1.9, 3.1].map(lit), [[true, false, false], [false, true, false], [false, false, true]]);
 });
 
+test('an emissive colour shows on a black material', () =>
+  assert.deepEqual(render(bake(source('emissive')), [0, 0, 10, 10])(5, 5).slice(0, 3), [0, 255, 255]));
+
 test('a specular-glossiness material shows its diffuse texture', () =>
   assertRed(bake(source('spec-gloss'))));
 

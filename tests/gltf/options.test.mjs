@@ -134,16 +134,14 @@ test('each thing that is left out gets one warning', () => {
   const m = everything(IMAGE);
   const { materials, meshes, animations, scenes } = m.json;
   const [primitive] = meshes[0].primitives;
-  const map = { index: 0 };
-  Object.assign(materials[0], { emissiveFactor: [1, 0, 0], normalTexture: map });
-  materials[0].occlusionTexture = materials[0].pbrMetallicRoughness.metallicRoughnessTexture = map;
+  materials[0].occlusionTexture = { index: 0 };
   m.json.extensionsUsed = ['KHR_animation_pointer'];
   animations[0].channels.push({ sampler: 0, target: { path: 'pointer' } });
   primitive.targets[0].TEXCOORD_0 = primitive.attributes.TEXCOORD_0;
   meshes[0].primitives.push(primitive, { ...primitive, mode: 0 }, { ...primitive, mode: 1 });
   scenes.push({});
   const lines = bake(m, '--mode', 'bone').log.trim().split('\n');
-  const causes = [/emissive/, /normal maps/, /occlusion/, /metallic/, /KHR_animation_pointer/];
+  const causes = [/occlusion/, /KHR_animation_pointer/];
   causes.push(/morphing of colours/, /points and lines/, /only scene 0/);
   assert.equal(lines.length, causes.length, lines.join('\n'));
   for (const cause of causes) assert.equal(lines.filter((line) => cause.test(line)).length, 1);

@@ -1,9 +1,10 @@
-// make_loader_seeds FOLDER: writes the frozen assets, and some with a skeleton or a wardrobe, as
-// inputs for fuzz_loader.
+// make_loader_seeds FOLDER: writes the frozen assets, and some with a skeleton, a wardrobe or
+// materials, as inputs for fuzz_loader.
 #include "arm.h"
 #include "bundle.h"
 #include "doll.h"
 #include "fuzz_loader.h"
+#include "lantern.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,6 +47,11 @@ int main(int argc, char **argv) {
         test_path folder = test_folder();
         test_bake(&doll, folder.text);
         write_seed(argv[1], bundle_open_folder(folder.text), BUNDLE_KINDS + ARM_KINDS, true);
+    }
+    if (argc == 2 && TEST_3D) {
+        test_path folder = test_folder();
+        test_bake_lantern(folder.text);
+        write_seed(argv[1], bundle_open_folder(folder.text), BUNDLE_KINDS + ARM_KINDS + 1, true);
     }
     return argc == 2 ? 0 : 2;
 }

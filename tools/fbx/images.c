@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -160,11 +161,18 @@ static bool load_image(fbx_reader *reader, gltf_image *image) {
             decode_bitmap(context, image));
 }
 
-int fbx_find_image(fbx_reader *reader, const char *path) {
-    gltf_document *document = reader->document;
+static int find_known(const gltf_document *document, const char *path) {
     for (size_t i = 0; i < document->images.count; i++)
         if (strcmp(document->images.items[i].uri, path) == 0)
             return (int)i;
+    return -1;
+}
+
+int fbx_find_image(fbx_reader *reader, const char *path) {
+    gltf_document *document = reader->document;
+    int known = find_known(document, path);
+    if (known != -1)
+        return known;
     gltf_image image = {.uri = gltf_print(reader->context, "%s", path), .view = -1};
     if (!image.uri || !*base_name(path))
         return -1;
@@ -172,5 +180,63 @@ int fbx_find_image(fbx_reader *reader, const char *path) {
     if (!load_image(reader, &image))
         return -1;
     document->images.items[document->images.count] = image;
+    return (int)document->images.count++;
+}
+
+static bool decode_image(gltf_context *context, gltf_image *image) {
+    decoded_image decoded = {0};
+    vat_error error = {0};
+    if (image->pixels)
+        return true;
+    if (!image_decode(image->bytes.items, image->bytes.count, image->name, &decoded, &error)) {
+        gltf_warn(context, "a map is left out, because %s", error.message);
+        return false;
+    }
+    image->pixels =
+        keep(context, decoded.pixels, 4 * (size_t)decoded.width * (size_t)decoded.height);
+    image->width = decoded.width;
+    image->height = decoded.height;
+    free(decoded.pixels);
+    return image->pixels != NULL;
+}
+
+// Where the sizes differ, it takes the nearest texel.
+static void copy_channel(const gltf_image *from, size_t channel, uint8_t *to, size_t width,
+                         size_t height) {
+    for (size_t y = 0; y < height; y++) {
+        const uint8_t *row =
+            from->pixels + 4 * (y * (size_t)from->height / height) * (size_t)from->width;
+        for (size_t x = 0; x < width; x++)
+            to[4 * (y * width + x) + channel] =
+                row[4 * (x * (size_t)from->width / width) + channel];
+    }
+}
+
+int fbx_merge_images(fbx_reader *reader, int green, int blue) {
+    gltf_document *document = reader->document;
+    gltf_image merged = {gltf_print(reader->context, "merged %d and %d", green, blue), -1,
+                         "metallic-roughness"};
+    if (!merged.uri || (green == -1 && blue == -1))
+        return -1;
+    int known = find_known(document, merged.uri);
+    if (known != -1)
+        return known;
+    const int sources[] = {green, blue};
+    for (int i = 0; i < 2; i++) {
+        gltf_image *source = sources[i] == -1 ? NULL : &document->images.items[sources[i]];
+        if (source && !decode_image(reader->context, source))
+            return -1;
+        merged.width = source && source->width > merged.width ? source->width : merged.width;
+        merged.height = source && source->height > merged.height ? source->height : merged.height;
+    }
+    size_t width = (size_t)merged.width, height = (size_t)merged.height;
+    uint8_t *pixels = gltf_allocate(reader->context, width * height, 4);
+    if (!pixels)
+        return -1;
+    merged.pixels = memset(pixels, UINT8_MAX, 4 * width * height);
+    for (size_t i = 0; i < 2; i++)
+        if (sources[i] != -1)
+            copy_channel(&document->images.items[sources[i]], 1 + i, pixels, width, height);
+    document->images.items[document->images.count] = merged;
     return (int)document->images.count++;
 }

@@ -212,8 +212,12 @@ static bool add_attributes(fbx_reader *reader, const vertex_table *table,
 static void choose_colors(const fbx_reader *reader, vertex_table *table) {
     const struct aiMesh *mesh = table->mesh;
     const gltf_document *document = reader->document;
-    if (mesh->mMaterialIndex < document->materials.count &&
-        document->materials.items[mesh->mMaterialIndex].texture != -1) {
+    bool has_material = mesh->mMaterialIndex < document->materials.count;
+    const gltf_map *maps =
+        has_material ? document->materials.items[mesh->mMaterialIndex].maps : NULL;
+    for (int kind = 0; maps && kind < GLTF_MAP_KINDS; kind++)
+        table->uvs = maps[kind].texture != -1 ? mesh->mTextureCoords[0] : table->uvs;
+    if (maps && maps[GLTF_MAP_COLOR].texture != -1) {
         int set = 0;
         const struct aiMaterial *material = reader->scene->mMaterials[mesh->mMaterialIndex];
         aiGetMaterialIntegerArray(material, AI_MATKEY_UVWSRC(aiTextureType_DIFFUSE, 0), &set, NULL);

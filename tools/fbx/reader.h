@@ -51,6 +51,10 @@ bool fbx_add_skin(fbx_reader *reader, size_t node, bool holds_vertices);
 // The index of the image that a material names; -1 if it is left out, or on failure.
 int fbx_find_image(fbx_reader *reader, const char *path);
 
+// The index of a new image, with the green of one and the blue of the other; either may be -1, for
+// white. It is -1 if both are, or if one cannot be decoded.
+int fbx_merge_images(fbx_reader *reader, int green, int blue);
+
 // For a material that names no image: the path of one in the folder of --images that is named after
 // the material or the model, or NULL.
 const char *fbx_guess_image(gltf_context *context, const char *material);

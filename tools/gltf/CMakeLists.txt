@@ -1,6 +1,6 @@
 add_library(vat_gltf STATIC accessor.c animations.c clips.c context.c document.c extensions.c
   files.c images.c import.c json.c match.c material.c mode.c nodes.c opacity.c outline.c parse.cpp
-  parts.c pose.c record.c retarget.c skeleton.c skin.c tracks.c wardrobe.c)
+  parts.c pose.c record.c retarget.c skeleton.c skin.c tracks.c wardrobe.c maps.c)
 vat_configure(vat_gltf)
 vat_use_cjson(vat_gltf)
 set_target_properties(vat_gltf PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)

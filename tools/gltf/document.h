@@ -124,14 +124,29 @@ typedef struct gltf_animation {
     GLTF_LIST(gltf_curve) samplers;
 } gltf_animation;
 
-typedef struct gltf_material {
-    gltf_numbers color;
+// A material's use of a texture.
+typedef struct gltf_map {
     int texture, uv_set;
     float uv_offset[2], uv_scale[2], uv_rotation;
+} gltf_map;
+
+typedef enum gltf_map_kind {
+    GLTF_MAP_COLOR,
+    GLTF_MAP_EMISSIVE,
+    GLTF_MAP_NORMAL,
+    GLTF_MAP_METAL, // metallic-roughness
+    GLTF_MAP_KINDS,
+} gltf_map_kind;
+
+typedef struct gltf_material {
+    gltf_numbers color;
+    gltf_map maps[GLTF_MAP_KINDS];
+    float emissive[3]; // times its strength
+    float metallic, roughness, normal_scale;
     const char *alpha_mode;
     float cutoff;
     bool double_sided, unlit;
-    bool emissive, normal_map, occlusion_map, metal_map;
+    bool occlusion_map, gloss_map;
     const char *name; // or NULL
 } gltf_material;
 

@@ -135,6 +135,24 @@ static char *decode_uri(gltf_context *context, const char *uri) {
     return name;
 }
 
+// NULL if there is none.
+static const char *find_file(gltf_context *context, const char *kind, const char *uri) {
+    const char *name = decode_uri(context, uri);
+    if (!name)
+        return NULL;
+    const char *path = gltf_path_beside(context, name);
+    if (!gltf_is_file(path))
+        path = gltf_path_beside(context, uri);
+    if (!gltf_is_file(path) && context->image_folder && strcmp(kind, "image") == 0)
+        path = gltf_print(context, "%s/%s", context->image_folder,
+                          strrchr(name, '/') ? strrchr(name, '/') + 1 : name);
+    return gltf_is_file(path) ? path : NULL;
+}
+
+bool gltf_image_is_missing(gltf_context *context, const char *uri) {
+    return strncmp(uri, "data:", 5) != 0 && !find_file(context, "image", uri);
+}
+
 void gltf_read_uri(gltf_context *context, const char *kind, const char *uri, gltf_bytes *bytes) {
     if (strncmp(uri, "data:", 5) == 0) {
         if (!read_data_uri(context, uri, bytes))
@@ -142,18 +160,10 @@ void gltf_read_uri(gltf_context *context, const char *kind, const char *uri, glt
                               kind);
         return;
     }
-    const char *name = decode_uri(context, uri);
-    if (!name)
-        return;
-    const char *path = gltf_path_beside(context, name);
-    if (!gltf_is_file(path))
-        path = gltf_path_beside(context, uri);
-    if (!gltf_is_file(path) && context->image_folder && strcmp(kind, "image") == 0)
-        path = gltf_print(context, "%s/%s", context->image_folder,
-                          strrchr(name, '/') ? strrchr(name, '/') + 1 : name);
-    if (gltf_is_file(path))
+    const char *path = find_file(context, kind, uri), *name = decode_uri(context, uri);
+    if (path)
         gltf_read_named_file(context, path, bytes);
-    else
+    else if (name)
         gltf_add_obstacle(context, VAT_ERROR_FILE,
                           "its %s \"%s\" is missing; put it beside the file", kind, name);
 }

@@ -20,4 +20,7 @@ bool gltf_read_named_file(gltf_context *context, const char *path, gltf_bytes *b
 // had is an obstacle, and leaves `bytes` empty.
 void gltf_read_uri(gltf_context *context, const char *kind, const char *uri, gltf_bytes *bytes);
 
+// Whether gltf_read_uri() would find no file for an image.
+bool gltf_image_is_missing(gltf_context *context, const char *uri);
+
 #endif

@@ -1,4 +1,4 @@
-// Finds, reads and decodes the images of the colour textures.
+// Finds, reads and decodes the images of the textures.
 #include "accessor.h"
 #include "files.h"
 #include "image.h"
@@ -29,11 +29,21 @@ bool gltf_decode_image(gltf_context *context, model_image *image) {
     return pixels != NULL;
 }
 
-static void check_format(gltf_context *context, const model_image *image) {
+// A model is still of use without a map.
+static void do_without(gltf_context *context, model_image *image, bool is_map, vat_result code,
+                       const char *cause) {
+    image->is_left_out = is_map;
+    if (cause && is_map)
+        gltf_warn(context, "a map is left out, because %s", cause);
+    else if (cause)
+        gltf_add_obstacle(context, code, "%s", cause);
+}
+
+static void check_format(gltf_context *context, model_image *image, bool is_map) {
     image_format format = image_identify(image->bytes.items, image->bytes.count);
     if (format == IMAGE_UNKNOWN)
-        gltf_add_obstacle(context, VAT_ERROR_FORMAT, "%s is not a PNG, JPEG or WebP file",
-                          image->name);
+        do_without(context, image, is_map, VAT_ERROR_FORMAT,
+                   gltf_print(context, "%s is not a PNG, JPEG or WebP file", image->name));
     // Decoding only the signature tells whether this build has the library.
     decoded_image decoded = {0};
     vat_error error = {0};
@@ -41,10 +51,10 @@ static void check_format(gltf_context *context, const model_image *image) {
         !image_decode(image->bytes.items, sizeof "RIFF....WEBP" - 1, image->name, &decoded,
                       &error) &&
         error.code == VAT_ERROR_UNSUPPORTED)
-        gltf_add_obstacle(context, error.code, "%s", error.message);
+        do_without(context, image, is_map, error.code, error.message);
 }
 
-static bool load_image(gltf_model *model, size_t index) {
+static bool load_image(gltf_model *model, size_t index, bool is_map) {
     gltf_context *context = model->context;
     const gltf_image *source = &model->document->images.items[index];
     model_image *image = &model->images[index];
@@ -66,10 +76,14 @@ static bool load_image(gltf_model *model, size_t index) {
     if (source->view != -1 &&
         !gltf_read_view(context, model->document, image->name, source->view, &image->bytes))
         return false;
-    if (source->view == -1 && source->uri && !image->bytes.items)
+    bool is_named = source->view == -1 && source->uri && !image->bytes.items;
+    if (is_named && is_map && gltf_image_is_missing(context, source->uri))
+        do_without(context, image, is_map, VAT_ERROR_FILE,
+                   gltf_print(context, "its image \"%s\" is missing", source->uri));
+    else if (is_named)
         gltf_read_uri(context, "image", source->uri, &image->bytes);
     if (image->bytes.items || !source->uri)
-        check_format(context, image);
+        check_format(context, image, is_map);
     return context->error.code == VAT_OK;
 }
 
@@ -81,28 +95,28 @@ static bool is_required(const gltf_document *document, const char *extension) {
 }
 
 // An index that is out of range is left for the reader of the material to report.
-static bool load_texture(gltf_model *model, int material) {
+static bool load_texture(gltf_model *model, int material, gltf_map_kind kind) {
     const gltf_document *document = model->document;
-    if ((size_t)material >= document->materials.count)
+    if ((size_t)material >= document->materials.count ||
+        !gltf_wants_map(model, &document->materials.items[material], kind))
         return true;
-    int index = document->materials.items[material].texture;
+    int index = document->materials.items[material].maps[kind].texture;
     if ((size_t)index >= document->textures.count)
         return true;
     const gltf_texture *texture = &document->textures.items[index];
     int image = gltf_texture_image(texture);
-    if (image == -1 && texture->other_format && is_required(document, texture->other_format))
+    bool is_map = kind != GLTF_MAP_COLOR;
+    if (image == -1 && !is_map && texture->other_format &&
+        is_required(document, texture->other_format))
         gltf_add_obstacle(model->context, VAT_ERROR_UNSUPPORTED,
                           "its colour textures require the extension %s, which is not supported; "
                           "export them as PNG, JPEG or WebP",
                           texture->other_format);
-    return (size_t)image >= document->images.count || load_image(model, (size_t)image);
+    return (size_t)image >= document->images.count || load_image(model, (size_t)image, is_map);
 }
 
-bool gltf_load_images(gltf_model *model) {
+static bool load_textures(gltf_model *model, gltf_map_kind kind) {
     const gltf_document *document = model->document;
-    model->images = gltf_allocate(model->context, document->images.count, sizeof *model->images);
-    if (!model->images)
-        return false;
     for (size_t node = 0; node < model->node_count; node++) {
         int index = document->nodes.items[node].mesh;
         if (index == -1 || !model->nodes[node].in_scene)
@@ -110,9 +124,20 @@ bool gltf_load_images(gltf_model *model) {
         const gltf_mesh *mesh = &document->meshes.items[index];
         for (size_t i = 0; i < mesh->primitives.count; i++) {
             const gltf_primitive *primitive = &mesh->primitives.items[i];
-            if (primitive->mode >= GLTF_TRIANGLES && !load_texture(model, primitive->material))
+            if (primitive->mode >= GLTF_TRIANGLES &&
+                !load_texture(model, primitive->material, kind))
                 return false;
         }
     }
     return true;
+}
+
+// The colours come first, so that an image which is a map too must be there.
+bool gltf_load_images(gltf_model *model) {
+    model->images =
+        gltf_allocate(model->context, model->document->images.count, sizeof *model->images);
+    bool loaded = model->images != NULL;
+    for (gltf_map_kind kind = GLTF_MAP_COLOR; loaded && kind < GLTF_MAP_KINDS; kind++)
+        loaded = load_textures(model, kind);
+    return loaded;
 }

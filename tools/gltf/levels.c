@@ -40,6 +40,20 @@ static bool decode_pages(const gltf_model *model, decoded_image *decoded, lod_im
     return true;
 }
 
+static lod_image image_of_map(const lod_image *images, const vat_map_desc *map) {
+    lod_image image = map->page ? images[map->page - 1] : (lod_image){0};
+    image.transform = map->transform;
+    return image;
+}
+
+static void describe_material(const vat_material_desc *material, const lod_image *images,
+                              lod_part *part) {
+    part->emissive = image_of_map(images, &material->emissive_map);
+    part->metallic = image_of_map(images, &material->metallic_roughness_map);
+    for (int i = 0; i < 3; i++)
+        part->glow[i] = powf(material->emissive[i], 1 / 2.2F);
+}
+
 static bool describe_model(const gltf_recording *recording, const lod_image *images,
                            lod_model *out) {
     const gltf_model *model = recording->setup->model;
@@ -52,6 +66,7 @@ static bool describe_model(const gltf_recording *recording, const lod_image *ima
                                    .translucent = part->translucent,
                                    .cutoff = part->cutoff,
                                    .is_optional = part->piece != 0};
+        describe_material(&part->material, images, &out->parts[i]);
         if (!copy_mesh(recording->setup, part, &out->parts[i].mesh))
             return false;
     }

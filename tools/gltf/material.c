@@ -41,23 +41,22 @@ static bool read_colors(gltf_model *model, const gltf_primitive *primitive, cons
     return part->colors != NULL;
 }
 
-static bool read_uvs(gltf_model *model, const gltf_primitive *primitive,
-                     const gltf_material *material, model_part *part) {
+bool gltf_read_uvs(gltf_model *model, const gltf_primitive *primitive, const gltf_map *map,
+                   model_part *part) {
     char name[32];
-    snprintf(name, sizeof name, "TEXCOORD_%d", material->uv_set);
+    snprintf(name, sizeof name, "TEXCOORD_%d", map->uv_set);
     int accessor = gltf_find_attribute(primitive->attributes, name);
     if (accessor == -1)
         gltf_warn(model->context, "%s has a texture but no %s, so it shows one texel", part->name,
                   name);
     part->uvs = accessor == -1 ? gltf_allocate(model->context, part->vertex_count, sizeof(vec2))
                                : gltf_read_attribute(model, part, accessor, 2);
-    float cosine = cosf(material->uv_rotation);
-    float sine = sinf(material->uv_rotation);
+    float t[6];
+    gltf_uv_transform(map, t);
     for (size_t i = 0; part->uvs && i < part->vertex_count; i++) {
-        float u = part->uvs[2 * i] * material->uv_scale[0];
-        float v = part->uvs[2 * i + 1] * material->uv_scale[1];
-        part->uvs[2 * i] = material->uv_offset[0] + cosine * u + sine * v;
-        part->uvs[2 * i + 1] = material->uv_offset[1] - sine * u + cosine * v;
+        float u = part->uvs[2 * i], v = part->uvs[2 * i + 1];
+        part->uvs[2 * i] = t[4] + t[0] * u + t[2] * v;
+        part->uvs[2 * i + 1] = t[5] + t[1] * u + t[3] * v;
     }
     return part->uvs != NULL;
 }
@@ -103,6 +102,8 @@ static bool find_page(gltf_model *model, const char *user, int index, bool opaqu
     if (!gltf_exists(context, user, "image", number, model->document->images.count))
         return false;
     model_image *image = *found_image = &model->images[number];
+    if (image->is_left_out)
+        return true;
     if (part->translucent && model->request->blend == IMPORT_BLEND_AUTO) {
         if (!gltf_measure_alpha(context, image))
             return false;
@@ -130,31 +131,25 @@ static bool find_page(gltf_model *model, const char *user, int index, bool opaqu
     return true;
 }
 
-static void warn_of_ignored(gltf_context *context, const gltf_material *material) {
-    if (material->unlit)
-        return;
-    if (material->emissive)
-        gltf_warn(context, "emissive colours are ignored");
-    if (material->normal_map)
-        gltf_warn(context, "normal maps are ignored");
-    if (material->occlusion_map)
-        gltf_warn(context, "occlusion maps are ignored");
-    if (material->metal_map)
-        gltf_warn(context, "metallic-roughness maps are ignored");
+int gltf_find_map_page(gltf_model *model, const char *user, int texture) {
+    model_part part = {.page = -1};
+    model_image *image;
+    return find_page(model, user, texture, true, &part, &image) ? part.page : -1;
 }
 
 bool gltf_read_material(gltf_model *model, const gltf_primitive *primitive, model_part *part,
                         model_image **image) {
     gltf_context *context = model->context;
     part->page = -1;
-    if (primitive->material == -1)
+    if (primitive->material == -1) {
+        part->material.metallic = 1; // as glTF's default material is
         return read_colors(model, primitive, GLM_VEC4_ONE, true, part);
+    }
     const char *user = gltf_print(context, "material %d", primitive->material);
     if (!user || !gltf_exists(context, part->name, "material", primitive->material,
                               model->document->materials.count))
         return false;
     const gltf_material *material = &model->document->materials.items[primitive->material];
-    warn_of_ignored(context, material);
     part->material_name = material->name;
 
     bool opaque = strcmp(material->alpha_mode, "OPAQUE") == 0;
@@ -177,8 +172,10 @@ bool gltf_read_material(gltf_model *model, const gltf_primitive *primitive, mode
     // A mask that cuts nothing out shows the colour under clear texels too.
     opaque |= masked && part->cutoff == 0;
 
-    if (material->texture != -1 && !find_page(model, user, material->texture, opaque, part, image))
+    const gltf_map *color = &material->maps[GLTF_MAP_COLOR];
+    if (color->texture != -1 && !find_page(model, user, color->texture, opaque, part, image))
         return false;
-    return (part->page == -1 || read_uvs(model, primitive, material, part)) &&
+    return (part->page == -1 || gltf_read_uvs(model, primitive, color, part)) &&
+           gltf_read_maps(model, primitive, material, user, part) &&
            read_colors(model, primitive, material->color.items, opaque, part);
 }

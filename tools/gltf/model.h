@@ -78,6 +78,7 @@ typedef struct model_part {
     int page;                    // -1 for none
     bool translucent, double_sided, unlit;
     float cutoff;
+    vat_material_desc material;        // its pages are the model's, plus 1
     const char *material_name, *group; // or NULL
     int piece;                         // from 1, or 0
 
@@ -91,6 +92,7 @@ typedef struct model_image {
     gltf_bytes bytes;
     const uint8_t *pixels; // NULL until they are needed
     int width, height;
+    bool is_left_out; // only maps use it, and it cannot be had
     bool is_measured;
     // For each row, how many texels before each column, and in all, have an alpha under 1. NULL if
     // the image has none.
@@ -178,7 +180,8 @@ typedef struct gltf_model {
 
 bool gltf_read_nodes(gltf_model *model);
 
-// Reads the files of the colour textures in the scene. What cannot be had is an obstacle.
+// Reads the files of the textures in the scene. A colour texture that cannot be had is an obstacle,
+// and any other a note.
 bool gltf_load_images(gltf_model *model);
 
 // Adds an obstacle if the scene has more vertices than an asset can hold. It reads none of them.
@@ -193,6 +196,28 @@ bool gltf_read_parts(gltf_model *model);
 // Welds each part's equal vertices, and orders its triangles and vertices for a GPU's caches. It
 // needs meshoptimizer.
 bool gltf_order_parts(gltf_model *model);
+
+// ---- Steps of reading a material ----------------------------------------------------------------
+
+// Whether the material has that texture, and the bake would show it.
+bool gltf_wants_map(const gltf_model *model, const gltf_material *material, gltf_map_kind kind);
+
+// As in vat_map_desc, from the file's UVs to the map's.
+void gltf_uv_transform(const gltf_map *map, float transform[6]);
+
+// Gives the part the UVs of this map.
+bool gltf_read_uvs(gltf_model *model, const gltf_primitive *primitive, const gltf_map *map,
+                   model_part *part);
+
+// The index of an opaque page for a texture; -1 if it is left out, or on failure.
+int gltf_find_map_page(gltf_model *model, const char *user, int texture);
+
+// Sets the `material` of a part that has its colour already.
+bool gltf_read_maps(gltf_model *model, const gltf_primitive *primitive,
+                    const gltf_material *material, const char *user, model_part *part);
+
+// That for a recorder, which has given the model's pages these numbers.
+vat_material_desc gltf_recorded_material(const model_part *part, const int *pages);
 
 // ---- Steps of reading a clip --------------------------------------------------------------------
 

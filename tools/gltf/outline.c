@@ -36,6 +36,7 @@ static bool outline_part(gltf_model *model, uint32_t *furthest, model_part *part
     part->posed_positions = gltf_allocate(model->context, count + 2, sizeof(vec3));
     part->posed_normals = gltf_allocate(model->context, count + 2, sizeof(vec3));
     part->page = -1;
+    part->material = (vat_material_desc){0};
     part->flat = false;
     // The recorder needs triangles, and any will do. The part's first vertex fills up the last.
     count = part->index_count = (count + 2) / 3 * 3;

@@ -37,12 +37,33 @@ void read_pair(const tg::Value &array, float pair[2]) {
         pair[i] = to_float(array.Get(i).GetNumberAsDouble());
 }
 
-void read_texture_transform(const tg::Value &transform, gltf_material &to) {
+void read_texture_transform(const tg::Value &transform, gltf_map &to) {
     to.uv_scale[0] = to.uv_scale[1] = 1;
     read_pair(member(transform, "offset"), to.uv_offset);
     read_pair(member(transform, "scale"), to.uv_scale);
     to.uv_rotation = to_float(member(transform, "rotation").GetNumberAsDouble());
     to.uv_set = integer(transform, "texCoord", to.uv_set);
+}
+
+float number(const tg::Value &object, const char *key, float otherwise) {
+    const tg::Value &value = member(object, key);
+    return value.IsNumber() ? to_float(value.GetNumberAsDouble()) : otherwise;
+}
+
+template <class TextureInfo> gltf_map read_map(const TextureInfo &from) {
+    gltf_map map = {from.index, from.texCoord};
+    read_texture_transform(extension(from.extensions, "KHR_texture_transform"), map);
+    return map;
+}
+
+void read_emissive(const tg::Material &from, gltf_material &to) {
+    const float older = number(extension(from.extensions, "VRMC_materials_hdr_emissiveMultiplier"),
+                               "emissiveMultiplier", 1);
+    const float strength = number(extension(from.extensions, "KHR_materials_emissive_strength"),
+                                  "emissiveStrength", older);
+    for (size_t i = 0; i < 3 && i < from.emissiveFactor.size(); i++)
+        to.emissive[i] = to_float(from.emissiveFactor[i]) * strength;
+    to.maps[GLTF_MAP_EMISSIVE] = read_map(from.emissiveTexture);
 }
 
 struct copier {
@@ -171,17 +192,20 @@ struct copier {
             color[i] = factor.Get<tg::Value::Array>()[i].GetNumberAsDouble();
         copy_list(color, to.color);
         const tg::Value &texture = member(from, "diffuseTexture");
-        to.texture = integer(texture, "index", -1);
-        to.uv_set = integer(texture, "texCoord", 0);
-        read_texture_transform(member(member(texture, "extensions"), "KHR_texture_transform"), to);
+        gltf_map &map = to.maps[GLTF_MAP_COLOR];
+        map = {integer(texture, "index", -1), integer(texture, "texCoord", 0)};
+        read_texture_transform(member(member(texture, "extensions"), "KHR_texture_transform"), map);
+        to.maps[GLTF_MAP_METAL].texture = -1;
+        to.gloss_map = from.Has("specularGlossinessTexture");
+        to.roughness = to.gloss_map ? 1 : 1 - number(from, "glossinessFactor", 1);
     }
 
     void copy_base_color(const tg::PbrMetallicRoughness &from, gltf_material &to) {
-        const tg::TextureInfo &texture = from.baseColorTexture;
         copy_list(from.baseColorFactor, to.color);
-        to.texture = texture.index;
-        to.uv_set = texture.texCoord;
-        read_texture_transform(extension(texture.extensions, "KHR_texture_transform"), to);
+        to.maps[GLTF_MAP_COLOR] = read_map(from.baseColorTexture);
+        to.maps[GLTF_MAP_METAL] = read_map(from.metallicRoughnessTexture);
+        to.metallic = to_float(from.metallicFactor);
+        to.roughness = to_float(from.roughnessFactor);
     }
 
     void copy(const tg::Material &from, gltf_material &to) {
@@ -196,11 +220,10 @@ struct copier {
         to.cutoff = to_float(from.alphaCutoff);
         to.double_sided = from.doubleSided;
         to.unlit = from.extensions.count("KHR_materials_unlit") > 0;
-        for (const double channel : from.emissiveFactor)
-            to.emissive = to.emissive || channel > 0;
-        to.normal_map = from.normalTexture.index >= 0;
+        read_emissive(from, to);
+        to.maps[GLTF_MAP_NORMAL] = read_map(from.normalTexture);
+        to.normal_scale = to_float(from.normalTexture.scale);
         to.occlusion_map = from.occlusionTexture.index >= 0;
-        to.metal_map = pbr.metallicRoughnessTexture.index >= 0;
     }
 
     static void copy(const tg::Texture &from, gltf_texture &to) {

@@ -281,7 +281,7 @@ bool gltf_read_parts(gltf_model *model) {
         count += count_primitives(model, node);
     // A translucent primitive may have an opaque part too.
     model->parts = gltf_allocate(model->context, 2 * count, sizeof *model->parts);
-    model->pages = gltf_allocate(model->context, count, sizeof *model->pages);
+    model->pages = gltf_allocate(model->context, GLTF_MAP_KINDS * count, sizeof *model->pages);
     model->skins =
         gltf_allocate(model->context, model->document->skins.count, sizeof *model->skins);
     if (!model->parts || !model->pages || !model->skins)

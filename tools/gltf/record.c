@@ -133,6 +133,7 @@ static bool add_parts(gltf_recording *recording) {
         pages[i] = vat_add_page(recording->recorder, &model->pages[i]);
     for (size_t i = 0; i < model->part_count; i++) {
         const model_part *part = &model->parts[i];
+        vat_material_desc material = gltf_recorded_material(part, pages);
         vat_part_desc desc = {
             .name = part->name,
             .vertex_count = (int)part->vertex_count,
@@ -147,6 +148,7 @@ static bool add_parts(gltf_recording *recording) {
             .unlit = part->unlit,
             .piece = part->piece,
             .group = part->group,
+            .material = &material,
         };
         bool has_bones =
             recording->mode == VAT_MODE_BONE_3D || recording->setup->skeleton.count > 0;

@@ -20,17 +20,21 @@ static inline const uint8_t *find_texel(const lod_image *image, const vec2 uv) {
     static const uint8_t white[] = {255, 255, 255, 255};
     if (!image->pixels)
         return white;
-    size_t row = (size_t)wrap_texel(uv[1], image->height, image->wrap[1]);
-    size_t column = (size_t)wrap_texel(uv[0], image->width, image->wrap[0]);
+    const float *t = image->transform;
+    float u = t ? t[0] * uv[0] + t[2] * uv[1] + t[4] : uv[0];
+    float v = t ? t[1] * uv[0] + t[3] * uv[1] + t[5] : uv[1];
+    size_t row = (size_t)wrap_texel(v, image->height, image->wrap[1]);
+    size_t column = (size_t)wrap_texel(u, image->width, image->wrap[0]);
     return image->pixels + 4 * (row * (size_t)image->width + column);
 }
 
-void lod_read_texel(const lod_part *part, const vec2 uv, float texel[6]) {
+void lod_read_texel(const lod_part *part, const vec2 uv, float texel[LOD_CHANNELS]) {
     const uint8_t *color = find_texel(&part->color, uv), *glow = find_texel(&part->emissive, uv);
     for (int i = 0; i < 4; i++)
         texel[i] = (float)color[i] * (1.0F / 255);
-    texel[4] = glm_vec3_max((vec3){glow[0], glow[1], glow[2]}) * (1.0F / 255);
-    texel[5] = (float)find_texel(&part->metallic, uv)[2] * (1.0F / 255);
+    for (int i = 0; i < 3; i++)
+        texel[LOD_EMISSIVE + i] = glm_min((float)glow[i] * part->glow[i] * (1.0F / 255), 1);
+    texel[LOD_METALLIC] = (float)find_texel(&part->metallic, uv)[2] * (1.0F / 255);
 }
 
 // Of the UV, colour and normal alone.
@@ -49,7 +53,7 @@ void lod_interpolate(const lod_mesh *mesh, const lod_hit *hit, lod_vertex *out) 
 
 lod_look lod_look_at(const lod_part *part, const lod_mesh *mesh, const lod_hit *hit) {
     lod_vertex point;
-    float texel[6];
+    float texel[LOD_CHANNELS];
     lod_interpolate(mesh, hit, &point);
     lod_read_texel(part, point.uv, texel);
     float alpha = texel[3] * point.color[3];
@@ -61,8 +65,8 @@ lod_look lod_look_at(const lod_part *part, const lod_mesh *mesh, const lod_hit *
         look.channels[LOD_NORMAL + i] = (uint8_t)(128 + point.normal[i] * scale * alpha);
     }
     look.channels[LOD_ALPHA] = (uint8_t)(255 * alpha + 0.5F);
-    look.channels[LOD_EMISSIVE] = (uint8_t)(255 * texel[4] * alpha);
-    look.channels[LOD_METALLIC] = (uint8_t)(255 * texel[5] * alpha);
+    for (int i = LOD_EMISSIVE; i < LOD_CHANNELS; i++)
+        look.channels[i] = (uint8_t)(255 * texel[i] * alpha);
     return look;
 }
 

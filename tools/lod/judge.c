@@ -96,7 +96,7 @@ bool lod_outline_matches(const lod_pictures *pictures) {
 
 int lod_look_excess(const lod_pixel *pixel, const lod_look *look, bool with_normal) {
     // In eighths. A turn of the normal changes the shade by a good deal less than its bytes.
-    static const int weights[LOD_CHANNELS] = {8, 8, 8, 8, 3, 3, 3, 8, 4};
+    static const int weights[LOD_CHANNELS] = {8, 8, 8, 8, 3, 3, 3, 8, 8, 8, 4};
     int most = 0;
     for (int i = 0; i < LOD_CHANNELS; i++) {
         int below = pixel->low.channels[i] - look->channels[i];

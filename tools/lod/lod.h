@@ -43,16 +43,18 @@ typedef struct lod_image {
     const uint8_t *pixels; // straight RGBA; NULL for none, which is white
     int width, height;
     vat_wrap wrap[2];
+    const float *transform; // as in vat_map_desc
 } lod_image;
 
 typedef struct lod_part {
     lod_mesh mesh;
     lod_image color, emissive, metallic;
+    vec3 glow; // multiplies the emissive image; sRGB, and may pass 1
     bool double_sided, translucent;
     float cutoff;
     bool is_optional; // games can take it off, so it must not be counted on to hide others
-    vec3 *poses; // its vertices in each of the model's poses
-    vec3 *bent;  // and with every joint as far from rest as any clip takes it, all at once
+    vec3 *poses;      // its vertices in each of the model's poses
+    vec3 *bent;       // and with every joint as far from rest as any clip takes it, all at once
 } lod_part;
 
 typedef struct lod_model {

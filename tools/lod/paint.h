@@ -10,10 +10,11 @@
 
 enum {
     LOD_MOST_SWATCHES = 24,
+    LOD_HUE_SIZE = 7,
 };
 
 typedef struct lod_swatch {
-    float hue[5]; // the colour less its grey, emissive and metallic
+    float hue[LOD_HUE_SIZE]; // the colour less its grey, emissive and metallic
     vec2 uv;
     vec4 texel;
 } lod_swatch;

@@ -8,10 +8,10 @@
 
 // What a point of a surface looks like, in any light. Each channel is a byte.
 enum {
-    LOD_ALPHA = 3,  // after red, green and blue, which are premultiplied
-    LOD_NORMAL = 4, // x, y and z on the side that is seen, before any bone turns it
-    LOD_EMISSIVE = 7,
-    LOD_METALLIC,
+    LOD_ALPHA = 3,    // after red, green and blue, which are premultiplied
+    LOD_NORMAL = 4,   // x, y and z on the side that is seen, before any bone turns it
+    LOD_EMISSIVE = 7, // red, green and blue
+    LOD_METALLIC = 10,
     LOD_CHANNELS,
 };
 
@@ -101,8 +101,8 @@ vec3 *lod_project(const lod_pictures *pictures, const lod_frame *frame, const lo
 // Fills each pixel's `simple`.
 void lod_draw(lod_pictures *pictures, const lod_mesh *mesh);
 
-// Red, green, blue, alpha, emissive and metallic, from 0 to 1.
-void lod_read_texel(const lod_part *part, const vec2 uv, float texel[6]);
+// The channels of a look that the part's images give, from 0 to 1. It leaves the normal's alone.
+void lod_read_texel(const lod_part *part, const vec2 uv, float texel[LOD_CHANNELS]);
 
 void lod_interpolate(const lod_mesh *mesh, const lod_hit *hit, lod_vertex *out);
 lod_look lod_look_at(const lod_part *part, const lod_mesh *mesh, const lod_hit *hit);

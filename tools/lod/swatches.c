@@ -10,17 +10,18 @@ enum {
     SAMPLES = 4000, // of the part's texture, or more if it has more triangles
 };
 
-static void find_hue(const float color[3], float emissive, float metallic, float hue[5]) {
+static void find_hue(const float color[LOD_CHANNELS], float hue[LOD_HUE_SIZE]) {
     float grey = (color[0] + color[1] + color[2]) / 3;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         hue[i] = (color[i] - grey) / (glm_vec3_max((float *)color) + 0.1F);
-    hue[3] = 2 * emissive;
-    hue[4] = metallic / 2;
+        hue[3 + i] = 1.5F * color[LOD_EMISSIVE + i];
+    }
+    hue[6] = color[LOD_METALLIC] / 2;
 }
 
-static float hue_distance(const float a[5], const float b[5]) {
+static float hue_distance(const float a[LOD_HUE_SIZE], const float b[LOD_HUE_SIZE]) {
     float sum = 0;
-    for (int i = 0; i < 5; i++)
+    for (int i = 0; i < LOD_HUE_SIZE; i++)
         sum += (a[i] - b[i]) * (a[i] - b[i]);
     return sqrtf(sum);
 }
@@ -33,9 +34,11 @@ static float brightness(const lod_swatch *swatch) {
 static lod_swatch take_swatch(const lod_part *part, const lod_hit *hit) {
     lod_vertex point;
     lod_swatch swatch;
-    float texel[6];
+    float texel[LOD_CHANNELS];
     lod_interpolate(&part->mesh, hit, &point);
-    const float size[] = {(float)part->color.width, (float)part->color.height};
+    bool glow_is_finer = part->emissive.width > part->color.width;
+    const lod_image *finest = glow_is_finer ? &part->emissive : &part->color;
+    const float size[] = {(float)finest->width, (float)finest->height};
     for (int i = 0; i < 2; i++)
         swatch.uv[i] = size[i] > 0 ? (floorf(point.uv[i] * size[i]) + 0.5F) / size[i] : point.uv[i];
     lod_read_texel(part, swatch.uv, texel);
@@ -43,7 +46,7 @@ static lod_swatch take_swatch(const lod_part *part, const lod_hit *hit) {
     if (!part->translucent && part->cutoff == 0)
         swatch.texel[3] = 1;
     glm_vec3_mul(texel, point.color, texel);
-    find_hue(texel, texel[4], texel[5], swatch.hue);
+    find_hue(texel, swatch.hue);
     return swatch;
 }
 
@@ -82,10 +85,10 @@ lod_swatches lod_find_swatches(const lod_part *part) {
 }
 
 const lod_swatch *lod_choose_swatch(const lod_swatches *swatches, float looks[3][LOD_CHANNELS]) {
-    float mean[LOD_CHANNELS], hue[5], least = FLT_MAX;
+    float mean[LOD_CHANNELS], hue[LOD_HUE_SIZE], least = FLT_MAX;
     for (int i = 0; i < LOD_CHANNELS; i++)
         mean[i] = (looks[0][i] + looks[1][i] + looks[2][i]) / 3;
-    find_hue(mean, mean[LOD_EMISSIVE], mean[LOD_METALLIC], hue);
+    find_hue(mean, hue);
     const lod_swatch *best = swatches->items;
     for (size_t i = 0; i < swatches->count; i++) {
         const lod_swatch *swatch = &swatches->items[i];

@@ -104,6 +104,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--blend", .value = "auto|keep|mask|opaque", .help = "3D: what blended materials become (opaque where their alpha is 1)", .choice = &blend},
         {"--lod", .value = "FILE", .help = "3D: take the next level of detail from this model, instead of making levels; may be repeated", .list = &request->levels},
         {"--no-lod", .help = "3D: leave the levels of detail out", .flag = &request->no_levels},
+        {"--no-maps", .help = "3D: leave the normal and metallic-roughness maps out", .flag = &request->no_maps},
         {"--no-outside-files", .help = "3D: refuse a model that names a file outside its folder", .flag = &request->no_outside_files},
         {"--no-skeleton", .help = "leave the skeleton out: smaller, but limbs shrink in fades", .flag = &request->no_skeleton},
         {"--no-hit-boxes", .help = "Spine: leave the bounding boxes out", .flag = &request->no_hit_boxes},
@@ -173,6 +174,8 @@ static const char *find_3d_option(const import_request *request) {
         return "--pieces is for glTF and FBX; choose a Spine wardrobe's pieces with --skin";
     if (request->levels.count > 0 || request->no_levels)
         return "--lod and --no-lod are for glTF and FBX, and this is neither";
+    if (request->no_maps)
+        return "--no-maps is for glTF and FBX, and this is neither";
     if (request->trim)
         return "--trim is for glTF and FBX, and this is neither";
     if (request->blend != IMPORT_BLEND_AUTO)

@@ -43,6 +43,7 @@ typedef struct import_request {
     string_list animations; // more files, whose clips are played on the source's bones
     bool trim;              // clips start at their first key
     import_blend blend;
+    bool no_maps; // of normals, and of metallic and roughness
     bool no_outside_files;
     bool no_hit_boxes;
     sprite_request sprite;

@@ -4,6 +4,26 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static void print_materials(const vat_asset_info *info, bool json) {
+    const struct {
+        bool has;
+        const char *key, *text;
+    } kinds[] = {
+        {info->has_emissive, "emissive", "emissive colours"},
+        {info->has_normal_maps, "normal_maps", "normal maps"},
+        {info->has_metal_or_gloss, "metal_or_gloss", "metal or gloss (shown with highlights)"},
+        {info->has_metallic_roughness_maps, "metallic_roughness_maps", "metallic-roughness maps"},
+    };
+    int count = 0;
+    printf("%s", json ? ", \"materials\": [" : "");
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (kinds[i].has && json)
+            printf("%s\"%s\"", count++ ? ", " : "", kinds[i].key);
+        else if (kinds[i].has)
+            printf("%s%s", count++ ? ", " : "Its materials have ", kinds[i].text);
+    printf("%s", json ? "]" : count > 0 ? ".\n" : "");
+}
+
 void print_totals(const vat_asset *asset, bool json) {
     static const char *const modes[] = {"2d", "vertex", "bone"};
     static const char *const kinds[] = {"2D", "3D in vertex mode", "3D in bone mode"};
@@ -21,6 +41,8 @@ void print_totals(const vat_asset *asset, bool json) {
                info->clip_count == 1 ? "" : "s", size_text(info->data_bytes, data),
                size_text(info->atlas_bytes, atlas), info->page_count,
                info->page_count == 1 ? "" : "s", size_text(info->file_bytes, files));
+    if (info->mode != VAT_MODE_2D)
+        print_materials(info, json);
 }
 
 void print_levels(const vat_asset *asset, bool json) {

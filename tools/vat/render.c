@@ -12,7 +12,7 @@ typedef struct render_options {
     const char *folder, *output, *clip, *skin, *wear, *background;
     string_list colors;
     double time, size[2], view[4];
-    bool loop, desktop_gl;
+    bool loop, highlights, desktop_gl;
     float color[4];
 } render_options;
 
@@ -30,6 +30,7 @@ static void read_options(int argc, char **argv, render_options *options) {
         {"--size", .value = "WxH", .help = "in pixels (512x512)", .numbers = options->size, .count = 2, .min = 1, .max = 16384},
         {"--view", .value = "X,Y,W,H", .help = "the lower left corner and the size, in the source's units (the clip's bounds)", .numbers = options->view, .count = 4, .min = -1e12, .max = 1e12},
         {"--background", .value = "RRGGBB", .help = "a colour (none: transparent)", .text = &options->background},
+        {"--highlights", .help = "3D: light by each material's metallic and roughness", .flag = &options->highlights},
         {"--desktop-gl", .help = "use GL 3.3 core in place of ES 3.0", .flag = &options->desktop_gl},
     };
     // clang-format on
@@ -71,7 +72,8 @@ static bool draw(const render_options *options, const host *h, vat_context *vat)
     fit_projection(options, &vat_get_clip_info(vat_get_asset(desc.model), desc.play.clip)->bounds,
                    view_projection);
     vat_crowd *crowd = vat_create_crowd(
-        vat, &(vat_crowd_desc){.outfits = options->wear || options->colors.count > 0});
+        vat, &(vat_crowd_desc){.outfits = options->wear || options->colors.count > 0,
+                               .highlights = options->highlights});
     vat_instance instance = vat_spawn(crowd, &desc);
     host_clear(h, options->color);
     return instance.id && dress_as_asked(crowd, instance, options->wear, &options->colors) &&

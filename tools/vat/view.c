@@ -16,7 +16,7 @@ enum {
 typedef struct viewer {
     run run;
     const char *folder, *clip, *skin;
-    bool paused, show_mesh, show_bounds, show_skeleton, scrubbing;
+    bool paused, show_mesh, show_bounds, show_skeleton, scrubbing, highlights;
     vat_model *model;
     vat_crowd *crowd;
     vat_instance instance;
@@ -277,9 +277,10 @@ static bool load(viewer *v, vat_context *vat) {
     if (v->fade_name && !find_clip_and_skin(v->folder, v->fade_name, v->skin, &target))
         return false;
     v->fade_clip = v->fade_name ? target.play.clip : -1;
-    v->crowd = vat_create_crowd(vat, NULL);
+    v->crowd = vat_create_crowd(vat, &(vat_crowd_desc){.highlights = v->highlights});
     v->instance = vat_spawn(v->crowd, &desc);
-    v->fade_crowd = vat_create_crowd(vat, &(vat_crowd_desc){.fades = true});
+    v->fade_crowd =
+        vat_create_crowd(vat, &(vat_crowd_desc){.fades = true, .highlights = v->highlights});
     v->fade_instance = vat_spawn(v->fade_crowd, &desc);
     if (!v->instance.id || !v->fade_instance.id)
         return false;
@@ -322,6 +323,8 @@ int run_view(int argc, char **argv) {
         {"--skeleton", .help = "show the bones", .flag = &v.show_skeleton},
         {"--mesh", .help = "show the mesh", .flag = &v.show_mesh},
         {"--bounds", .help = "show the clip's bounds", .flag = &v.show_bounds},
+        {"--highlights", .help = "3D: light by each material's metallic and roughness",
+         .flag = &v.highlights},
         RUN_OPTIONS(&v.run),
     };
     parse_options(&(command){"vat view", "Plays an asset, and loads it again whenever it is baked.",
