@@ -38,36 +38,43 @@ struct vat_fragment {
     float value;
     vec3 emissive;
     float metallic, roughness;
-    int model, part;
+    int model, part, level;
 };
+
+uniform uint u_level;
 
 vec4 vat_shade(vat_fragment f);
 #endif
 
 #if VAT_3D
 uniform vec3 u_light[3]; // its direction, its colour, the ambient
+uniform uint u_translucent;
 
 vec4 color_surface(mediump vec4 texel, out vec4 albedo, out vec3 normal) {
-    int flags = int(v_flags + 0.5);
     normal = v_normal * inversesqrt(max(dot(v_normal, v_normal), 1e-12));
 #if VAT_TWO_SIDED
-    bool faces_us = gl_FrontFacing == ((flags & SURFACE_MIRRORED) == 0);
-    if (!faces_us && (flags & SURFACE_DOUBLE_SIDED) == 0)
-        discard;
+    bool faces_us = gl_FrontFacing == (v_sides > 0.0);
     normal = faces_us ? normal : -normal;
+#endif
+#if VAT_FACE_TEST
+    if (!faces_us && abs(v_sides) < 1.5)
+        discard;
 #endif
 #if VAT_ALPHA_TEST
     if (texel.a * v_cutoff.y < v_cutoff.x)
         discard;
 #endif
-    float alpha = ((flags & SURFACE_TRANSLUCENT) == 0 ? 1.0 : texel.a) * v_light.a;
+    float alpha = abs(v_light.a) * (u_translucent == 0u ? 1.0 : texel.a);
     vec3 color = texel.rgb / max(texel.a, 1.0 / 255.0) * v_light.rgb;
     albedo = vec4(color, 1.0) * alpha;
     // Light adds up linearly, and the colour is sRGB.
     vec3 light = u_light[2] + u_light[1] * max(dot(normal, u_light[0]), 0.0);
-    if ((flags & SURFACE_UNLIT) == 0)
+    if (v_light.a > 0.0)
         color *= pow(max(light, 0.0), vec3(1.0 / 2.2));
-    return vec4(color + v_dark, 1.0) * alpha;
+#if VAT_DARK
+    color += v_dark;
+#endif
+    return vec4(color, 1.0) * alpha;
 }
 #else
 uniform float u_least_alpha;
@@ -135,7 +142,7 @@ void main() {
 #if VAT_SHADING
     color = vat_shade(vat_fragment(color, albedo, v_uv, v_world.xyz, normal, v_world.w, material.emissive,
                                    material.metallic, material.roughness, int(v_vat_model + 0.5),
-                                   int(v_vat_part + 1.5) - 1));
+                                   int(v_vat_part + 1.5) - 1, int(u_level)));
 #endif
 #if VAT_SRGB
     color = to_linear(color);

@@ -146,11 +146,15 @@ vec3 vat_reflect_light(vec3 base, vat_material m, vec3 normal, vec3 light[3]) {
 // Takes a premultiplied sRGB albedo, and gives such a colour.
 vec4 vat_light_material(vat_material m, vec4 albedo, vec3 normal, vec3 light[3]) {
     vec3 color = vat_decode_srgb(albedo.rgb / max(albedo.a, 1e-6));
-    if ((int(v_flags + 0.5) & SURFACE_UNLIT) == 0)
+    if (v_light.a > 0.0)
         color = vat_reflect_light(color, m, normal, light);
     color = vat_encode_srgb(color + m.emissive);
     // Past 1, a see-through surface would hide more than its alpha allows.
-    return vec4((albedo.a < 1.0 ? min(color, 1.0) : color) + v_dark, 1.0) * albedo.a;
+    color = albedo.a < 1.0 ? min(color, 1.0) : color;
+#if VAT_DARK
+    color += v_dark;
+#endif
+    return vec4(color, 1.0) * albedo.a;
 }
 #endif
 

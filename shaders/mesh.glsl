@@ -60,23 +60,23 @@ void pass_color(Instance it, Pose pose, uint surface) {
 #if CHOOSES_PAGE
     v_page = float(BITS(surface, SURFACE_PAGE));
 #endif
-    vec4 light = pose.color * it.tint * a_color;
-    float flags = dot(a_material.yzw, vec3(SURFACE_DOUBLE_SIDED, SURFACE_UNLIT, SURFACE_TRANSLUCENT));
     float mirrored = sign(it.scale.x) * sign(it.scale.y) * sign(it.scale.z);
-    v_normal = rotate(it.rotation, pose.normal * it.scale.yzx * it.scale.zxy * mirrored);
+    v_normal = rotate(it.rotation, pose.normal * it.scale.yzx * it.scale.zxy);
 #if VAT_ATTACHMENTS
     mat3 rows = mat3(it.parent_rows);
     mat3 turned = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    float parent_mirrored = sign(dot(rows[0], turned[0]));
-    v_normal = v_normal * turned * parent_mirrored;
-    mirrored *= parent_mirrored;
+    v_normal *= turned;
+    mirrored *= sign(dot(rows[0], turned[0]));
 #endif
-    v_flags = flags + (mirrored > 0.0 ? 0.0 : float(SURFACE_MIRRORED));
+    v_normal *= mirrored;
     v_normal *= inversesqrt(max(dot(v_normal, v_normal), 1e-36));
-    // The material's own alpha meets the cutoff, and only the rest makes it see-through.
-    v_light = vec4(light.rgb, pose.color.a * it.tint.a * (a_material.w > 0.0 ? a_color.a : 1.0));
+    v_light = pose.color * it.tint * vec4(a_color.rgb, a_material.w > 0.0 ? a_color.a : 1.0);
+    v_light.a *= 1.0 - 2.0 * a_material.z;
 #if VAT_ALPHA_TEST
     v_cutoff = vec2(a_material.x, a_color.a);
+#endif
+#if VAT_TWO_SIDED
+    v_sides = mirrored * (1.0 + a_material.y);
 #endif
 #if VAT_DARK
     v_dark = it.flash.rgb;
@@ -131,9 +131,7 @@ bool play_vertex(Instance it, Moment from, Moment to, uint part, uint copy, uint
     if (it.weight < 1.0)
         pose = fade_pose(pose, own, other, other_weight, part, id);
 #endif
-#if VAT_SKINNED && !VAT_PALETTES
-    pose = skin(pose, from, to, it.weight);
-#elif VAT_BONES_2D
+#if VAT_BONES_2D
     if ((keys.flags & TRACK_SKINNED) != 0u)
         pose = skin_in_clip(pose, it, own, id);
 #endif
@@ -152,7 +150,7 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     it.tint.rgb *= group_color(it, part);
 #endif
     Pose pose;
-#if VAT_FIXED_PARTS && VAT_PALETTES
+#if VAT_FIXED_PARTS
     pose = Pose(vec3(0.0), vec3(0.0), vec2(0.0), vec4(1.0), vec3(0.0));
 #else
 #if VAT_PALETTES && VAT_FADE
@@ -167,8 +165,12 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     if (!play_vertex(it, from, to, part, copy, id, pose))
         return;
 #endif
+    if (VAT_3D == 1 && pose.color.a * it.tint.a == 0.0)
+        return; // what cannot be seen must not write depth
 #if VAT_SKINNED && VAT_PALETTES
     pose = skin_by_palette(pose, it);
+#elif VAT_SKINNED
+    pose = skin(pose, from, to, it.weight);
 #endif
 
     vec3 world = to_world(it, pose.position);

@@ -9,7 +9,7 @@
 #define VAT_LIGHTS_MATERIAL (VAT_EMISSIVE || VAT_NORMAL_MAPS || VAT_HIGHLIGHTS)
 
 VARYING vec2 v_uv;
-VARYING mediump vec4 v_light; // premultiplied in 2D
+VARYING mediump vec4 v_light; // premultiplied in 2D; in 3D its alpha is negated for an unlit part
 #if VAT_BLEND_MODES
 VARYING vec2 v_effects; // page + (dark.r << 9), and dark.g + (dark.b << 8) + (blend mode << 16)
 const uint EFFECTS_BLEND = 0x30000u;
@@ -38,11 +38,12 @@ const uint MASK_ADDRESS = 0xFFFFu, MASK_MOVES = 0x10000u, MASK_INVERSE = 0x20000
 #endif
 #if VAT_3D
 VARYING vec3 v_normal;
-VARYING mediump float v_flags;
-const int SURFACE_DOUBLE_SIDED = 1, SURFACE_UNLIT = 2, SURFACE_TRANSLUCENT = 4, SURFACE_MIRRORED = 8;
+#if VAT_ALPHA_TEST
+VARYING mediump vec2 v_cutoff; // and the material's own alpha, which alone is held to it
 #endif
-#if VAT_3D && VAT_ALPHA_TEST
-VARYING mediump vec2 v_cutoff; // the cutoff, and the vertex's own alpha
+#if VAT_TWO_SIDED
+VARYING mediump float v_sides; // how many the part shows, negated if the instance is mirrored
+#endif
 #endif
 #if VAT_SHADING
 VARYING vec4 v_world; // and the host's value

@@ -385,7 +385,8 @@ typedef struct vat_crowd_desc {
     // a second; under half of it 15, and under a quarter 7.5.
     float auto_step_pixels;
 
-    bool lod;         // draw small 2D instances as flipbook quads
+    // Draw small 2D instances as flipbook quads, and 3D ones at their assets' levels of detail.
+    bool lod;
     float lod_pixels; // small means under this, along the clip's longer side; default 48, max 512
     size_t lod_bytes; // the most GPU memory for flipbooks; default 16 MiB, or 128 with `outfits`
 
@@ -395,8 +396,9 @@ typedef struct vat_crowd_desc {
     // f has: vec4 color (premultiplied), vec4 albedo (the same before the 3D light), vec2 uv,
     // vec3 position and vec3 normal (in the world), and float value (see vat_set_value()).
     // Of the material it has vec3 emissive (linear; `color` includes it), and float metallic and
-    // roughness. It has int model (see vat_get_model_number()) and int part (see vat_find_part()),
-    // which is -1 in a flipbook.
+    // roughness. It has int model (see vat_get_model_number()), int part (see vat_find_part()),
+    // which is -1 in a flipbook, and int level, the 3D level of detail, of which 0 is the full
+    // mesh.
     const char *shading;
     // Called in each draw with the program in use, to set the uniforms that `shading` declares.
     // Texture units from VAT_TEXTURE_UNITS up are the host's.
@@ -408,6 +410,11 @@ typedef struct vat_crowd_desc {
 
     // 3D: light by each material's metallic and roughness, as glTF does. Otherwise all are matte.
     bool highlights;
+    // With `lod`, a 3D instance takes the coarsest level that strays from the full mesh by no more
+    // than this many pixels; default 1.
+    float lod_error;
+    // `shading` never lowers the alpha, so that opaque 3D parts can be drawn with blending off.
+    bool opaque_shading;
 } vat_crowd_desc;
 
 #define VAT_TEXTURE_UNITS 13
@@ -458,7 +465,8 @@ VAT_API vat_result vat_set_light(vat_crowd *crowd, const vat_light *light);
 VAT_API vat_result vat_draw(vat_crowd *crowd, const float *view_projection);
 
 typedef struct vat_view_desc {
-    float detail; // for LOD, instances count as this many times their size on screen; default 1
+    float detail;     // for LOD, instances count as this many times their size on screen; default 1
+    int finest_level; // with `lod` in 3D, no instance takes a finer level, unless it has no other
 } vat_view_desc;
 
 // A view remembers which instances its camera last saw, and the detail of each. Every crowd has a

@@ -66,13 +66,19 @@ vat_view *vat_create_view(vat_crowd *crowd, const vat_view_desc *desc) {
                    "a view's detail must be finite and above 0, not %g", detail);
         return NULL;
     }
+    int finest_level = desc ? desc->finest_level : 0;
+    if (finest_level < 0) {
+        vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
+                   "a view's finest_level must not be negative, and is %d", finest_level);
+        return NULL;
+    }
     vat_view *view = vat_allocate(&crowd->environment->allocator, 1, sizeof *view);
     if (!view) {
         vat_report_memory(crowd->environment);
         return NULL;
     }
     vat_view *first = &vat_drawn(crowd)->default_view;
-    *view = (vat_view){vat_drawn(crowd), first->next, .plan.detail = detail};
+    *view = (vat_view){vat_drawn(crowd), first->next, {detail, finest_level}};
     first->next = view;
     return view;
 }
@@ -97,13 +103,26 @@ vat_result vat_compile_for(vat_drawn_crowd *crowd, uint32_t index, const vat_gpu
     return vat_submit(crowd->context);
 }
 
+static void tell_if_lod_is_idle(vat_drawn_crowd *drawn, const vat_asset *asset) {
+    bool is_idle = asset->kind.is_3d ? asset->info.level_count == 1
+                                     : !drawn->context->plan.capabilities.instancing;
+    if (!drawn->crowd.desc.lod || !is_idle || drawn->told_of_idle_lod)
+        return;
+    drawn->told_of_idle_lod = true;
+    vat_advise(drawn->crowd.environment, "`lod` does nothing for %s",
+               asset->kind.is_3d ? "a 3D model that has no levels of detail; `vat bake` makes them"
+                                 : "a 2D crowd without instancing");
+}
+
 vat_result vat_join_plan(vat_drawn_crowd *crowd, uint32_t index) {
     const vat_gpu_model *model = vat_loaded(crowd->crowd.models.entries.items[index].model)->gpu;
     vat_joining joining;
     vat_result result = model ? vat_compile_for(crowd, index, model, &joining) : VAT_OK;
-    if (model && !result)
-        vat_add_planned_model(&crowd->context->plan, &crowd->plan, &joining);
-    return result;
+    if (!model || result)
+        return result;
+    vat_add_planned_model(&crowd->context->plan, &crowd->plan, &joining);
+    tell_if_lod_is_idle(crowd, model->asset);
+    return VAT_OK;
 }
 
 // The model's index in the crowd, which it joins if need be; -1 after a report.

@@ -20,7 +20,7 @@ typedef struct vat_drawn_crowd {
     vat_view default_view; // the first of the list of its views
     vat_light light;
     vat_crowd_info info;
-    bool told_of_split;
+    bool told_of_split, told_of_idle_lod;
 } vat_drawn_crowd;
 
 static inline vat_drawn_crowd *vat_drawn(vat_crowd *crowd) {

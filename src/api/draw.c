@@ -44,7 +44,9 @@ static vat_camera camera_of(const vat_drawn_crowd *drawn, const float *view_proj
     bool needs_pixels = drawn->crowd.desc.lod || drawn->crowd.desc.auto_step_pixels > 0;
     if (needs_pixels && (viewport[0] <= 0 || viewport[1] <= 0))
         vat_read_viewport_size(drawn->context->renderer, viewport);
-    return vat_make_camera(view_projection, viewport);
+    vat_camera camera = vat_make_camera(view_projection, viewport);
+    camera.reversed_z = desc->reversed_z;
+    return camera;
 }
 
 // GL refuses dual-source blending into a target with more than one draw buffer.
@@ -62,6 +64,8 @@ static vat_draw_counts plan_frame(vat_drawn_crowd *drawn, const vat_camera *came
     vat_view_plan *view = desc->view ? &desc->view->plan : &drawn->default_view.plan;
     if (drawn->plan.groups.listed || desc->ranged)
         vat_settle_order(crowd->environment, &crowd->order, &crowd->instances);
+    if (desc->ranged)
+        vat_keep_view_in_order(view, crowd);
     context->commands.crowd_desc = &crowd->desc;
     vat_plan_crowd(context, &drawn->plan, crowd);
     vat_attachment_scene attached = vat_attachment_scene_of(&drawn->plan, crowd);

@@ -104,7 +104,8 @@ struct vat_asset {
     vat_wardrobe wardrobe;
 
     bool has_dark, has_dual_blend, has_clipping, has_skinned_tracks;
-    bool is_sprite; // 2D quads that take turns in one slot
+    bool has_faded_parts, has_absent_parts; // at some time, with an alpha under 1, or not there
+    bool is_sprite;                         // 2D quads that take turns in one slot
 };
 
 // The ID of a vertex of any level's submesh, counted from the submesh's first. For a level's own

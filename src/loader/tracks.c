@@ -103,6 +103,13 @@ static bool transforms_are_finite(const vat_asset *asset, uint32_t channel, cons
     return true;
 }
 
+static bool has_faded_color(const vat_asset *asset, const vat_track *track, uint32_t keys) {
+    for (uint32_t key = 0; key < keys; key++)
+        if (asset->words[track->color + key * vat_color_words(track->flags)] >> 24 != 0xFF)
+            return true;
+    return false;
+}
+
 static const char *prove_track(vat_loader *loader, uint32_t channel, const vat_track *track,
                                uint32_t frames, reach *found) {
     vat_asset *asset = loader->asset;
@@ -122,6 +129,8 @@ static const char *prove_track(vat_loader *loader, uint32_t channel, const vat_t
         return "its colours lie outside the data";
     asset->has_dark |= (track->flags & VAT_TRACK_DARK) != 0;
     asset->has_skinned_tracks |= is_part && track->flags & VAT_TRACK_SKINNED;
+    if (is_part && asset->kind.is_3d && !asset->has_faded_parts)
+        asset->has_faded_parts = has_faded_color(asset, track, color_keys);
     if (is_part)
         return NULL;
     if (found->ever_absent)
@@ -140,6 +149,8 @@ static bool afford_proof(vat_loader *loader) {
         for (uint32_t channel = 0; channel < asset->channel_count; channel++) {
             uint32_t flags = vat_tracks_of(asset, clip_skin)[channel].flags;
             if (flags & VAT_TRACK_STATE_VARIES)
+                frames += clip->info.frame_count;
+            if (asset->kind.is_3d && flags & VAT_TRACK_COLOR_VARIES)
                 frames += clip->info.frame_count;
             if (channel >= asset->part_count && flags & VAT_TRACK_VALUES_VARY)
                 frames += (double)clip->info.frame_count * vat_value_words(asset, channel, flags);
@@ -164,6 +175,7 @@ static bool prove_clip_skin(vat_loader *loader, uint32_t clip_skin, const uint32
         if (channel >= asset->part_count)
             continue;
         asset->has_clipping |= found.ever_masked;
+        asset->has_absent_parts |= found.ever_absent || !(track->flags & VAT_TRACK_SHOWN);
         int how = VAT_SHOWN | (track->flags & VAT_TRACK_DARK ? VAT_SHOWN_DARK : 0) |
                   (asset->parts[channel].blend >= VAT_BLEND_MULTIPLY ? VAT_SHOWN_DUAL_BLEND : 0) |
                   (found.ever_masked ? VAT_SHOWN_MASKED : 0);

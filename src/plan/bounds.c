@@ -4,8 +4,6 @@
 #include "base/simd.h"
 #include "playback/query.h"
 
-// A flipbook turns back into a mesh only at this much above the threshold.
-#define HYSTERESIS 1.15f
 // A fade widens the box, which must not make a flipbook a mesh for a moment.
 #define FADE_HYSTERESIS 2.0f
 
@@ -44,7 +42,7 @@ static void measure(const bounds_update *update, uint32_t slot) {
     bool has_flipbook = vat_can_show_flipbook(update->flipbooks, update->crowd, slot);
     bounds->size[lane] = has_flipbook ? vat_longest_side(&box) : INFINITY;
     bounds->held_size[lane] =
-        bounds->size[lane] * (state->fade ? 1 / FADE_HYSTERESIS : 1 / HYSTERESIS);
+        bounds->size[lane] * (state->fade ? 1 / FADE_HYSTERESIS : 1 / VAT_LOD_HYSTERESIS);
 }
 
 void vat_measure_bounds(vat_bounds *bounds, const vat_crowd *crowd, const vat_flipbooks *flipbooks,

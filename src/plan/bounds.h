@@ -4,6 +4,10 @@
 #define VAT_BOUNDS_H
 
 #include "flipbooks.h"
+#include "playback/query.h"
+
+// An instance goes back to a finer detail only at this much above the size at which it left it.
+#define VAT_LOD_HYSTERESIS 1.15f
 
 enum {
     VAT_LANES = 4,
@@ -30,5 +34,13 @@ bool vat_update_bounds(vat_bounds *bounds, const vat_crowd *crowd, const vat_fli
 // Works out one instance's, in room that vat_update_bounds() has made.
 void vat_measure_bounds(vat_bounds *bounds, const vat_crowd *crowd, const vat_flipbooks *flipbooks,
                         uint32_t slot);
+
+// The middle of an instance's box, in the world.
+static inline void vat_centre_of(const vat_bounds *bounds, const vat_crowd *crowd, uint32_t slot,
+                                 float centre[3]) {
+    vat_position_of(crowd, slot, centre);
+    for (int i = 0; i < 3; i++)
+        centre[i] += VAT_AT(bounds->by_four_slots, slot / VAT_LANES).centre[i][slot % VAT_LANES];
+}
 
 #endif

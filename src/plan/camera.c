@@ -15,17 +15,24 @@ vat_camera vat_make_camera(const float *view_projection, const int viewport[2]) 
 }
 
 bool vat_same_camera(const vat_camera *a, const vat_camera *b) {
-    bool same = a->pixels_per_unit == b->pixels_per_unit;
+    bool same = a->pixels_per_unit == b->pixels_per_unit && a->reversed_z == b->reversed_z;
     for (int i = 0; i < 16; i++)
         same &= a->view_projection[i] == b->view_projection[i];
     return same;
 }
 
 // GL's usual projection has a negative determinant; a mirror or a flipped y changes that.
-bool vat_camera_mirrors(const vat_camera *camera, bool reversed_z) {
+bool vat_camera_mirrors(const vat_camera *camera) {
     mat4 matrix;
     memcpy(matrix, camera->view_projection, sizeof matrix);
-    return (glm_mat4_det(matrix) > 0) != reversed_z;
+    return (glm_mat4_det(matrix) > 0) != camera->reversed_z;
+}
+
+float vat_depth_of(const vat_camera *camera, const float point[3]) {
+    const float *m = camera->view_projection;
+    float z = m[2] * point[0] + m[6] * point[1] + m[10] * point[2];
+    float w = m[3] * point[0] + m[7] * point[1] + m[11] * point[2];
+    return camera->reversed_z ? w - z : w + z;
 }
 
 // The determinant of the rows for x, y and w, without one column.

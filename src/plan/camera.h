@@ -7,6 +7,7 @@
 typedef struct vat_camera {
     float view_projection[16];
     float pixels_per_unit; // where w is 1
+    bool reversed_z;
 } vat_camera;
 
 // `viewport` is a width and a height in pixels.
@@ -15,7 +16,10 @@ vat_camera vat_make_camera(const float *view_projection, const int viewport[2]);
 bool vat_same_camera(const vat_camera *a, const vat_camera *b);
 
 // Whether the camera mirrors the world, which turns every triangle's winding round.
-bool vat_camera_mirrors(const vat_camera *camera, bool reversed_z);
+bool vat_camera_mirrors(const vat_camera *camera);
+
+// A number that grows with a point's distance along the line of sight, in any projection.
+float vat_depth_of(const vat_camera *camera, const float point[3]);
 
 // Where the camera is, with a w of 1; or if its rays are parallel, the unit direction towards it.
 void vat_find_eye(const vat_camera *camera, bool reversed_z, float eye[4]);

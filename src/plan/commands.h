@@ -60,11 +60,18 @@ typedef enum vat_primitive {
     VAT_LINES,
 } vat_primitive;
 
+typedef enum vat_culling {
+    VAT_CULL_NONE,
+    VAT_CULL_BACK,
+    VAT_CULL_FRONT,
+} vat_culling;
+
 typedef struct vat_raster_state {
     bool writes_color, blends;
     bool tests_depth, writes_depth, reversed_z;
     bool has_faces; // 3D: the two below matter
-    bool culls_back_faces, front_is_clockwise;
+    bool front_is_clockwise;
+    vat_culling culling;
 } vat_raster_state;
 
 enum {
@@ -84,7 +91,7 @@ typedef struct vat_draw_call {
     vat_primitive primitive;
     uint32_t first, count; // of indices or vertices
     uint32_t instances;    // 0: not instanced
-    const uint32_t *slots; // for VAT_SWITCH_SINGLY: one for each instance, in a draw of its own
+    const uint32_t *slots; // for VAT_SWITCH(SINGLY): one for each instance, in a draw of its own
 } vat_draw_call;
 
 static inline void vat_bind_unit(vat_draw_call *draw, int unit, vat_gpu_id texture) {

@@ -159,23 +159,29 @@ static void upload_animation(vat_context_plan *plan, const vat_gpu_model *model)
         sizeof(uint32_t) * model->words, asset->words, sizeof(uint32_t) * asset->word_count);
 }
 
+// A level that shares vertices with the full mesh writes the same again.
+static void encode_level(const vat_atlas *atlas, const vat_gpu_model *model, const vat_level *level,
+                         vat_gpu_vertex *vertices) {
+    for (uint32_t s = 0; s < model->asset->submesh_count; s++) {
+        const vat_submesh *submesh = &level->submeshes[s];
+        for (uint32_t i = 0; i < submesh->vertex_count; i++)
+            vertices[submesh->first_vertex + i] = vat_encode_vertex(atlas, model, submesh, i, NULL);
+    }
+}
+
 static void upload_vertices(vat_context_plan *plan, vat_gpu_model *model) {
     const vat_asset *asset = model->asset;
-    size_t count = (size_t)asset->info.vertex_count;
+    size_t count = asset->vertex_total;
     vat_gpu_vertex *vertices = vat_command_data(&plan->commands, count, sizeof *vertices);
-    for (uint32_t s = 0; vertices && s < asset->submesh_count; s++) {
-        const vat_submesh *submesh = &asset->submeshes[s];
-        for (uint32_t i = 0; i < asset->parts[submesh->part].vertex_count; i++)
-            vertices[submesh->first_vertex + i] =
-                vat_encode_vertex(&plan->atlas, model, submesh, i, NULL);
-    }
+    for (int level = 0; vertices && level < asset->info.level_count; level++)
+        encode_level(&plan->atlas, model, &asset->levels[level], vertices);
     vat_refill_buffer(&plan->commands, &model->vertices, VAT_VERTEX_BUFFER, vertices,
                       count * sizeof *vertices);
 }
 
 static void upload_vertices_3d(vat_commands *commands, vat_gpu_model *model) {
     const vat_asset *asset = model->asset;
-    size_t count = (size_t)asset->info.vertex_count;
+    size_t count = asset->vertex_total;
     vat_gpu_vertex_3d *vertices = vat_command_data(commands, count, sizeof *vertices);
     for (size_t i = 0; vertices && i < count; i++) {
         const vat_vertex_3d *from = &asset->vertices_3d[i];

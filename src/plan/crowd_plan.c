@@ -164,7 +164,8 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
     const vat_changes *changes = &crowd->changes;
     bool is_first = !plan->streams.uploaded;
     bool models_changed = !plan->knows_models || plan->layout_version != context->layout_version;
-    bool scene_changed = models_changed || changes->population;
+    bool scene_changed =
+        models_changed || changes->population || (changes->traits && vat_is_3d(crowd));
     if (models_changed)
         learn_models(context, plan, crowd);
     if (vat_has_flipbooks(context, crowd) && (models_changed || crowd->desc.outfits))

@@ -15,6 +15,7 @@ typedef struct vat_detail_rules {
     const vat_bounds *bounds; // NULL if the crowd neither culls nor has LOD
     vat_camera camera;
     float scale; // sizes on screen count this many times
+    int finest_level;
 } vat_detail_rules;
 
 // `details` has a vat_detail for each slot of the crowd's capacity. It holds the last result, on

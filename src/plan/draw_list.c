@@ -1,6 +1,7 @@
 #include "draw_list.h"
 
 #include "attachment_layout.h"
+#include "batches_3d.h"
 
 #define NO_GROUP UINT32_MAX
 
@@ -103,30 +104,6 @@ static bool add_batch(const building *b, vat_batch batch) {
     return added != NULL;
 }
 
-// In 3D the depth buffer keeps the order, so each model's instances are drawn together.
-static bool batch_by_group(const building *b) {
-    vat_draw_list *list = b->list;
-    uint32_t count = (uint32_t)list->slots.count, next[VAT_MAX_MODELS] = {0};
-    if (!VAT_RESERVE_SCRATCH(allocator_of(b), &list->spare, count))
-        return false;
-    for (uint32_t item = 0; item < count; item++)
-        next[group_of(b, item)]++;
-    for (uint32_t group = 0, first = 0; group < b->groups->groups.count; group++) {
-        uint32_t size = next[group];
-        if (!add_batch(b, (vat_batch){first, size, .group = group}))
-            return false;
-        next[group] = first;
-        first += size;
-    }
-    for (uint32_t item = 0; item < count; item++)
-        list->spare.items[next[group_of(b, item)]++] = list->places.items[item];
-    for (uint32_t item = 0; item < count; item++) {
-        list->places.items[item] = list->spare.items[item];
-        list->slots.items[item] = b->crowd->order.places.items[list->spare.items[item]];
-    }
-    return true;
-}
-
 // A batch goes on for as long as its meshes are of one group. Flipbooks go with any.
 static bool batch_in_order(const building *b) {
     vat_batch batch = {.group = NO_GROUP};
@@ -149,7 +126,7 @@ static bool cut_batches(const building *b) {
     uint32_t count = (uint32_t)b->list->slots.count;
     if (b->flipbook_count == count || b->groups->groups.count == 1)
         return add_batch(b, (vat_batch){0, count, b->flipbook_count});
-    return vat_is_3d(b->crowd) ? batch_by_group(b) : batch_in_order(b);
+    return batch_in_order(b);
 }
 
 static uint32_t leave_out_sprites(const building *b, uint32_t *items, uint32_t count) {
@@ -215,11 +192,14 @@ static bool cut_chunks(const building *b, vat_batch *batch) {
     return true;
 }
 
-bool vat_build_draw_list(vat_draw_list *list, const vat_crowd *crowd, const vat_groups *groups,
-                         const vat_meshes *meshes, const uint8_t *details) {
-    building b = {list, crowd, groups, meshes, details};
+bool vat_build_draw_list(vat_draw_list *list, const vat_list_source *source) {
+    building b = {list, source->crowd, source->groups, source->meshes, source->details};
     list->batches.count = list->chunks.count = 0;
-    if (!gather(&b) || !cut_batches(&b))
+    if (!gather(&b))
+        return false;
+    if (VAT_3D && vat_is_3d(b.crowd))
+        return vat_cut_batches_3d(list, source);
+    if (!cut_batches(&b))
         return false;
     for (size_t i = 0; i < list->batches.count; i++) {
         vat_batch *batch = &list->batches.items[i];
@@ -230,11 +210,12 @@ bool vat_build_draw_list(vat_draw_list *list, const vat_crowd *crowd, const vat_
 }
 
 void vat_release_draw_list(const vat_allocator *allocator, vat_draw_list *list) {
-    void *blocks[] = {list->slots.items,  list->places.items,  list->batches.items,
-                      list->chunks.items, list->details.items, list->blocks.items,
-                      list->spare.items};
+    void *blocks[] = {list->slots.items,  list->places.items,   list->batches.items,
+                      list->chunks.items, list->details.items,  list->blocks.items,
+                      list->spare.items,  list->items_3d.items, list->bins.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         vat_release(allocator, blocks[i]);
+    vat_release_sorter(allocator, &list->sorter);
     *list = (vat_draw_list){0};
 }
 
@@ -242,7 +223,8 @@ size_t vat_draw_list_bytes(const vat_draw_list *list) {
     return VAT_LIST_BYTES(list->slots) + VAT_LIST_BYTES(list->places) +
            VAT_LIST_BYTES(list->batches) + VAT_LIST_BYTES(list->chunks) +
            VAT_LIST_BYTES(list->details) + VAT_LIST_BYTES(list->blocks) +
-           VAT_LIST_BYTES(list->spare);
+           VAT_LIST_BYTES(list->spare) + VAT_LIST_BYTES(list->items_3d) +
+           VAT_LIST_BYTES(list->bins) + vat_sorter_bytes(&list->sorter);
 }
 
 // The first index from `low` to `high` at which a rising uint32_t, `stride` bytes from the one
@@ -282,7 +264,10 @@ vat_batch vat_clip_batch(const vat_draw_list *list, vat_batch batch, uint32_t fi
     uint32_t from = first_item_from(list, batch, first), to = first_item_from(list, batch, end);
     if (to - from == batch.count)
         return batch;
-    vat_batch part = {from, to - from, .group = batch.group, .geometry = batch.geometry};
+    vat_batch part = batch;
+    part.first = from;
+    part.count = to - from;
+    part.flipbook_count = part.chunk_count = 0;
     for (uint32_t item = from; batch.flipbook_count > 0 && item < to; item++)
         part.flipbook_count += is_flipbook(list, item);
     if (batch.chunk_count == 0 || part.count == 0)

@@ -5,14 +5,28 @@
 #include "detail.h"
 #include "meshes.h"
 
-// A stretch of the draw list that one draw can show. Its items are in the painter's order.
+// A stretch of the draw list that one draw can show. Its items are in the painter's order, unless
+// it is 3D and the list is not for ranges.
 typedef struct vat_batch {
     uint32_t first, count;
     uint32_t flipbook_count;
     uint32_t group;
     vat_geometry geometry;
     uint32_t first_chunk, chunk_count; // for VAT_GEOMETRY_CHUNKS
+    // The rest is for 3D.
+    bool has_mirrored, has_unmirrored, has_faded;
+    uint8_t level;          // whose triangles it draws
+    uint8_t coarsest_level; // that any of its instances has
+    bool translucent;       // it draws those triangles, of instances that an earlier batch has too
 } vat_batch;
+
+// What sets an instance's draw apart from others' in 3D.
+typedef struct vat_item_3d {
+    uint32_t place;
+    uint8_t model, level;
+    bool may_mirror : 1, may_keep_handedness : 1, is_faded : 1;
+    bool is_small : 1; // under `lod_pixels`
+} vat_item_3d;
 
 typedef struct vat_block_counts {
     uint32_t items, flipbooks;
@@ -27,11 +41,24 @@ typedef struct vat_draw_list {
     VAT_LIST(uint8_t) details;         // by place
     VAT_LIST(vat_block_counts) blocks; // for each block of places
     VAT_LIST(uint32_t) spare;          // items, while they are sorted or cut into chunks
+    VAT_LIST(vat_item_3d) items_3d;    // in the painter's order
+    VAT_LIST(uint32_t) bins;
+    vat_sorter sorter;
 } vat_draw_list;
 
-// `details` is by slot, and the crowd's order is settled. False when out of memory.
-bool vat_build_draw_list(vat_draw_list *list, const vat_crowd *crowd, const vat_groups *groups,
-                         const vat_meshes *meshes, const uint8_t *details);
+// What a list is built from.
+typedef struct vat_list_source {
+    const vat_crowd *crowd; // whose order is settled
+    const vat_groups *groups;
+    const vat_meshes *meshes;
+    const vat_detail_rules *rules;
+    const uint8_t *details; // by slot
+    uint8_t *levels;        // by slot, for LOD in 3D: the last result, which it replaces
+    bool for_ranges;        // ranges of places will be drawn from it
+} vat_list_source;
+
+// False when out of memory.
+bool vat_build_draw_list(vat_draw_list *list, const vat_list_source *source);
 void vat_release_draw_list(const vat_allocator *allocator, vat_draw_list *list);
 size_t vat_draw_list_bytes(const vat_draw_list *list);
 

@@ -1,12 +1,14 @@
 #include "draws.h"
 
+#include "levels.h"
+#include "passes_3d.h"
+
 typedef struct drawing {
     vat_context_plan *context;
     const vat_crowd_plan *plan;
     const vat_view_plan *view;
     const vat_draw_request *request;
     vat_draw_call common;
-    bool translucent; // the second round of a 3D crowd
 } drawing;
 
 static vat_raster_state raster_of(const drawing *d) {
@@ -18,8 +20,7 @@ static vat_raster_state raster_of(const drawing *d) {
                               .writes_depth = is_3d || desc->depth_only,
                               .reversed_z = desc->reversed_z,
                               .has_faces = is_3d,
-                              .front_is_clockwise =
-                                  is_3d && vat_camera_mirrors(&d->view->camera, desc->reversed_z)};
+                              .front_is_clockwise = is_3d && vat_camera_mirrors(&d->view->camera)};
 }
 
 static void fill_common(drawing *d) {
@@ -45,9 +46,9 @@ static vat_vertex_binding slots_from(const drawing *d, uint32_t item) {
 static void bind_instances(const drawing *d, vat_batch batch, vat_draw_call *draw,
                            vat_vertex_binding *binding) {
     const vat_crowd_data *data = &d->plan->data;
-    if (draw->variant & VAT_SWITCH_SINGLY)
+    if (draw->variant & VAT_SWITCH(SINGLY))
         draw->slots = d->view->list.slots.items + batch.first;
-    else if (draw->variant & VAT_SWITCH_LISTED)
+    else if (draw->variant & VAT_SWITCH(LISTED))
         *binding = slots_from(d, batch.first);
     for (vat_region stream = 0; !data->in_texture && stream < VAT_STREAM_COUNT; stream++)
         if (data->sizes[stream] > 0)
@@ -71,14 +72,10 @@ static void set_mesh(const drawing *d, const vat_group *group, vat_batch batch,
     draw->vertex_array = mesh->vertex_array;
     draw->indices = mesh->indices;
     draw->primitive = vat_index_bytes(model->asset) == 2 ? VAT_TRIANGLES_16 : VAT_TRIANGLES_32;
-    draw->first = d->translucent ? mesh->opaque_count : 0;
-    draw->count = (d->translucent ? mesh->index_count : mesh->opaque_count) - draw->first;
+    draw->count = mesh->sections.index_count;
     draw->instances = batch.count;
     draw->uniforms.model_tables = model->tables;
     draw->uniforms.atlas_layer = (float)model->pages->cell.layer;
-    draw->raster.culls_back_faces =
-        draw->raster.has_faces && !(draw->variant & VAT_SWITCH_TWO_SIDED);
-    draw->raster.writes_depth &= !d->translucent;
 }
 
 static void set_chunks(const drawing *d, vat_batch batch, vat_draw_call *draw) {
@@ -103,42 +100,82 @@ static void set_quads(const drawing *d, vat_batch batch, vat_draw_call *draw) {
     draw->instances = batch.count;
 }
 
-static void draw_batch(const drawing *d, vat_batch batch) {
-    const vat_crowd *crowd = d->request->crowd;
-    const vat_groups *groups = &d->plan->groups;
-    const vat_group *group =
-        batch.geometry == VAT_GEOMETRY_QUADS ? NULL : &groups->groups.items[batch.group];
-    unsigned effects = d->plan->meshes.effects;
-    vat_frame_needs needs = {.colors = effects & (VAT_SHOWN_DARK | VAT_SHOWN_DUAL_BLEND),
-                             .masks = effects & VAT_SHOWN_MASKED,
-                             .mirrored = crowd->instances.mirrored_count > 0 ||
-                                         vat_some_mount_mirrors(&crowd->mounts),
-                             .fading = crowd->fades.count > 0,
-                             .dual_source = d->request->dual_source};
+static void add_draw(const drawing *d, const vat_group *group, vat_batch batch,
+                     vat_draw_call *draw) {
+    if (draw->count == 0 || draw->instances == 0)
+        return;
+    if (draw->variant & VAT_SWITCH(FLIPBOOKS))
+        vat_bind_unit(draw, VAT_UNIT_SHEET, d->plan->sheet.texture);
+    if (group)
+        vat_bind_group(d->context, group, draw);
+    if (draw->variant & VAT_SWITCH(PALETTES))
+        vat_bind_palettes(d->context, &d->plan->palettes, d->view, &d->plan->groups, batch.first,
+                          draw);
+    vat_add_draw(&d->context->commands, draw);
+}
+
+static vat_draw_call start_draw(const drawing *d, const vat_group *group, vat_batch batch,
+                                vat_frame_needs needs) {
     vat_draw_call draw = d->common;
-    draw.variant =
-        vat_choose_variant(d->context, crowd, groups->listed, group, batch.geometry, needs);
+    needs.fading = d->request->crowd->fades.count > 0;
+    draw.variant = vat_choose_variant(d->context, d->request->crowd, d->plan->groups.listed, group,
+                                      batch.geometry, needs);
     if (!group)
         set_quads(d, batch, &draw);
     else if (batch.geometry == VAT_GEOMETRY_CHUNKS)
         set_chunks(d, batch, &draw);
     else
         set_mesh(d, group, batch, &draw);
-    if (draw.count == 0 || draw.instances == 0)
+    return draw;
+}
+
+static void draw_batch_2d(const drawing *d, vat_batch batch) {
+    const vat_group *group =
+        batch.geometry == VAT_GEOMETRY_QUADS ? NULL : &d->plan->groups.groups.items[batch.group];
+    unsigned effects = d->plan->meshes.effects;
+    vat_frame_needs needs = {.colors = effects & (VAT_SHOWN_DARK | VAT_SHOWN_DUAL_BLEND),
+                             .masks = effects & VAT_SHOWN_MASKED,
+                             .dual_source = d->request->dual_source};
+    vat_draw_call draw = start_draw(d, group, batch, needs);
+    add_draw(d, group, batch, &draw);
+}
+
+static void draw_batch_3d(const drawing *d, vat_batch batch) {
+    const vat_group *group = &d->plan->groups.groups.items[batch.group];
+    const vat_asset *asset = d->plan->groups.members.items[group->first_model].model->asset;
+    const vat_mesh *mesh = &d->plan->meshes.by_model.items[group->first_model];
+    if (batch.translucent && d->request->desc->depth_only)
         return;
-    if (draw.variant & VAT_SWITCH_FLIPBOOKS)
-        vat_bind_unit(&draw, VAT_UNIT_SHEET, d->plan->sheet.texture);
-    if (group)
-        vat_bind_group(d->context, group, &draw);
-    if (draw.variant & VAT_SWITCH_PALETTES)
-        vat_bind_palettes(d->context, &d->plan->palettes, d->view, groups, batch.first, &draw);
-    vat_add_draw(&d->context->commands, &draw);
+    vat_pass_3d passes[VAT_MAX_PASSES];
+    int count = vat_find_passes(d->request->crowd, asset, &mesh->sections, &batch, passes);
+    for (const vat_pass_3d *pass = passes; pass < passes + count; pass++) {
+        vat_frame_needs needs = {.discards = pass->discards};
+        for (int level = batch.level; level <= batch.coarsest_level; level++)
+            needs.spares_palettes |= vat_level_spares_palette(asset, level);
+        vat_draw_call draw = start_draw(d, group, batch, needs);
+        draw.first = pass->indices.first;
+        draw.count = pass->indices.count;
+        draw.uniforms.level = batch.level;
+        draw.uniforms.translucent = batch.translucent;
+        draw.raster.culling = pass->culling;
+        draw.raster.blends = pass->blends;
+        draw.raster.writes_depth = !batch.translucent;
+        add_draw(d, group, batch, &draw);
+    }
+}
+
+static void draw_batch(const drawing *d, vat_batch batch) {
+    (VAT_3D && vat_is_3d(d->request->crowd) ? draw_batch_3d : draw_batch_2d)(d, batch);
 }
 
 // A plain crowd's range is one stretch of its streams, with the gaps and the hidden inside it.
 static vat_draw_counts draw_plain(const drawing *d, uint32_t first, uint32_t end) {
     const vat_crowd *crowd = d->request->crowd;
-    vat_batch batch = {0, crowd->order.spawned_count};
+    vat_batch batch = {
+        0, crowd->order.spawned_count, .has_mirrored = crowd->instances.mirrored_count > 0,
+        .has_unmirrored =
+            crowd->instances.mirrored_count<crowd->instances.live,
+                                            .has_faded = crowd->instances.faded_count> 0};
     vat_draw_counts counts = {.drawn = crowd->instances.shown_count};
     if (end - first < crowd->instances.live) {
         const uint32_t *slots = crowd->order.places.items;
@@ -149,7 +186,11 @@ static vat_draw_counts draw_plain(const drawing *d, uint32_t first, uint32_t end
              crowd->instances.shown_count < crowd->instances.live && place < end; place++)
             counts.drawn -= !vat_has_bit(&crowd->instances.shown, slots[place]);
     }
-    if (counts.drawn > 0)
+    if (counts.drawn == 0)
+        return counts;
+    draw_batch(d, batch);
+    batch.translucent = true;
+    if (vat_is_3d(crowd))
         draw_batch(d, batch);
     return counts;
 }
@@ -166,7 +207,7 @@ static vat_draw_counts draw_listed(const drawing *d, uint32_t first, uint32_t en
         if (batch.count == 0)
             continue;
         counts.split |= in_order && counts.drawn > 0 && d->context->capabilities.instancing;
-        counts.drawn += batch.count;
+        counts.drawn += batch.translucent ? 0 : batch.count;
         counts.flipbooks += batch.flipbook_count;
         draw_batch(d, batch);
     }
@@ -189,9 +230,5 @@ vat_draw_counts vat_plan_draws(vat_context_plan *context, const vat_crowd_plan *
         return (vat_draw_counts){0};
     drawing d = {context, plan, view, request};
     fill_common(&d);
-    vat_draw_counts counts = (plan->groups.listed ? draw_listed : draw_plain)(&d, first, end);
-    d.translucent = true;
-    if (vat_is_3d(request->crowd) && !desc->depth_only)
-        (plan->groups.listed ? draw_listed : draw_plain)(&d, first, end);
-    return counts;
+    return (plan->groups.listed ? draw_listed : draw_plain)(&d, first, end);
 }

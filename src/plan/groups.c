@@ -2,7 +2,7 @@
 
 #include "materials.h"
 
-#define S(name) VAT_SWITCH_##name
+#define S(name) VAT_SWITCH(name)
 
 static void remove_member(vat_group *group, const vat_group_member *member) {
     for (uint32_t i = 0; i < member->model->texture_count; i++)
@@ -46,11 +46,11 @@ static void add_needs_of_3d(vat_group *group, const vat_asset *asset) {
     group->always |= asset->kind.is_skinned && has_fixed_parts(asset) ? S(FIXED_PARTS) : 0;
     group->always |= S(3D) | (asset->kind.is_skinned ? S(SKINNED) : 0);
     for (uint32_t i = 0; i < asset->part_count; i++) {
-        group->always |= asset->parts[i].cutoff > 0 ? S(ALPHA_TEST) : 0;
+        group->at_times |= asset->parts[i].cutoff > 0 ? S(ALPHA_TEST) : 0;
         group->always |= asset->parts[i].double_sided ? S(TWO_SIDED) : 0;
     }
-    // GL cannot cull the back faces of mirrored and unmirrored instances in one draw.
-    group->at_times |= S(TWO_SIDED);
+    group->at_times |= S(TWO_SIDED) | S(FACE_TEST);
+    group->has_levels = asset->info.level_count > 1;
 }
 
 // False if the group's draws have too few texture units for the model.
@@ -117,12 +117,12 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
     // Only a mesh has a variant without fades: that keeps the count of compilations down.
     bool fades = geometry == VAT_GEOMETRY_MESH ? needs.fading : crowd->desc.fades;
     // The palettes then hold all that a fade changes.
-    fades &= !group || !(group->always & S(FIXED_PARTS));
+    fades &= !group || needs.spares_palettes || !(group->always & S(FIXED_PARTS));
     vat_variant of_crowd = switches_of_crowd(context, crowd, listed) | (fades ? S(FADE) : 0);
     if (geometry == VAT_GEOMETRY_QUADS)
         return of_crowd | S(QUADS) | S(FLIPBOOKS);
-    vat_variant needed = (needs.mirrored ? S(TWO_SIDED) : 0) | (needs.masks ? S(MASKS) : 0) |
-                         (needs.dual_source ? S(DUAL_SOURCE) : 0);
+    vat_variant needed = (needs.discards ? S(TWO_SIDED) | S(FACE_TEST) | S(ALPHA_TEST) : 0) |
+                         (needs.masks ? S(MASKS) : 0) | (needs.dual_source ? S(DUAL_SOURCE) : 0);
     if (needs.colors || needs.masks || needs.dual_source)
         needed |= S(DARK) | S(BLEND_MODES);
     vat_variant of_group =
@@ -130,7 +130,8 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
     if (geometry == VAT_GEOMETRY_PAINTING)
         return of_group | S(CHUNKS) | (of_crowd & S(OUTFITS));
     bool in_one_layer = group->has_one_page && (of_group & (S(ATLAS) | S(PAGE_RULES))) == S(ATLAS);
-    of_group |= vat_group_may_have_palettes(group, fades) ? S(PALETTES) : 0;
+    of_group |=
+        vat_group_may_have_palettes(group, fades) && !needs.spares_palettes ? S(PALETTES) : 0;
     if (geometry == VAT_GEOMETRY_MESH)
         return of_crowd | of_group | (in_one_layer ? S(ONE_LAYER) : 0);
     return of_crowd | of_group | S(CHUNKS) | (vat_has_flipbooks(context, crowd) ? S(FLIPBOOKS) : 0);
@@ -155,11 +156,12 @@ static void compile(vat_context_plan *context, vat_variant variant) {
 static void compile_group(vat_context_plan *context, const vat_crowd *crowd, bool listed,
                           const vat_group *group) {
     bool has_flipbooks = vat_has_flipbooks(context, crowd);
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 32; i++) {
         vat_frame_needs needs = {.colors = i & 1,
                                  .dual_source = i & 2 && context->capabilities.dual_source,
                                  .masks = i & 4,
-                                 .mirrored = i & 1,
+                                 .discards = i & 1,
+                                 .spares_palettes = i & 16 && crowd->desc.lod && group->has_levels,
                                  .fading = i & 8 && crowd->desc.fades};
         if (!group->mixes)
             compile(context,

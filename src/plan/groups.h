@@ -20,7 +20,7 @@ typedef struct vat_group {
     uint32_t model_count;
     uint32_t first_model; // the only one, unless the group mixes
     bool mixes;           // it has had several models at a time, and is drawn in chunks
-    bool has_one_page;
+    bool has_one_page, has_levels;
     bool has_skeleton; // some model of it has
     vat_variant always;
     vat_variant at_times;  // for the frames that need them
@@ -65,7 +65,8 @@ typedef struct vat_frame_needs {
     bool colors;      // 2D: a dark tint, or multiply or screen
     bool dual_source; // for those two blend modes, where the GL and the target allow it
     bool masks;
-    bool mirrored; // 3D
+    bool discards;        // 3D: there are cutoffs, or back faces that GL cannot cull
+    bool spares_palettes; // 3D: the level has so few vertices that they pose themselves
     bool fading;
 } vat_frame_needs;
 
@@ -84,7 +85,7 @@ vat_variant vat_attaching_variant(const vat_context_plan *context, const vat_cro
                                   bool skinned);
 
 static inline bool vat_group_always_has_palettes(const vat_group *group) {
-    return group->always & (VAT_SWITCH_SKINNED | VAT_SWITCH_BONES_2D);
+    return group->always & (VAT_SWITCH(SKINNED) | VAT_SWITCH(BONES_2D));
 }
 
 static inline bool vat_group_may_have_palettes(const vat_group *group, bool fades) {

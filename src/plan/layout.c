@@ -7,14 +7,11 @@
 
 #include <stdio.h>
 
+// clang-format off
 #define LOCATIONS(X) \
-    X(POSITION)      \
-    X(UV)            \
-    X(PLAY)          \
-    X(XY)            \
-    X(Z)             \
-    X(APPEARANCE_0)  \
-    X(APPEARANCE_1) X(FADE_0) X(FADE_1) X(SURFACE) X(BIND_POSE) X(INFLUENCES) X(ITEM)
+    X(POSITION) X(UV) X(PLAY) X(XY) X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) \
+    X(SURFACE) X(BIND_POSE) X(INFLUENCES) X(ITEM)
+// clang-format on
 
 #define AS_ENUMERATOR(name) AT_##name,
 enum {
@@ -87,24 +84,16 @@ const vat_vertex_layout vat_vertex_layouts[] = {
     { "u_" #field, VAT_UNIFORM_##type, count, offsetof(vat_uniforms, field) }
 
 const vat_uniform vat_uniform_table[] = {
-    UNIFORM(view_projection, MAT4, 1),
-    UNIFORM(epoch_times, VEC2, 1),
-    UNIFORM(interpolate, FLOAT, 1),
-    UNIFORM(auto_step_size, FLOAT, 1),
-    UNIFORM(model_tables, UINT, 1),
-    UNIFORM(regions, UINT, VAT_REGION_COUNT),
-    UNIFORM(items, UINT, 2),
-    UNIFORM(slot, UINT, 1),
-    UNIFORM(layer, UINT, 2),
-    UNIFORM(job, UINT, 4),
-    UNIFORM(all_palettes, UINT, 2),
-    UNIFORM(atlas_layer, FLOAT, 1),
-    UNIFORM(least_alpha, FLOAT, 1),
-    UNIFORM(straight_alpha, UINT, 1),
-    UNIFORM(sheet, VEC2, 1),
-    UNIFORM(light, VEC3, 3),
-    UNIFORM(vat_eye, VEC4, 1),
-    UNIFORM(textures, INT, VAT_MAX_PAGE_TEXTURES),
+    UNIFORM(view_projection, MAT4, 1), UNIFORM(epoch_times, VEC2, 1),
+    UNIFORM(interpolate, FLOAT, 1),    UNIFORM(auto_step_size, FLOAT, 1),
+    UNIFORM(model_tables, UINT, 1),    UNIFORM(regions, UINT, VAT_REGION_COUNT),
+    UNIFORM(items, UINT, 2),           UNIFORM(slot, UINT, 1),
+    UNIFORM(layer, UINT, 2),           UNIFORM(job, UINT, 4),
+    UNIFORM(all_palettes, UINT, 2),    UNIFORM(level, UINT, 1),
+    UNIFORM(translucent, UINT, 1),     UNIFORM(atlas_layer, FLOAT, 1),
+    UNIFORM(least_alpha, FLOAT, 1),    UNIFORM(straight_alpha, UINT, 1),
+    UNIFORM(sheet, VEC2, 1),           UNIFORM(light, VEC3, 3),
+    UNIFORM(vat_eye, VEC4, 1),         UNIFORM(textures, INT, VAT_MAX_PAGE_TEXTURES),
 };
 
 const vat_sampler vat_sampler_table[] = {

@@ -330,6 +330,7 @@ typedef struct vat_uniforms {
     uint32_t layer[2];                  // that patches or palettes are drawn into, and its rows
     uint32_t job[4];                    // a vat_gpu_palette_job, without instancing
     uint32_t all_palettes[2];           // see palettes.glsl
+    uint32_t level, translucent;        // of the 3D triangles that are drawn
     float atlas_layer;
     float least_alpha;
     uint32_t straight_alpha; // a bit for each page texture that is not premultiplied
@@ -361,7 +362,7 @@ typedef struct vat_sampler {
 } vat_sampler;
 
 enum {
-    VAT_UNIFORM_COUNT = 18,
+    VAT_UNIFORM_COUNT = 20,
     VAT_SAMPLER_COUNT = 6,
 };
 

@@ -64,7 +64,7 @@ void vat_write_materials(const vat_gpu_model *model, void *texels) {
 vat_variant vat_material_switches(const vat_asset *asset, const vat_crowd_desc *desc) {
     const vat_asset_info *info = &asset->info;
     bool shows_metal = desc->highlights || desc->shading;
-    return (info->has_emissive ? VAT_SWITCH_EMISSIVE : 0) |
-           (info->has_normal_maps ? VAT_SWITCH_NORMAL_MAPS : 0) |
-           (info->has_metallic_roughness_maps && shows_metal ? VAT_SWITCH_METAL_MAPS : 0);
+    return (info->has_emissive ? VAT_SWITCH(EMISSIVE) : 0) |
+           (info->has_normal_maps ? VAT_SWITCH(NORMAL_MAPS) : 0) |
+           (info->has_metallic_roughness_maps && shows_metal ? VAT_SWITCH(METAL_MAPS) : 0);
 }

@@ -95,34 +95,16 @@ static bool find_shown(vat_meshes *meshes, const vat_crowd *crowd, uint32_t mode
     return changed;
 }
 
-static void append_indices(const vat_asset *asset, vat_mesh *mesh, bool translucent, void *out) {
-    bool narrow = vat_index_bytes(asset) == sizeof(uint16_t);
-    for (uint32_t i = 0; i < asset->submesh_count; i++) {
-        const vat_submesh *submesh = &asset->submeshes[i];
-        if (!mesh->shown[i] || asset->parts[submesh->part].translucent != translucent)
-            continue;
-        for (uint32_t corner = 0; corner < submesh->index_count; corner++) {
-            uint32_t vertex = submesh->first_vertex + asset->indices[submesh->first_index + corner];
-            if (narrow)
-                ((uint16_t *)out)[mesh->index_count++] = (uint16_t)vertex;
-            else
-                ((uint32_t *)out)[mesh->index_count++] = vertex;
-        }
-    }
-}
-
-static void upload_indices(vat_commands *commands, const vat_asset *asset, vat_mesh *mesh) {
-    void *indices =
-        vat_command_data(commands, 3 * (size_t)asset->info.triangle_count, vat_index_bytes(asset));
+static void upload_indices(vat_commands *commands, const vat_crowd *crowd, const vat_asset *asset,
+                           vat_mesh *mesh) {
+    void *indices = vat_command_data(commands, asset->index_total, vat_index_bytes(asset));
     if (!indices)
         return;
-    mesh->index_count = 0;
-    append_indices(asset, mesh, false, indices);
-    mesh->opaque_count = mesh->index_count;
-    append_indices(asset, mesh, true, indices);
+    vat_write_sections(asset, mesh->shown, crowd->desc.lod ? asset->info.level_count : 1,
+                       &mesh->sections, indices);
     vat_need_id(commands, &mesh->vertex_array);
     vat_refill_buffer(commands, &mesh->indices, VAT_INDEX_BUFFER, indices,
-                      mesh->index_count * vat_index_bytes(asset));
+                      mesh->sections.index_count * vat_index_bytes(asset));
 }
 
 // Returns the number of quads, and writes their corners unless `corners` is NULL.
@@ -165,7 +147,7 @@ static void upload_chunks(vat_context_plan *context, const vat_crowd_data *data,
 
 bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
                      const vat_crowd_data *data, const vat_crowd *crowd) {
-    bool chunks_changed = false;
+    bool lists_changed = false;
     meshes->effects = 0;
     for (size_t i = 0; i < meshes->by_model.count; i++) {
         const vat_group_member *member = &groups->members.items[i];
@@ -180,11 +162,12 @@ bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
         const vat_group *group = &groups->groups.items[member->group];
         uint32_t chunk_count = mesh->chunk_count;
         if (!group->mixes)
-            upload_indices(&context->commands, member->model->asset, mesh);
+            upload_indices(&context->commands, crowd, member->model->asset, mesh);
         if (has_chunks(context, crowd, group))
             upload_chunks(context, data, member, mesh);
-        chunks_changed |= mesh->chunk_count != chunk_count || crowd->instances.links.at_slots > 0;
+        lists_changed |= mesh->chunk_count != chunk_count || crowd->instances.links.at_slots > 0 ||
+                         vat_is_3d(crowd);
     }
     meshes->sent_sprite_frames = true;
-    return chunks_changed;
+    return lists_changed;
 }

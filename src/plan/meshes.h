@@ -5,14 +5,15 @@
 
 #include "crowd_data.h"
 #include "groups.h"
+#include "sections.h"
 #include "worn_parts.h"
 
 typedef struct vat_mesh {
     uint8_t *shown;  // by submesh: VAT_SHOWN flags
     uint8_t effects; // all of those together
-    // As an indexed mesh, unless its group mixes. A 3D model's translucent triangles come last.
+    // As an indexed mesh, unless its group mixes.
     vat_gpu_id vertex_array, indices;
-    uint32_t index_count, opaque_count;
+    vat_sections sections;
     // As chunks, if its group mixes or the crowd has flipbooks.
     uint32_t first_chunk, chunk_count;
     uint32_t *first_quads;  // by submesh, and then their end; with `attachments` or `outfits`
@@ -47,7 +48,7 @@ void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
                      const vat_crowd *crowd);
 void vat_forget_meshes(vat_commands *commands, vat_meshes *meshes);
 
-// Uploads those whose triangles have changed, and says whether lists of chunks are out of date.
+// Uploads those whose triangles have changed, and says whether that may change a draw list.
 bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
                      const vat_crowd_data *data, const vat_crowd *crowd);
 
@@ -63,10 +64,6 @@ static inline vat_chunk_range vat_chunks_of(const vat_meshes *meshes, const vat_
 // Whether an instance that is drawn as a mesh goes into a run. In a fade it may show two quads.
 static inline bool vat_joins_run(const vat_meshes *meshes, const vat_instance_state *state) {
     return meshes->by_model.items[state->model].sprite_frames && !state->fade;
-}
-
-static inline size_t vat_index_bytes(const vat_asset *asset) {
-    return asset->info.vertex_count <= UINT16_MAX ? 2 : 4; // WebGL2 restarts at index 65535
 }
 
 #endif

@@ -253,7 +253,7 @@ vat_gpu_vertex vat_encode_vertex(const vat_atlas *atlas, const vat_gpu_model *mo
     const float *uv = model->asset->uvs + 2 * ((size_t)submesh->first_vertex + index);
     uint32_t texture = texture_slots ? texture_slots[page->texture_index] : page->texture_index;
     vat_gpu_vertex vertex = {
-        .id = part->first_id + index,
+        .id = vat_vertex_id(model->asset, submesh, index),
         .surface = vat_to_bits(VAT_SURFACE_PART, submesh->part) |
                    vat_to_bits(VAT_SURFACE_COPY, submesh->copy) |
                    vat_to_bits(VAT_SURFACE_BLEND, part->blend) |

@@ -1,5 +1,7 @@
 #include "palette_jobs.h"
 
+#include "levels.h"
+
 typedef struct finder {
     vat_commands *commands;
     vat_palette_jobs *jobs;
@@ -49,6 +51,10 @@ static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *gr
     bool always = vat_group_always_has_palettes(group);
     if (!always && !(group->has_skeleton && crowd->fades.count > 0))
         return;
+    if (batch->translucent ||
+        (batch->level > 0 &&
+         vat_level_spares_palette(model_of(f, group->first_model)->asset, batch->level)))
+        return;
     // Room for every mesh, so that a frame in which more of them fade allocates nothing.
     f->commands->failed |= !VAT_RESERVE(&crowd->environment->allocator, &f->jobs->list,
                                         f->jobs->list.count + batch->count - batch->flipbook_count);
@@ -79,7 +85,7 @@ static void find_listed(finder *f) {
             if (batch->geometry == VAT_GEOMETRY_QUADS)
                 continue;
             const vat_group *group = &f->source->groups->groups.items[batch->group];
-            if (((group->always & VAT_SWITCH_SKINNED) != 0) == skinned)
+            if (((group->always & VAT_SWITCH(SKINNED)) != 0) == skinned)
                 find_in_batch(f, batch, group);
         }
         end_entries(f);

@@ -46,7 +46,7 @@ void vat_note_pose_changes(vat_palettes *palettes, const vat_palette_scene *scen
 void vat_plan_palettes(vat_context_plan *context, vat_palettes *palettes, vat_view_plan *view,
                        const vat_palette_scene *scene, bool draws);
 
-// For a draw with VAT_SWITCH_PALETTES. In a plain crowd it starts at element `first` of the
+// For a draw with VAT_SWITCH(PALETTES). In a plain crowd it starts at element `first` of the
 // streams.
 void vat_bind_palettes(const vat_context_plan *context, const vat_palettes *palettes,
                        const vat_view_plan *view, const vat_groups *groups, uint32_t first,

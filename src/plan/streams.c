@@ -103,7 +103,7 @@ static void encode_patches(void *argument, uint32_t first, uint32_t end) {
 
 static void upload_patches(upload *u, uint32_t count) {
     const size_t layer_bytes = (size_t)VAT_LAYER_ROWS * VAT_ROW_BYTES;
-    vat_draw_call draw = {.variant = VAT_SWITCH_PATCHES,
+    vat_draw_call draw = {.variant = VAT_SWITCH(PATCHES),
                           .raster.writes_color = true,
                           .vertex_array = vat_need_id(u->commands, &u->streams->patch_array),
                           .bindings = {{VAT_FORMAT_PATCH, VAT_STAGING_BUFFER}},

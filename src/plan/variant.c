@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-#define S(name) VAT_SWITCH_##name
+#define S(name) VAT_SWITCH(name)
 #define MATERIAL_SWITCHES (S(EMISSIVE) | S(NORMAL_MAPS) | S(METAL_MAPS) | S(HIGHLIGHTS))
 
 // A variant that has the switch must have all of `needs`, and none of `excludes`.
@@ -24,6 +24,7 @@ static const struct {
     {S(PALETTES), 0, S(QUADS)},
     {S(TWO_SIDED), S(3D), 0},
     {MATERIAL_SWITCHES, S(3D), 0},
+    {S(FACE_TEST), S(TWO_SIDED), 0},
     {S(PAGE_RULES), S(ATLAS), 0},
     {S(ONE_LAYER), S(ATLAS), S(PAGE_RULES) | S(CHUNKS)},
     {S(DUAL_SOURCE), S(BLEND_MODES), 0},

@@ -36,27 +36,25 @@
     X(DUAL_SOURCE)    /* it does so through a second output */ \
     X(MASKS)          /* clipping polygons discard it */ \
     X(ALPHA_TEST)     /* too little alpha discards it */ \
-    X(TWO_SIDED)      /* back faces reach it, and are discarded unless they are double-sided */ \
     X(EMISSIVE)       /* parts give off light */ \
     X(NORMAL_MAPS)    /* maps bend their normals */ \
     X(METAL_MAPS)     /* maps vary their metallic and roughness */ \
     X(HIGHLIGHTS)     /* the light goes by their metallic and roughness */ \
+    X(TWO_SIDED)      /* back faces reach it, and are lit from their own side */ \
+    X(FACE_TEST)      /* being the back of a single-sided part discards it */ \
     X(SRGB)           /* the target wants linear colours */ \
     X(SHADING)        /* the host gives vat_shade() */
 // clang-format on
 
 #define VAT_SWITCH_POSITION(name) VAT_POSITION_OF_##name,
-#define VAT_SWITCH_BIT(name) VAT_SWITCH_##name = 1 << VAT_POSITION_OF_##name,
 
 enum {
     VAT_SWITCHES(VAT_SWITCH_POSITION) VAT_SWITCH_COUNT
 };
 
-enum {
-    VAT_SWITCHES(VAT_SWITCH_BIT)
-};
-
 typedef uint64_t vat_variant;
+
+#define VAT_SWITCH(name) ((vat_variant)1 << VAT_POSITION_OF_##name)
 
 // Three more bits give the number of page textures that it chooses among: 0, 1, 2, 4 or 8.
 #define VAT_ONE_TEXTURE ((vat_variant)1 << VAT_SWITCH_COUNT)
@@ -80,7 +78,7 @@ typedef struct vat_shader_source {
     char preamble[12288];
 } vat_shader_source;
 
-// `shading` is the host's GLSL, for VAT_SWITCH_SHADING.
+// `shading` is the host's GLSL, for VAT_SWITCH(SHADING).
 void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
                              bool is_es, const char *shading);
 

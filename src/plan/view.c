@@ -13,14 +13,24 @@ static void upload_list(vat_commands *commands, vat_view_plan *view) {
 
 static bool build_list(vat_view_plan *view, const vat_scene *scene) {
     const vat_crowd *crowd = scene->crowd;
-    if (!VAT_RESERVE(&crowd->environment->allocator, &view->details, crowd->instances.capacity))
+    const vat_allocator *allocator = &crowd->environment->allocator;
+    bool has_levels = crowd->desc.lod && vat_is_3d(crowd);
+    if (!VAT_RESERVE(allocator, &view->details, crowd->instances.capacity) ||
+        !VAT_RESERVE(allocator, &view->levels, has_levels ? crowd->instances.capacity : 0))
         return false;
-    vat_choose_details(crowd, &(vat_detail_rules){scene->bounds, view->camera, view->detail},
-                       view->details.items);
-    return vat_build_draw_list(&view->list, crowd, scene->groups, scene->meshes,
-                               view->details.items) &&
+    vat_detail_rules rules = {scene->bounds, view->camera, view->detail, view->finest_level};
+    vat_choose_details(crowd, &rules, view->details.items);
+    return vat_build_draw_list(&view->list,
+                               &(vat_list_source){crowd, scene->groups, scene->meshes, &rules,
+                                                  view->details.items, view->levels.items,
+                                                  view->for_ranges}) &&
            (crowd->instances.links.at_slots == 0 ||
             vat_paint_at_slots(&view->list, crowd, scene->meshes, scene->stops));
+}
+
+void vat_keep_view_in_order(vat_view_plan *view, const vat_crowd *crowd) {
+    view->has_list &= view->for_ranges || !vat_is_3d(crowd);
+    view->for_ranges = true;
 }
 
 void vat_plan_view(vat_context_plan *context, vat_view_plan *view, const vat_scene *scene,
@@ -55,11 +65,12 @@ void vat_forget_view(vat_commands *commands, vat_view_plan *view) {
 void vat_release_view(vat_commands *commands, vat_view_plan *view) {
     vat_forget_view(commands, view);
     VAT_RELEASE_LIST(&commands->arena.allocator, &view->details);
+    VAT_RELEASE_LIST(&commands->arena.allocator, &view->levels);
 }
 
 size_t vat_view_cpu_bytes(const vat_view_plan *view) {
-    return VAT_LIST_BYTES(view->details) + VAT_LIST_BYTES(view->palette_jobs.list) +
-           vat_draw_list_bytes(&view->list);
+    return VAT_LIST_BYTES(view->details) + VAT_LIST_BYTES(view->levels) +
+           VAT_LIST_BYTES(view->palette_jobs.list) + vat_draw_list_bytes(&view->list);
 }
 
 size_t vat_view_gpu_bytes(const vat_view_plan *view) {

@@ -10,8 +10,10 @@
 // A zeroed one, given its `detail`, has seen nothing yet.
 typedef struct vat_view_plan {
     float detail;
+    int finest_level;
+    bool for_ranges; // a range of places has been drawn from it
     vat_camera camera;
-    VAT_LIST(uint8_t) details; // by slot
+    VAT_LIST(uint8_t) details, levels; // by slot
     vat_draw_list list;
     bool has_list;
     uint32_t scene_version, order_version; // that the list was built from
@@ -35,6 +37,9 @@ typedef struct vat_scene {
 // Takes the camera. In a listed crowd, builds and uploads the list if anything has changed it.
 void vat_plan_view(vat_context_plan *context, vat_view_plan *view, const vat_scene *scene,
                    vat_crowd_data *data, const vat_camera *camera);
+
+// Call this before planning a view for a ranged draw.
+void vat_keep_view_in_order(vat_view_plan *view, const vat_crowd *crowd);
 
 // Gives up the list and its GPU objects, and keeps the camera and the details.
 void vat_forget_view(vat_commands *commands, vat_view_plan *view);

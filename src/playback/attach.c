@@ -153,6 +153,25 @@ static vat_box carry_by_socket(const vat_mount *mount, bool fading, vat_box box)
     return box;
 }
 
+static float largest_scale(const vat_crowd *crowd, const vat_instance_state *state) {
+    return vat_max(vat_max(fabsf(state->scale[0]), fabsf(state->scale[1])),
+                   vat_is_3d(crowd) ? fabsf(state->scale[2]) : 0);
+}
+
+vat_world_scale vat_world_scale_of(const vat_crowd *crowd, uint32_t slot) {
+    const vat_links *links = &crowd->instances.links;
+    float largest = largest_scale(crowd, vat_state_of(crowd, slot));
+    bool mirrored = vat_is_mirrored(vat_state_of(crowd, slot)), varies = false;
+    while (vat_is_attached(links, slot) && !vat_mount_of(crowd, slot)->position_only) {
+        const vat_socket_reach *reach = &vat_mount_of(crowd, slot)->reach;
+        slot = vat_link_at(links, slot)->parent;
+        largest *= reach->mean_scale * largest_scale(crowd, vat_state_of(crowd, slot));
+        mirrored ^= vat_is_mirrored(vat_state_of(crowd, slot)) != crowd->desc.y_down;
+        varies |= reach->mirrors;
+    }
+    return (vat_world_scale){largest, mirrored || varies, !mirrored || varies};
+}
+
 vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float *scale) {
     const vat_links *links = &crowd->instances.links;
     vat_box unturned = {0}; // what lies below a mount that passes on only its position
@@ -177,9 +196,7 @@ vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float 
         if (vat_is_attached(links, slot))
             vat_position_of(crowd, slot, affine + 9);
         box = vat_transform_box(affine, &box);
-        float largest = vat_max(vat_max(fabsf(parent->scale[0]), fabsf(parent->scale[1])),
-                                vat_is_3d(crowd) ? fabsf(parent->scale[2]) : 0);
-        *scale *= is_scaled ? largest * mount->reach.mean_scale : 1;
+        *scale *= is_scaled ? largest_scale(crowd, parent) * mount->reach.mean_scale : 1;
     }
     return add_boxes(box, &unturned);
 }

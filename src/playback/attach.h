@@ -20,4 +20,12 @@ void vat_carry_attachments(vat_crowd *crowd, const vat_model *model, const vat_a
 // scale.
 vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float *scale);
 
+// An instance's scale in the world, with that of all that it hangs from.
+typedef struct vat_world_scale {
+    float largest;                        // along any axis, as a rule
+    bool may_mirror, may_keep_handedness; // both, if it depends on the moment
+} vat_world_scale;
+
+vat_world_scale vat_world_scale_of(const vat_crowd *crowd, uint32_t slot);
+
 #endif

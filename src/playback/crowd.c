@@ -13,6 +13,8 @@ static const char *find_fault(const vat_crowd_desc *desc) {
     if (!(fabs(desc->time) <= VAT_MAX_SECONDS) || !isfinite(desc->cull_padding) ||
         !isfinite(desc->auto_step_pixels))
         return "time must be within 1e12, and cull_padding and auto_step_pixels finite";
+    if (!(desc->lod_error >= 0) || isinf(desc->lod_error))
+        return "lod_error must be finite and not negative";
     return desc->lod_pixels >= 0 && desc->lod_pixels <= 512 ? NULL
                                                             : "lod_pixels must be from 0 to 512";
 }
@@ -55,6 +57,7 @@ vat_result vat_init_crowd(vat_crowd *crowd, vat_environment *environment,
                          .order = {.rule = desc->order, .y_down = desc->y_down}};
     vat_init_instances(&crowd->instances, serial);
     crowd->desc.lod_pixels = desc->lod_pixels > 0 ? desc->lod_pixels : 48;
+    crowd->desc.lod_error = desc->lod_error > 0 ? desc->lod_error : 1;
     crowd->desc.lod_bytes =
         desc->lod_bytes ? desc->lod_bytes : (size_t)(desc->outfits ? 128 : 16) << 20;
     crowd->desc.max_events = desc->max_events ? desc->max_events : 1 << 20;

@@ -48,7 +48,7 @@ uint32_t vat_claim_slot(vat_instances *instances) {
         instances->free_slot = VAT_AT(instances->states, slot).spawn_index;
         VAT_AT(instances->generations, slot)++;
     }
-    VAT_AT(instances->states, slot) = (vat_instance_state){0};
+    VAT_AT(instances->states, slot) = (vat_instance_state){.tint = UINT32_MAX};
     instances->live++;
     return slot;
 }
@@ -57,6 +57,7 @@ void vat_free_slot(vat_instances *instances, uint32_t slot) {
     vat_instance_state *state = &VAT_AT(instances->states, slot);
     vat_set_shown(instances, slot, false);
     instances->mirrored_count -= vat_is_mirrored(state);
+    instances->faded_count -= vat_is_faded(state);
     state->spawn_index = instances->free_slot;
     instances->free_slot = slot;
     VAT_AT(instances->generations, slot)++;

@@ -45,7 +45,7 @@ typedef struct vat_instances {
     VAT_COLUMN(float) sort_keys;
     VAT_COLUMN(uint64_t) users;
     vat_bitset shown; // alive, and not hidden
-    uint32_t shown_count, mirrored_count;
+    uint32_t shown_count, mirrored_count, faded_count;
     vat_dirty_set scratch; // of slots; empty between calls
     vat_links links;
 } vat_instances;
@@ -57,7 +57,7 @@ bool vat_reserve_instances(const vat_allocator *allocator, vat_instances *instan
 void vat_release_instances(const vat_allocator *allocator, vat_instances *instances);
 size_t vat_instances_bytes(const vat_instances *instances);
 
-// A slot with a zeroed state. There must be room.
+// A slot whose state is zeroed, but for a white tint. There must be room.
 uint32_t vat_claim_slot(vat_instances *instances);
 void vat_free_slot(vat_instances *instances, uint32_t slot);
 
@@ -82,6 +82,11 @@ static inline vat_instance vat_handle_of(const vat_instances *instances, uint32_
 
 static inline bool vat_is_mirrored(const vat_instance_state *state) {
     return (state->scale[0] < 0) ^ (state->scale[1] < 0) ^ (state->scale[2] < 0);
+}
+
+// Whether its tint lets what is behind it show through.
+static inline bool vat_is_faded(const vat_instance_state *state) {
+    return state->tint >> 24 != 0xFF;
 }
 
 #endif

@@ -207,10 +207,3 @@ void vat_drop_mounts(vat_mounts *mounts, const vat_model *model) {
         if (mounts->items[i].model == model)
             mounts->items[i] = (vat_mount){.socket = -1, .slot_part = -1};
 }
-
-bool vat_some_mount_mirrors(const vat_mounts *mounts) {
-    for (size_t i = 0; i < mounts->count; i++)
-        if (mounts->items[i].reach.mirrors)
-            return true;
-    return false;
-}

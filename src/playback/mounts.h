@@ -38,9 +38,6 @@ uint32_t vat_intern_mount(vat_mounts *mounts, vat_mount mount);
 void vat_carry_mounts(vat_mounts *mounts, const vat_model *model, const vat_asset *old);
 void vat_drop_mounts(vat_mounts *mounts, const vat_model *model);
 
-// Whether some socket in use ever turns what it holds inside out.
-bool vat_some_mount_mirrors(const vat_mounts *mounts);
-
 // Reports that the model has no such socket, and lists those that it has. `which` is a number, or a
 // name in quotes.
 vat_result vat_report_no_socket(const vat_model *model, const char *which);

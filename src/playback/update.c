@@ -15,11 +15,18 @@ enum {
     FOUND_NOT_FINITE = 4,
 };
 
+// How writing some elements changed the counts of the mirrored and the faded.
+typedef struct tally {
+    int mirrored, faded;
+    bool any; // even if they came to 0
+} tally;
+
 typedef struct bulk_update {
     vat_crowd *crowd;
     vat_update_desc desc;
     uint32_t range_size;
     uint8_t *findings; // by range
+    tally *tallies;    // by block
 } bulk_update;
 
 static inline size_t stride_of(vat_array array, size_t size) {
@@ -115,20 +122,19 @@ static void write_rotation(const vat_update_desc *desc, size_t i, vat_instance_s
                         state->rotation);
 }
 
-static void write_scale(vat_crowd *crowd, const vat_update_desc *desc, size_t i,
+static void write_scale(const vat_crowd *crowd, const vat_update_desc *desc, size_t i,
                         vat_instance_state *state) {
-    crowd->instances.mirrored_count -= vat_is_mirrored(state);
     read_element(desc->scales, i, state->scale, sizeof state->scale);
     state->scale[1] = crowd->desc.y_down ? -state->scale[1] : state->scale[1];
-    crowd->instances.mirrored_count += vat_is_mirrored(state);
 }
 
 static bool changes_appearance(const vat_update_desc *desc) {
     return desc->scales.data || desc->angles.data || desc->orientations.data || desc->tints.data;
 }
 
-static void write_appearance(vat_crowd *crowd, const vat_update_desc *desc, size_t i) {
+static void write_appearance(vat_crowd *crowd, const vat_update_desc *desc, size_t i, tally *sum) {
     vat_instance_state *state = vat_state_of(crowd, (uint32_t)handle_at(desc->instances, i).id);
+    int mirrored = -vat_is_mirrored(state), faded = -vat_is_faded(state);
     if (desc->scales.data)
         write_scale(crowd, desc, i, state);
     if (desc->angles.data || desc->orientations.data)
@@ -138,6 +144,9 @@ static void write_appearance(vat_crowd *crowd, const vat_update_desc *desc, size
         read_element(desc->tints, i, tint, sizeof tint);
         state->tint = vat_encode_color(tint, 4);
     }
+    mirrored += vat_is_mirrored(state);
+    faded += vat_is_faded(state);
+    *sum = (tally){sum->mirrored + mirrored, sum->faded + faded, sum->any || mirrored || faded};
 }
 
 static void write_range(void *argument, uint32_t first, uint32_t end) {
@@ -157,8 +166,32 @@ static void write_range(void *argument, uint32_t first, uint32_t end) {
         uint32_t slot = (uint32_t)handle_at(desc.instances, i).id;
         read_element(desc.sort_keys, i, &VAT_AT(instances.sort_keys, slot), sizeof(float));
     }
+    tally sum = {0};
     for (uint32_t i = first; changes_appearance(&desc) && i < end; i++)
-        write_appearance(update->crowd, &desc, i);
+        write_appearance(update->crowd, &desc, i, &sum);
+    update->tallies[first / VAT_BLOCK_SIZE] = sum;
+}
+
+static void add_tally(vat_crowd *crowd, tally sum) {
+    crowd->instances.mirrored_count += (uint32_t)sum.mirrored;
+    crowd->instances.faded_count += (uint32_t)sum.faded;
+    crowd->changes.traits |= sum.any;
+}
+
+static void write_in_turn(bulk_update update) {
+    tally sum;
+    update.tallies = &sum;
+    write_range(&update, 0, (uint32_t)update.desc.count);
+    add_tally(update.crowd, sum);
+}
+
+// No handle comes twice, so there are no more elements than instances.
+static void write_in_parallel(bulk_update update) {
+    tally tallies[MAX_BLOCKS] = {{0}};
+    update.tallies = tallies;
+    vat_for_blocks(update.crowd->environment, write_range, (uint32_t)update.desc.count, &update);
+    for (uint32_t block = 0; block < vat_block_count((size_t)update.desc.count); block++)
+        add_tally(update.crowd, tallies[block]);
 }
 
 static void note_change(vat_crowd *crowd, const vat_update_desc *desc, vat_change change) {
@@ -188,9 +221,9 @@ static bool repeats_a_handle(vat_crowd *crowd, const vat_update_desc *desc) {
     return repeats;
 }
 
-// Threads may not write one instance twice, nor the count of the mirrored.
+// Threads may not write one instance twice.
 static bool can_write_in_parallel(vat_crowd *crowd, const vat_update_desc *desc, unsigned found) {
-    return crowd->environment->parallel_for && desc->count > VAT_BLOCK_SIZE && !desc->scales.data &&
+    return crowd->environment->parallel_for && desc->count > VAT_BLOCK_SIZE &&
            !(found & FOUND_UNSORTED && repeats_a_handle(crowd, desc));
 }
 
@@ -216,9 +249,9 @@ vat_result vat_update(vat_crowd *crowd, const vat_update_desc *desc) {
     if (found & FOUND_NOT_FINITE)
         return check_finite(crowd, desc);
     if (can_write_in_parallel(crowd, desc, found))
-        vat_for_blocks(crowd->environment, write_range, count, &update);
+        write_in_parallel(update);
     else
-        write_range(&update, 0, count);
+        write_in_turn(update);
     note_changes(crowd, desc);
     return VAT_OK;
 }
@@ -284,6 +317,6 @@ void vat_write_spawn_values(vat_crowd *crowd, uint32_t slot, const vat_spawn_des
     update.desc.scales.data = scale;
     update.desc.tints.data =
         tint[0] == 0 && tint[1] == 0 && tint[2] == 0 && tint[3] == 0 ? white : tint;
-    write_range(&update, 0, 1);
+    write_in_turn(update);
     note_changes(crowd, &update.desc);
 }

@@ -19,7 +19,7 @@ static void set_raster_state(vat_gl_scope *scope, const vat_draw_call *draw) {
     vat_set_state(guard, GL_BLEND, state->blends);
     if (state->blends) {
         GLint kept =
-            draw->variant & VAT_SWITCH_DUAL_SOURCE ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA;
+            draw->variant & VAT_SWITCH(DUAL_SOURCE) ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA;
         vat_set_states(guard, GL_BLEND_EQUATION_RGB, (GLint[4]){GL_FUNC_ADD, GL_FUNC_ADD});
         vat_set_states(guard, GL_BLEND_SRC_RGB,
                        (GLint[4]){GL_ONE, kept, GL_ONE, GL_ONE_MINUS_SRC_ALPHA});
@@ -29,10 +29,11 @@ static void set_raster_state(vat_gl_scope *scope, const vat_draw_call *draw) {
         vat_set_state(guard, GL_DEPTH_FUNC, state->reversed_z ? GL_GEQUAL : GL_LEQUAL);
         vat_set_state(guard, GL_DEPTH_WRITEMASK, state->writes_depth);
     }
-    vat_set_state(guard, GL_CULL_FACE, state->culls_back_faces);
+    vat_set_state(guard, GL_CULL_FACE, state->culling != VAT_CULL_NONE);
     if (state->has_faces) {
         vat_set_state(guard, GL_FRONT_FACE, state->front_is_clockwise ? GL_CW : GL_CCW);
-        vat_set_state(guard, GL_CULL_FACE_MODE, GL_BACK);
+        vat_set_state(guard, GL_CULL_FACE_MODE,
+                      state->culling == VAT_CULL_FRONT ? GL_FRONT : GL_BACK);
     }
 }
 

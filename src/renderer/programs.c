@@ -7,7 +7,7 @@ enum {
 };
 
 static const char *shading_of(vat_variant variant, const char *shading) {
-    return variant & VAT_SWITCH_SHADING ? shading : "";
+    return variant & VAT_SWITCH(SHADING) ? shading : "";
 }
 
 const vat_program *vat_find_program(const vat_programs *programs, vat_variant variant,
@@ -98,8 +98,8 @@ static bool finish_programs(vat_gl_scope *scope, vat_programs *programs) {
          program = program->next)
         if (!finish_program(scope, program))
             explain_failure(scope->gl, program,
-                            program->variant & VAT_SWITCH_DUAL_SOURCE ? &dual_source_error
-                                                                      : &error);
+                            program->variant & VAT_SWITCH(DUAL_SOURCE) ? &dual_source_error
+                                                                       : &error);
     if (error.code)
         return !vat_report(scope->environment, error.code, "%s", error.message);
     if (dual_source_error.code)

@@ -61,7 +61,7 @@ TEST(a_still_crowd_is_one_command_with_its_instances_as_attributes) {
     assert_int_equal(count_commands(), 1);
     assert_int_equal(stand_in.staging_bytes, 0);
     assert_int_equal(call->instances, 100);
-    assert_false(call->variant & (VAT_SWITCH_LISTED | VAT_SWITCH_FADE | VAT_SWITCH_BLEND_MODES));
+    assert_false(call->variant & (VAT_SWITCH(LISTED) | VAT_SWITCH(FADE) | VAT_SWITCH(BLEND_MODES)));
     assert_near(call->uniforms.epoch_times[0], 5, 0);
 }
 
@@ -70,7 +70,7 @@ TEST(a_rare_effect_is_in_the_variant_only_while_its_clip_plays) {
     vat_instance instance = spawn(crowd, square(), 0, 10);
     for (int turn = 0; turn < 4; turn++) {
         vat_play(crowd, instance, &(vat_play_desc){.clip = turn % 2});
-        assert_int_equal(!!(draw(crowd, (vat_draw_desc){0})->variant & VAT_SWITCH_DARK), turn % 2);
+        assert_int_equal(!!(draw(crowd, (vat_draw_desc){0})->variant & VAT_SWITCH(DARK)), turn % 2);
     }
 }
 
@@ -82,7 +82,7 @@ TEST(the_geometry_follows_what_the_view_shows) {
     for (int i = 0; i < VAT_CHUNK_QUADS + 1; i++)
         spawn(crowd, model, 0, 10);
     const vat_draw_call *call = draw(crowd, (vat_draw_desc){0});
-    assert_true(call->variant & VAT_SWITCH_CHUNKS && call->variant & VAT_SWITCH_FLIPBOOKS);
+    assert_true(call->variant & VAT_SWITCH(CHUNKS) && call->variant & VAT_SWITCH(FLIPBOOKS));
     assert_int_equal(call->instances, 3); // the mesh's one chunk, and two runs
 
     call = draw(crowd, (vat_draw_desc){.ranged = true, .first = 5, .count = 10});
@@ -92,7 +92,7 @@ TEST(the_geometry_follows_what_the_view_shows) {
 
     vat_remove(crowd, first);
     call = draw(crowd, (vat_draw_desc){0});
-    assert_true(call->variant & VAT_SWITCH_QUADS);
+    assert_true(call->variant & VAT_SWITCH(QUADS));
     assert_int_equal(call->instances, VAT_CHUNK_QUADS + 1);
 }
 

@@ -15,6 +15,8 @@ foreach(name ${names})
   add_test(NAME renderer_${name}_gl33 COMMAND test_renderer_${name})
   set_tests_properties(renderer_${name}_gl33 PROPERTIES
     ENVIRONMENT "VAT_TEST_DESKTOP_GL=1;MESA_GL_VERSION_OVERRIDE=3.3")
+  # They draw little, so most of their time would go to llvmpipe's optimiser.
+  set_property(TEST renderer_${name} renderer_${name}_gl33 APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)
 endforeach()
 
 add_executable(vat-readback readback.c)

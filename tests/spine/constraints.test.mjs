@@ -15,7 +15,7 @@ async function sample(file) {
   const source = await loadSource(file, {}, assert.fail);
   const skeleton = createSkeleton(source, {});
   source.runtime.update(skeleton, 'none');
-  return draw(new Catalog(source, []), skeleton).parts.map(({ positions }) => [...positions]);
+  return draw(new Catalog(source).addSkins([]), skeleton).parts.map(({ positions }) => [...positions]);
 }
 
 /** The corners of a 2-unit square, in Spine's order, on a bone with that origin and those axes. */

@@ -194,10 +194,9 @@ for (const [fault, [spoil, pattern]] of Object.entries(SPOILERS)) {
   });
 }
 
-test('a project file, a skeleton without images and --mode bone get a sentence', () => {
+test('a project file and a skeleton without images get a sentence', () => {
   const project = beside(writeExport(), 'hero.spine');
   fs.writeFileSync(project, deflateRawSync('a project is compressed'));
   assertRefused(project, /hero.spine: .*project file; export JSON or binary/);
   assertRefused(writeExport({ slots: [] }), /hero.json: it has no images/);
-  assertRefused(writeExport(), /--mode bone is for glTF/, ['--mode', 'bone']);
 });
