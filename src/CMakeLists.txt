@@ -41,7 +41,7 @@ vat_add_library(vat ${shared_sources}
   playback/fades.c playback/held_poses.c playback/instances.c playback/interruption.c playback/model.c playback/model_table.c playback/order.c
   playback/pick.c playback/play.c playback/query.c playback/replace.c playback/schedule.c
   playback/spawn.c playback/timers.c playback/update.c
-  plan/batches_3d.c plan/levels.c plan/passes_3d.c plan/sections.c
+  plan/batches_3d.c plan/passes_3d.c plan/sections.c plan/traits.c
   plan/bounds.c plan/camera.c plan/commands.c plan/context_plan.c plan/crowd_data.c
   plan/crowd_plan.c plan/detail.c plan/draw_list.c plan/draws.c plan/encoding.c plan/flipbooks.c
   plan/groups.c plan/layout.c plan/meshes.c plan/packing.c plan/pages.c plan/painting.c

@@ -18,7 +18,7 @@
 
 // Every implementation has these:
 //
-//     vat_load4(p)                      four floats, at any alignment
+//     vat_load4(p), vat_store4(p, a)    four floats, at any alignment
 //     vat_load_pairs4(p, &even, &odd)   eight floats, dealt alternately
 //     vat_splat4(x)                     x four times
 //     vat_add4, vat_sub4, vat_mul4, vat_abs4
@@ -31,6 +31,7 @@
 typedef __m128 vat_float4;
 
 #define vat_load4 _mm_loadu_ps
+#define vat_store4 _mm_storeu_ps
 #define vat_splat4 _mm_set1_ps
 #define vat_add4 _mm_add_ps
 #define vat_sub4 _mm_sub_ps
@@ -51,6 +52,7 @@ static inline void vat_load_pairs4(const float *pairs, vat_float4 *even, vat_flo
 typedef float32x4_t vat_float4;
 
 #define vat_load4 vld1q_f32
+#define vat_store4 vst1q_f32
 #define vat_splat4 vdupq_n_f32
 #define vat_add4 vaddq_f32
 #define vat_sub4 vsubq_f32
@@ -76,6 +78,7 @@ static inline void vat_load_pairs4(const float *pairs, vat_float4 *even, vat_flo
 typedef v128_t vat_float4;
 
 #define vat_load4 wasm_v128_load
+#define vat_store4 wasm_v128_store
 #define vat_splat4 wasm_f32x4_splat
 #define vat_add4 wasm_f32x4_add
 #define vat_sub4 wasm_f32x4_sub
@@ -99,6 +102,13 @@ typedef struct vat_float4 {
 
 static inline vat_float4 vat_load4(const float *p) {
     return (vat_float4){p[0], p[1], p[2], p[3]};
+}
+
+static inline void vat_store4(float *p, vat_float4 a) {
+    p[0] = a.x;
+    p[1] = a.y;
+    p[2] = a.z;
+    p[3] = a.w;
 }
 
 static inline void vat_load_pairs4(const float *p, vat_float4 *even, vat_float4 *odd) {

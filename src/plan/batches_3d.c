@@ -2,7 +2,6 @@
 
 #include "base/geometry.h"
 #include "levels.h"
-#include "playback/attach.h"
 
 // Sorting by depth pays only for an instance that costs the GPU far more than the sort does the
 // CPU.
@@ -18,12 +17,21 @@ enum {
     ROUND_COUNT,
 };
 
+typedef struct model_facts {
+    const vat_asset *asset;
+    const vat_sections *sections;
+    float small_pixel; // an instance is small where a pixel covers more of the model's units
+    uint8_t finest_level;
+    bool has_levels, always_blends;
+} model_facts;
+
 typedef struct cutting {
     vat_draw_list *list;
     const vat_list_source *source;
     const vat_crowd *crowd;
     uint32_t count, model_count;
     uint32_t translucent_models;
+    model_facts models[VAT_MAX_MODELS];
 } cutting;
 
 // The bin of an item in one pass over the list, which sets the order of the pass's batches; or
@@ -36,42 +44,45 @@ static const vat_allocator *allocator_of(const cutting *c) {
     return &c->crowd->environment->allocator;
 }
 
-static const vat_asset *asset_of(const cutting *c, uint32_t model) {
-    return c->source->groups->members.items[model].model->asset;
-}
-
-static const vat_sections *sections_of(const cutting *c, uint32_t model) {
-    return &c->source->meshes->by_model.items[model].sections;
-}
-
-static bool has_levels(const cutting *c, uint32_t model) {
-    return c->crowd->desc.lod && asset_of(c, model)->info.level_count > 1;
-}
-
-static void choose_level(const cutting *c, uint32_t slot, float scale, vat_item_3d *item) {
-    const vat_asset *asset = asset_of(c, item->model);
-    const vat_detail_rules *rules = c->source->rules;
-    float pixel = vat_pixel_size_at(rules, c->crowd, slot) / vat_max(scale, 1e-20f);
-    uint8_t *level = &c->source->levels[slot];
-    *level = (uint8_t)vat_choose_level(asset, pixel * c->crowd->desc.lod_error, *level);
-    int last = asset->info.level_count - 1;
-    int finest = rules->finest_level < last ? rules->finest_level : last;
-    item->level = (uint8_t)(*level > finest ? *level : finest);
-    item->is_small = vat_longest_side(&asset->info.bounds) < pixel * c->crowd->desc.lod_pixels;
+static void learn_model(cutting *c, uint32_t index) {
+    const vat_gpu_model *model = c->source->groups->members.items[index].model;
+    if (!model)
+        return;
+    const vat_asset *asset = model->asset;
+    int last = asset->info.level_count - 1, finest = c->source->rules->finest_level;
+    c->models[index] =
+        (model_facts){asset,
+                      &c->source->meshes->by_model.items[index].sections,
+                      vat_longest_side(&asset->info.bounds) / c->crowd->desc.lod_pixels,
+                      (uint8_t)(finest < last ? finest : last),
+                      c->crowd->desc.lod && last > 0,
+                      vat_model_always_blends(c->crowd, asset)};
+    c->translucent_models += c->models[index].sections->has_translucent;
 }
 
 static void describe_block(void *argument, uint32_t first, uint32_t end) {
     const cutting *c = argument;
+    const vat_detail_rules rules = *c->source->rules;
+    const vat_trait_table table = *c->source->traits;
+    const uint32_t *slots = c->list->slots.items, *places = c->list->places.items;
+    vat_item_3d *items = c->list->items_3d.items;
+    uint8_t *levels = c->source->levels;
+    float pixel_at_unit_depth = 1 / vat_max(rules.camera.pixels_per_unit * rules.scale, 1e-20f);
+    float lod_error = c->crowd->desc.lod_error;
     for (uint32_t i = first; i < end; i++) {
-        uint32_t slot = c->list->slots.items[i];
-        const vat_instance_state *state = vat_state_of(c->crowd, slot);
-        vat_world_scale scale = vat_world_scale_of(c->crowd, slot);
-        vat_item_3d item = {c->list->places.items[i], state->model, .may_mirror = scale.may_mirror,
-                            .may_keep_handedness = scale.may_keep_handedness,
-                            .is_faded = vat_is_faded(state)};
-        if (has_levels(c, item.model))
-            choose_level(c, slot, scale.largest, &item);
-        c->list->items_3d.items[i] = item;
+        uint32_t slot = slots[i];
+        vat_traits traits = VAT_AT(table.by_slot, slot);
+        const model_facts *model = &c->models[traits.model];
+        vat_item_3d item = {places[i], traits.model, .traits = traits.flags};
+        if (model->has_levels) {
+            float pixel = pixel_at_unit_depth * rules.depths[slot] * traits.inverse_scale;
+            uint8_t level =
+                (uint8_t)vat_choose_level(model->asset, pixel * lod_error, levels[slot]);
+            levels[slot] = level;
+            item.level = level > model->finest_level ? level : model->finest_level;
+            item.is_small = pixel > model->small_pixel;
+        }
+        items[i] = item;
     }
 }
 
@@ -85,15 +96,17 @@ static uint32_t bin_in_round(const cutting *c, uint32_t round, uint32_t level, u
     return (round * VAT_MAX_LEVELS + rank) * c->model_count + model;
 }
 
+static bool blends(const model_facts *model, unsigned traits) {
+    return model->always_blends || traits & VAT_TRAIT_FADED;
+}
+
 static uint32_t opaque_bin(const cutting *c, vat_item_3d item) {
-    if (!has_levels(c, item.model))
-        return bin_in_round(c, ROUND_SOLID, 0, item.model);
-    bool blends = item.is_faded || vat_model_always_blends(c->crowd, asset_of(c, item.model));
-    return bin_in_round(c,
-                        blends            ? ROUND_BLENDED
-                        : item.may_mirror ? ROUND_MIRRORED
-                                          : ROUND_SOLID,
-                        item.level, item.model);
+    uint32_t round = ROUND_SOLID;
+    if (c->models[item.model].has_levels && item.traits & VAT_TRAIT_MIRRORED)
+        round = ROUND_MIRRORED;
+    if (c->models[item.model].has_levels && blends(&c->models[item.model], item.traits))
+        round = ROUND_BLENDED;
+    return bin_in_round(c, round, item.level, item.model);
 }
 
 // Each change of model along the painter's order costs a draw, which small instances do not earn.
@@ -103,11 +116,12 @@ static bool keeps_order_among_models(const cutting *c, vat_item_3d item) {
 
 // Two levels share a draw of the finer one's triangles, unless those are all that the model has.
 static uint8_t translucent_level(const cutting *c, vat_item_3d item) {
-    return (uint8_t)(item.level - (sections_of(c, item.model)->has_opaque ? item.level % 2 : 0));
+    return (uint8_t)(item.level -
+                     (c->models[item.model].sections->has_opaque ? item.level % 2 : 0));
 }
 
 static uint32_t translucent_bin(const cutting *c, vat_item_3d item) {
-    if (!sections_of(c, item.model)->has_translucent || keeps_order_among_models(c, item))
+    if (!c->models[item.model].sections->has_translucent || keeps_order_among_models(c, item))
         return NO_BIN;
     return bin_in_round(c, ROUND_BLENDED, translucent_level(c, item), item.model);
 }
@@ -123,9 +137,7 @@ static void put_in_batch(const cutting *c, vat_batch *batch, vat_item_3d item) {
     uint32_t index = batch->first + batch->count++;
     c->list->places.items[index] = item.place;
     c->list->slots.items[index] = c->crowd->order.places.items[item.place];
-    batch->has_mirrored |= item.may_mirror;
-    batch->has_unmirrored |= item.may_keep_handedness;
-    batch->has_faded |= item.is_faded;
+    batch->traits |= item.traits;
     batch->coarsest_level = item.level > batch->coarsest_level ? item.level : batch->coarsest_level;
 }
 
@@ -165,7 +177,7 @@ static bool batch_translucent_in_order(const cutting *c) {
     vat_batch *batch = NULL;
     for (uint32_t i = 0; i < c->count; i++) {
         vat_item_3d item = list->items_3d.items[i];
-        if (!sections_of(c, item.model)->has_translucent || !keeps_order_among_models(c, item))
+        if (!c->models[item.model].sections->has_translucent || !keeps_order_among_models(c, item))
             continue;
         vat_batch next = start_batch(c, item, true, (uint32_t)list->slots.count++);
         if (!batch || batch->group != next.group || batch->level != next.level) {
@@ -199,9 +211,10 @@ static uint32_t list_depths(const void *argument, uint32_t first, uint32_t end,
 }
 
 static bool is_worth_sorting(const cutting *c, const vat_batch *batch) {
-    const vat_asset *asset = asset_of(c, c->source->groups->groups.items[batch->group].first_model);
-    return batch->count > 1 && !batch->has_faded && !vat_model_always_blends(c->crowd, asset) &&
-           asset->levels[batch->level].info.triangle_count >= TRIANGLES_WORTH_SORTING;
+    const model_facts *model =
+        &c->models[c->source->groups->groups.items[batch->group].first_model];
+    return batch->count > 1 && !blends(model, batch->traits) &&
+           model->asset->levels[batch->level].info.triangle_count >= TRIANGLES_WORTH_SORTING;
 }
 
 // It needs a list that follows the camera anyway, and an order that the game has no use for.
@@ -232,7 +245,7 @@ bool vat_cut_batches_3d(vat_draw_list *list, const vat_list_source *source) {
                  (uint32_t)source->groups->members.count};
     size_t live = c.crowd->instances.live;
     for (uint32_t model = 0; model < c.model_count; model++)
-        c.translucent_models += sections_of(&c, model)->has_translucent;
+        learn_model(&c, model);
     if (!VAT_RESERVE_SCRATCH(allocator_of(&c), &list->items_3d, live) ||
         !VAT_RESERVE_SCRATCH(allocator_of(&c), &list->spare, live) ||
         !VAT_RESERVE_SCRATCH(allocator_of(&c), &list->bins, bin_count(&c)) ||

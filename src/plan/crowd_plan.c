@@ -27,6 +27,7 @@ void vat_forget_crowd_plan(vat_context_plan *context, vat_crowd_plan *plan) {
     vat_release_outfit_data(allocator, &plan->outfits);
     VAT_RELEASE_COLUMN(allocator, &plan->bounds.by_four_slots);
     VAT_RELEASE_COLUMN(allocator, &plan->attached_boxes);
+    VAT_RELEASE_COLUMN(allocator, &plan->traits.by_slot);
     plan->knows_models = false;
 }
 
@@ -164,8 +165,7 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
     const vat_changes *changes = &crowd->changes;
     bool is_first = !plan->streams.uploaded;
     bool models_changed = !plan->knows_models || plan->layout_version != context->layout_version;
-    bool scene_changed =
-        models_changed || changes->population || (changes->traits && vat_is_3d(crowd));
+    bool scene_changed = models_changed || changes->population;
     if (models_changed)
         learn_models(context, plan, crowd);
     if (vat_has_flipbooks(context, crowd) && (models_changed || crowd->desc.outfits))
@@ -185,6 +185,10 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
                          vat_any_dirty(&changes->slots[VAT_CHANGE_XY]) ||
                          vat_any_dirty(&changes->slots[VAT_CHANGE_Z]);
     }
+    if (plan->groups.listed && vat_is_3d(crowd) && !commands->failed) {
+        commands->failed = !vat_update_traits(&plan->traits, crowd, is_first || models_changed);
+        scene_changed |= plan->traits.changed;
+    }
     // A sprite that starts a fade must leave its run.
     scene_changed |= plan->meshes.has_sprite_frames && crowd->fades.count > 0 &&
                      vat_any_dirty(&changes->slots[VAT_CHANGE_PLAY]);
@@ -202,7 +206,8 @@ vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd) {
                        &plan->meshes,
                        measures(crowd) ? &plan->bounds : NULL,
                        plan->scene_version,
-                       &plan->attachments.stops};
+                       &plan->attachments.stops,
+                       &plan->traits};
 }
 
 vat_attachment_scene vat_attachment_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd) {
@@ -218,5 +223,5 @@ size_t vat_crowd_plan_bytes(const vat_crowd_plan *plan) {
     return vat_held_cells_bytes(&plan->palettes.held) + vat_streams_bytes(&plan->streams) +
            VAT_COLUMN_BYTES(plan->bounds.by_four_slots) + VAT_LIST_BYTES(plan->outfits.uploaded) +
            vat_worn_parts_bytes(&plan->meshes.worn) + VAT_LIST_BYTES(plan->meshes.lists) +
-           VAT_COLUMN_BYTES(plan->attached_boxes);
+           VAT_COLUMN_BYTES(plan->attached_boxes) + VAT_COLUMN_BYTES(plan->traits.by_slot);
 }

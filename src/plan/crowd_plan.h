@@ -20,6 +20,7 @@ typedef struct vat_crowd_plan {
     vat_sheet sheet;
     vat_outfit_data outfits;
     vat_bounds bounds;
+    vat_trait_table traits;
     vat_attachment_plan attachments;
     vat_attached_boxes attached_boxes;
     vat_palettes palettes;

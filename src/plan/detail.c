@@ -15,6 +15,7 @@ typedef struct choosing {
     const vat_crowd *crowd;
     const vat_bounds *bounds;
     uint8_t *details;
+    float *depths;
 } choosing;
 
 static void make_frustum(frustum *f, const float *matrix, float padding) {
@@ -69,6 +70,8 @@ static inline uint32_t choose_four(const choosing *c, uint32_t slot, unsigned sh
     for (int i = 0; i < 3; i++)
         centre[i] = vat_add4(centre[i], vat_load4(bounds->centre[i]));
     vat_float4 w = dot_plus(c->frustum.rows[3], centre, c->frustum.rows[3][3]);
+    if (c->depths)
+        vat_store4(c->depths + slot, w);
     if (c->crowd->desc.cull)
         shown &= find_in_view(&c->frustum, centre, bounds, w);
     vat_float4 threshold = vat_mul4(c->threshold, w);
@@ -93,7 +96,7 @@ static void choose_block(void *argument, uint32_t first, uint32_t end) {
 }
 
 void vat_choose_details(const vat_crowd *crowd, const vat_detail_rules *rules, uint8_t *details) {
-    choosing c = {.crowd = crowd, .bounds = rules->bounds};
+    choosing c = {.crowd = crowd, .bounds = rules->bounds, .depths = rules->depths};
     c.details = details;
     c.threshold =
         vat_splat4(crowd->desc.lod_pixels / (rules->camera.pixels_per_unit * rules->scale));

@@ -4,6 +4,7 @@
 
 #include "detail.h"
 #include "meshes.h"
+#include "traits.h"
 
 // A stretch of the draw list that one draw can show. Its items are in the painter's order, unless
 // it is 3D and the list is not for ranges.
@@ -14,18 +15,17 @@ typedef struct vat_batch {
     vat_geometry geometry;
     uint32_t first_chunk, chunk_count; // for VAT_GEOMETRY_CHUNKS
     // The rest is for 3D.
-    bool has_mirrored, has_unmirrored, has_faded;
+    uint8_t traits;         // the VAT_TRAIT flags of all its instances together
     uint8_t level;          // whose triangles it draws
     uint8_t coarsest_level; // that any of its instances has
     bool translucent;       // it draws those triangles, of instances that an earlier batch has too
 } vat_batch;
 
-// What sets an instance's draw apart from others' in 3D.
+// A 3D instance, as one view sees it.
 typedef struct vat_item_3d {
     uint32_t place;
-    uint8_t model, level;
-    bool may_mirror : 1, may_keep_handedness : 1, is_faded : 1;
-    bool is_small : 1; // under `lod_pixels`
+    uint8_t model, level, traits;
+    bool is_small; // under `lod_pixels`
 } vat_item_3d;
 
 typedef struct vat_block_counts {
@@ -51,6 +51,7 @@ typedef struct vat_list_source {
     const vat_crowd *crowd; // whose order is settled
     const vat_groups *groups;
     const vat_meshes *meshes;
+    const vat_trait_table *traits; // in 3D
     const vat_detail_rules *rules;
     const uint8_t *details; // by slot
     uint8_t *levels;        // by slot, for LOD in 3D: the last result, which it replaces

@@ -171,11 +171,7 @@ static void draw_batch(const drawing *d, vat_batch batch) {
 // A plain crowd's range is one stretch of its streams, with the gaps and the hidden inside it.
 static vat_draw_counts draw_plain(const drawing *d, uint32_t first, uint32_t end) {
     const vat_crowd *crowd = d->request->crowd;
-    vat_batch batch = {
-        0, crowd->order.spawned_count, .has_mirrored = crowd->instances.mirrored_count > 0,
-        .has_unmirrored =
-            crowd->instances.mirrored_count<crowd->instances.live,
-                                            .has_faded = crowd->instances.faded_count> 0};
+    vat_batch batch = {0, crowd->order.spawned_count, .traits = vat_traits_of_all(crowd)};
     vat_draw_counts counts = {.drawn = crowd->instances.shown_count};
     if (end - first < crowd->instances.live) {
         const uint32_t *slots = crowd->order.places.items;

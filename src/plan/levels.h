@@ -1,19 +1,34 @@
-// LOD in 3D: the level at which one camera sees an instance.
+// The rules of LOD in 3D.
 #ifndef VAT_LEVELS_H
 #define VAT_LEVELS_H
 
-#include "detail.h"
+#include "bounds.h"
+#include "skeleton_tables.h"
 
-// The world's units that one pixel covers at an instance, as far as LOD counts them. It is 0 for
-// one that is level with the camera or behind it. The rules must have bounds.
-float vat_pixel_size_at(const vat_detail_rules *rules, const vat_crowd *crowd, uint32_t slot);
+// Filling one bone of a palette takes about as long as it then saves on this many of a vertex's
+// influences, as measured on an H200.
+enum {
+    VAT_INFLUENCES_PER_BONE = 60,
+};
 
 // The coarsest level whose error is at most `allowed`, in the model's units. An instance keeps
 // its `previous` level until that errs by a little more, so nothing flickers at a threshold.
-int vat_choose_level(const vat_asset *asset, float allowed, int previous);
+static inline int vat_choose_level(const vat_asset *asset, float allowed, int previous) {
+    int last = asset->info.level_count - 1, level = previous < last ? previous : last;
+    while (level > 0 && !(asset->levels[level].info.error <= VAT_LOD_HYSTERESIS * allowed))
+        level--;
+    while (level < last && asset->levels[level + 1].info.error <= allowed)
+        level++;
+    return level;
+}
 
 // Whether a level has so few vertices that they cost less to pose one by one, from the data that
 // all instances share, than a palette would.
-bool vat_level_spares_palette(const vat_asset *asset, int level);
+static inline bool vat_level_spares_palette(const vat_asset *asset, int level) {
+    const vat_level_info *info = &asset->levels[level].info;
+    int64_t influences = asset->kind.is_skinned ? info->influence_count : 1;
+    return level > 0 && info->vertex_count * influences <=
+                            (int64_t)VAT_INFLUENCES_PER_BONE * vat_palette_bones(asset);
+}
 
 #endif

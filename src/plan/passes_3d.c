@@ -10,12 +10,13 @@ enum {
 // GL cannot cull the back faces of mirrored and unmirrored instances in one draw, nor those of
 // only some triangles.
 static vat_pass_3d make_pass(const vat_batch *batch, vat_index_range indices, bool blends) {
-    bool culls =
-        !(indices.has & VAT_HAS_DOUBLE_SIDED) && !(batch->has_mirrored && batch->has_unmirrored);
+    bool mirrored = batch->traits & VAT_TRAIT_MIRRORED;
+    bool culls = !(indices.has & VAT_HAS_DOUBLE_SIDED) &&
+                 !(mirrored && batch->traits & VAT_TRAIT_UNMIRRORED);
     return (vat_pass_3d){indices,
-                         !culls                ? VAT_CULL_NONE
-                         : batch->has_mirrored ? VAT_CULL_FRONT
-                                               : VAT_CULL_BACK,
+                         !culls     ? VAT_CULL_NONE
+                         : mirrored ? VAT_CULL_FRONT
+                                    : VAT_CULL_BACK,
                          .discards = indices.has & VAT_HAS_CUTOFF ||
                                      (!culls && indices.has & VAT_HAS_SINGLE_SIDED),
                          .blends = blends};
@@ -25,7 +26,7 @@ int vat_find_passes(const vat_crowd *crowd, const vat_asset *asset, const vat_se
                     const vat_batch *batch, vat_pass_3d passes[VAT_MAX_PASSES]) {
     const vat_index_range *ranges = sections->by_level[batch->level];
     vat_index_range plain = ranges[VAT_SECTION_PLAIN], odd = ranges[VAT_SECTION_ODD];
-    bool blends = batch->has_faded || vat_model_always_blends(crowd, asset);
+    bool blends = batch->traits & VAT_TRAIT_FADED || vat_model_always_blends(crowd, asset);
     if (batch->translucent) {
         passes[0] = make_pass(batch, ranges[VAT_SECTION_TRANSLUCENT], true);
         return 1;

@@ -14,16 +14,18 @@ static void upload_list(vat_commands *commands, vat_view_plan *view) {
 static bool build_list(vat_view_plan *view, const vat_scene *scene) {
     const vat_crowd *crowd = scene->crowd;
     const vat_allocator *allocator = &crowd->environment->allocator;
-    bool has_levels = crowd->desc.lod && vat_is_3d(crowd);
+    size_t with_levels = crowd->desc.lod && vat_is_3d(crowd) ? crowd->instances.capacity : 0;
     if (!VAT_RESERVE(allocator, &view->details, crowd->instances.capacity) ||
-        !VAT_RESERVE(allocator, &view->levels, has_levels ? crowd->instances.capacity : 0))
+        !VAT_RESERVE(allocator, &view->levels, with_levels) ||
+        !VAT_RESERVE_SCRATCH(allocator, &view->depths, with_levels))
         return false;
-    vat_detail_rules rules = {scene->bounds, view->camera, view->detail, view->finest_level};
+    vat_detail_rules rules = {scene->bounds, view->camera, view->detail, view->finest_level,
+                              view->depths.items};
     vat_choose_details(crowd, &rules, view->details.items);
     return vat_build_draw_list(&view->list,
-                               &(vat_list_source){crowd, scene->groups, scene->meshes, &rules,
-                                                  view->details.items, view->levels.items,
-                                                  view->for_ranges}) &&
+                               &(vat_list_source){crowd, scene->groups, scene->meshes,
+                                                  scene->traits, &rules, view->details.items,
+                                                  view->levels.items, view->for_ranges}) &&
            (crowd->instances.links.at_slots == 0 ||
             vat_paint_at_slots(&view->list, crowd, scene->meshes, scene->stops));
 }
@@ -66,11 +68,13 @@ void vat_release_view(vat_commands *commands, vat_view_plan *view) {
     vat_forget_view(commands, view);
     VAT_RELEASE_LIST(&commands->arena.allocator, &view->details);
     VAT_RELEASE_LIST(&commands->arena.allocator, &view->levels);
+    VAT_RELEASE_LIST(&commands->arena.allocator, &view->depths);
 }
 
 size_t vat_view_cpu_bytes(const vat_view_plan *view) {
     return VAT_LIST_BYTES(view->details) + VAT_LIST_BYTES(view->levels) +
-           VAT_LIST_BYTES(view->palette_jobs.list) + vat_draw_list_bytes(&view->list);
+           VAT_LIST_BYTES(view->depths) + VAT_LIST_BYTES(view->palette_jobs.list) +
+           vat_draw_list_bytes(&view->list);
 }
 
 size_t vat_view_gpu_bytes(const vat_view_plan *view) {

@@ -14,6 +14,7 @@ typedef struct vat_view_plan {
     bool for_ranges; // a range of places has been drawn from it
     vat_camera camera;
     VAT_LIST(uint8_t) details, levels; // by slot
+    VAT_LIST(float) depths;            // likewise
     vat_draw_list list;
     bool has_list;
     uint32_t scene_version, order_version; // that the list was built from
@@ -32,6 +33,7 @@ typedef struct vat_scene {
     const vat_bounds *bounds; // NULL if the crowd neither culls nor has LOD
     uint32_t version;         // changes whenever something but the order would change a list
     const vat_slot_stops *stops;
+    const vat_trait_table *traits;
 } vat_scene;
 
 // Takes the camera. In a listed crowd, builds and uploads the list if anything has changed it.

@@ -26,5 +26,5 @@ void vat_clear_changes(vat_changes *changes) {
     vat_clear_dirty(&changes->spawn_indices);
     vat_clear_dirty(&changes->outfits);
     vat_clear_dirty(&changes->piece_sets);
-    changes->bounds = changes->population = changes->traits = changes->clip_skins = false;
+    changes->bounds = changes->population = changes->clip_skins = false;
 }

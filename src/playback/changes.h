@@ -22,7 +22,6 @@ typedef struct vat_changes {
     vat_dirty_set piece_sets;    // by number: those that were made or given up
     bool bounds;     // some change of play or appearance may change the room that it takes up
     bool population; // an instance came, went, changed its model or pieces, or was hidden or shown
-    bool traits;     // an instance became mirrored or faded, or stopped being so
     bool clip_skins; // a clip_skin came into play, or went out of it
 } vat_changes;
 

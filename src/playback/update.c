@@ -18,7 +18,6 @@ enum {
 // How writing some elements changed the counts of the mirrored and the faded.
 typedef struct tally {
     int mirrored, faded;
-    bool any; // even if they came to 0
 } tally;
 
 typedef struct bulk_update {
@@ -134,7 +133,8 @@ static bool changes_appearance(const vat_update_desc *desc) {
 
 static void write_appearance(vat_crowd *crowd, const vat_update_desc *desc, size_t i, tally *sum) {
     vat_instance_state *state = vat_state_of(crowd, (uint32_t)handle_at(desc->instances, i).id);
-    int mirrored = -vat_is_mirrored(state), faded = -vat_is_faded(state);
+    sum->mirrored -= vat_is_mirrored(state);
+    sum->faded -= vat_is_faded(state);
     if (desc->scales.data)
         write_scale(crowd, desc, i, state);
     if (desc->angles.data || desc->orientations.data)
@@ -144,9 +144,8 @@ static void write_appearance(vat_crowd *crowd, const vat_update_desc *desc, size
         read_element(desc->tints, i, tint, sizeof tint);
         state->tint = vat_encode_color(tint, 4);
     }
-    mirrored += vat_is_mirrored(state);
-    faded += vat_is_faded(state);
-    *sum = (tally){sum->mirrored + mirrored, sum->faded + faded, sum->any || mirrored || faded};
+    sum->mirrored += vat_is_mirrored(state);
+    sum->faded += vat_is_faded(state);
 }
 
 static void write_range(void *argument, uint32_t first, uint32_t end) {
@@ -175,7 +174,6 @@ static void write_range(void *argument, uint32_t first, uint32_t end) {
 static void add_tally(vat_crowd *crowd, tally sum) {
     crowd->instances.mirrored_count += (uint32_t)sum.mirrored;
     crowd->instances.faded_count += (uint32_t)sum.faded;
-    crowd->changes.traits |= sum.any;
 }
 
 static void write_in_turn(bulk_update update) {

@@ -1,5 +1,8 @@
 vat_add_inner_test(plan_commands commands.c stand_in.c)
 vat_add_inner_test(plan_packing packing.c)
+if(VAT_3D)
+  vat_add_inner_test(plan_levels levels.c stand_in.c)
+endif()
 
 # detail.c once more, in plain C and under another name.
 add_library(vat_plain_detail OBJECT ${PROJECT_SOURCE_DIR}/src/plan/detail.c)
