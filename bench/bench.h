@@ -6,6 +6,7 @@
 #include "host.h"
 #include "pool.h"
 #include "series.h"
+#include "wardrobe.h"
 
 // The benchmark cannot go on without the memory, so this exits instead of failing. It zeroes.
 void *bench_allocate(size_t count, size_t size);
@@ -52,9 +53,10 @@ typedef struct scenario {
     const host *host;
     model_set instanced, singly;
     int count;
-    float pixels;          // the height of a unit in a 2D battle; otherwise 0
-    character *characters; // in a battle, as they start
-    battle battle;         // empty in the other kinds
+    float pixels;           // the height of a unit in a 2D battle; otherwise 0
+    character *characters;  // in a battle, as they start
+    wardrobe_plan wardrobe; // for the methods with outfits
+    battle battle;          // empty in the other kinds
     double time;
     float view_projection[16];
 } scenario;
@@ -75,6 +77,8 @@ typedef struct usage {
     size_t upload_bytes;         // in the frame
     size_t gpu_bytes, cpu_bytes; // held for instances
     int offscreen_draws, flipbooks;
+    size_t flipbook_bytes;
+    uint64_t triangles; // submitted; libvat's methods alone count them
 } usage;
 
 typedef struct method {
@@ -85,13 +89,15 @@ typedef struct method {
     bool (*draw)(void *state, const scenario *s, usage *used);
     void (*destroy)(void *state);
     bool only_2d;
+    bool dresses; // it runs only with a plan for outfits
 } method;
 
 extern const method cpu_cache_method, per_instance_method, vat_method, vat_lod_method,
-    static_method, sprite_sheet_method, vat_apart_method, vat_discard_method, vat_fading_method;
+    static_method, sprite_sheet_method, vat_apart_method, vat_discard_method, vat_fading_method,
+    vat_outfits_method, vat_outfits_lod_method;
 
 enum {
-    METHOD_COUNT = 9,
+    METHOD_COUNT = 11,
 };
 
 // ---- measure.c ----

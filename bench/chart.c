@@ -61,7 +61,8 @@ static void draw_grid(const chart *c, int panel) {
 
 static void draw_method(const chart *c, const method *m, int number) {
     static const char *const colors[METHOD_COUNT] = {"#d55e00", "#e69f00", "#0072b2", "#009e73",
-                                                     "#555555", "#cc79a7", "#56b4e9", "#000000"};
+                                                     "#555555", "#cc79a7", "#56b4e9", "#000000",
+                                                     "#882255", "#332288", "#999933"};
     const char *dashes =
         m == &static_method || m == &sprite_sheet_method ? " stroke-dasharray='5 4'" : "";
     for (int panel = 0; panel < 2; panel++) {

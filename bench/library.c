@@ -59,6 +59,21 @@ static void *create_fading(scenario *s) {
     return c;
 }
 
+static void *create_dressed(scenario *s, bool lod) {
+    crowds *c = create_with(s, &s->instanced, (vat_crowd_desc){.lod = lod, .outfits = true});
+    if (c->each[0] && !wardrobe_dress(&s->wardrobe, c->each[0], 0))
+        exit(EXIT_FAILURE);
+    return c;
+}
+
+static void *create_outfits(scenario *s) {
+    return create_dressed(s, false);
+}
+
+static void *create_outfits_lod(scenario *s) {
+    return create_dressed(s, true);
+}
+
 // A crowd for each model, which gives up the painter's order between them.
 static void *create_apart(scenario *s) {
     const scene *grid = &s->instanced.scene;
@@ -93,6 +108,8 @@ static bool draw(void *state, const scenario *s, usage *used) {
         used->cpu_bytes += info->cpu_bytes;
         used->offscreen_draws += info->offscreen_draws;
         used->flipbooks += info->flipbooks;
+        used->flipbook_bytes += info->flipbook_bytes;
+        used->triangles += info->triangles;
     }
     return true;
 }
@@ -104,3 +121,7 @@ const method vat_apart_method = {"vat-apart", 1 << SCENARIO_MIXED, create_apart,
 const method vat_discard_method = {"vat-discard", 1 << SCENARIO_LARGE, create_discarding, draw,
                                    destroy};
 const method vat_fading_method = {"vat-fading", 1 << SCENARIO_MOVING, create_fading, draw, destroy};
+const method vat_outfits_method = {"outfits", ALL_SCENARIOS, create_outfits,
+                                   draw,      destroy,       .dresses = true};
+const method vat_outfits_lod_method = {"outfits-lod", ALL_SCENARIOS, create_outfits_lod,
+                                       draw,          destroy,       .dresses = true};

@@ -12,9 +12,10 @@ enum {
 };
 
 static const method *const methods[METHOD_COUNT] = {
-    &cpu_cache_method, &per_instance_method, &vat_method,
-    &vat_lod_method,   &static_method,       &sprite_sheet_method,
-    &vat_apart_method, &vat_discard_method,  &vat_fading_method};
+    &cpu_cache_method,   &per_instance_method,   &vat_method,
+    &vat_lod_method,     &static_method,         &sprite_sheet_method,
+    &vat_apart_method,   &vat_discard_method,    &vat_fading_method,
+    &vat_outfits_method, &vat_outfits_lod_method};
 
 typedef struct plan {
     string_list assets, clips, instances, pixels, methods, scenes;
@@ -22,6 +23,7 @@ typedef struct plan {
     double size[2];
     const char *chart;
     bool json, desktop_gl;
+    wardrobe_plan wardrobe;
 
     bool has_method[METHOD_COUNT], has_scenario[SCENARIO_KINDS];
     int counts[MAX_COUNTS], count_count;
@@ -86,9 +88,10 @@ static void read_plan(plan *p, int argc, char **argv) {
         {"--asset", .value = "DIR", .help = "a baked asset (the fox); the mixed scene and the battle also show those that follow it", .list = &p->assets},
         {"--clips", .value = "A,B", .help = "play only these", .list = &p->clips, .commas = true},
         {"--instances", .value = "N,N", .help = "the counts (200 to 1000000, as far as each method keeps up)", .list = &p->instances, .commas = true},
-        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, sprite-sheet, vat-apart (mixed), vat-discard (large), vat-fading (moving)", .list = &p->methods, .commas = true},
+        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, sprite-sheet, vat-apart (mixed), vat-discard (large), vat-fading (moving), outfits, outfits-lod (with --outfits, --wear or --teams)", .list = &p->methods, .commas = true},
         {"--scenes", .value = "A,B", .help = "of still, moving, offscreen, mixed, large, battle, or all (still)", .list = &p->scenes, .commas = true},
         {"--pixels", .value = "N,N", .help = "a unit's height in a 2D battle, for each count (from 100 for a few to 6 for a million)", .list = &p->pixels, .commas = true},
+        WARDROBE_OPTIONS(&p->wardrobe),
         {"--threads", .value = "N", .help = "to lend to libvat (1)", .integer = &p->threads, .min = 1, .max = POOL_MAX_THREADS},
         {"--frames", .value = "N", .help = "to time for each result (about two seconds' worth)", .integer = &p->frames, .min = 1, .max = 1e6},
         {"--size", .value = "WxH", .help = "in pixels (1920x1080)", .numbers = p->size, .count = 2, .min = 16, .max = 16384},
@@ -146,7 +149,8 @@ static bool run_scenario(const plan *p, scenario *s, report *r) {
     for (int i = 0; i < METHOD_COUNT; i++) {
         result row = {methods[i], s->kind, s->count, .pixels = s->pixels};
         if (!p->has_method[i] || !(methods[i]->scenarios >> s->kind & 1) ||
-            (methods[i]->only_2d && s->instanced.scene.is_3d))
+            (methods[i]->only_2d && s->instanced.scene.is_3d) ||
+            (methods[i]->dresses && !wardrobe_is_used(&p->wardrobe)))
             continue;
         if (would_crawl(p, r, &row))
             skipped[skip_count++] = row;
@@ -184,8 +188,7 @@ static bool run_plan(const plan *p, const scenario *loaded) {
     if (r.count == 0)
         usage_error("none of those methods draws those scenes: a battle takes vat, vat-lod and "
                     "sprite-sheet, vat-apart needs mixed, vat-discard needs large, vat-fading "
-                    "needs moving, and "
-                    "sprite-sheet a 2D asset");
+                    "needs moving, outfits needs --outfits, and sprite-sheet a 2D asset");
     if (!measure_costs(h, p->pool, p->assets.items[0], &r.costs))
         return false;
     if (p->json)
@@ -208,6 +211,7 @@ int main(int argc, char **argv) {
                                     .desktop_gl = p.desktop_gl}))
         return EXIT_FAILURE;
     loaded.host = &h;
+    loaded.wardrobe = p.wardrobe;
     bool done = load_models(&p, &h, false, &loaded.instanced) &&
                 load_models(&p, &h, true, &loaded.singly) && run_plan(&p, &loaded);
     vat_destroy(loaded.instanced.vat);

@@ -7,7 +7,7 @@
 #define BUDGET_MS 2000.0
 #define LEAST_SHARE_FOUND 0.8 // a clip may show nothing at times
 #define COVERAGE_SLACK 1.25
-#define STATIC_COVERAGE_SLACK 2.0 // it has one pose for all
+#define LOOSE_COVERAGE_SLACK 2.0 // for a method with one pose for all, or with other outfits
 
 enum {
     ROUNDS = 3, // methods take turns, so that a slow spell of the machine falls on all of them
@@ -98,9 +98,9 @@ static bool check_picture(const scenario *s, result *row) {
 static bool compare_coverage(const result *rows, int count) {
     for (const result *a = rows; a < rows + count; a++)
         for (const result *b = rows; b < rows + count; b++) {
-            double slack = a->method == &static_method || b->method == &static_method
-                               ? STATIC_COVERAGE_SLACK
-                               : COVERAGE_SLACK;
+            bool looks_differ = a->method == &static_method || b->method == &static_method ||
+                                a->method->dresses != b->method->dresses;
+            double slack = looks_differ ? LOOSE_COVERAGE_SLACK : COVERAGE_SLACK;
             // A handful of instances differ too much from pose to pose.
             if (a->frames && b->frames && a->instances >= 100 && a->coverage > slack * b->coverage)
                 return !report_failure("%s covered %.1f%% of the picture, but %s only %.1f%%",

@@ -62,6 +62,8 @@ static void print_json_figures(const result *row) {
     print_json_spread("frame_ms", row->frame_ms);
     printf(", \"first_frame_ms\": %.6f, \"gpu_bytes\": %zu, \"cpu_bytes\": %zu",
            row->first_frame_ms, used->gpu_bytes, used->cpu_bytes);
+    printf(", \"triangles\": %.0f, \"flipbook_bytes\": %zu", (double)used->triangles,
+           used->flipbook_bytes);
     printf(", \"frames\": %d, \"coverage\": %.4f", row->frames, row->coverage);
 }
 

@@ -2,6 +2,7 @@
 #include "battle.h"
 #include "overlay.h"
 #include "run.h"
+#include "wardrobe.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 enum {
     MAX_INSTANCES = 4000000,
     HEADLESS_FRAMES = 30,
+    SAMPLED_INSTANCES = 2000,
 };
 
 typedef struct figures {
@@ -20,6 +22,8 @@ typedef struct stress {
     string_list assets, clips;
     int instances, max_texture;
     bool sort, cull, lod, fighting, one_by_one, json;
+    wardrobe_plan wardrobe;
+    bool dressed;
 
     vat_context *vat;
     scene scene, battle_scene; // the same models, which in a battle may have fewer clips
@@ -44,6 +48,7 @@ static void read_options(stress *s, int argc, char **argv) {
         {"--cull", .help = "skip what is out of view", .flag = &s->cull},
         {"--lod", .help = "draw small instances as flipbooks", .flag = &s->lod},
         {"--battle", .help = "move every unit and fade some in each frame, with sorting, culling and LOD", .flag = &s->fighting},
+        WARDROBE_OPTIONS(&s->wardrobe),
         {"--one-by-one", .help = "use the fallback that draws each instance alone", .flag = &s->one_by_one},
         {"--max-texture", .value = "N", .help = "use no larger textures", .integer = &s->max_texture, .min = 2048, .max = 65536},
         RUN_OPTIONS(&s->run),
@@ -57,6 +62,9 @@ static void read_options(stress *s, int argc, char **argv) {
         usage_error("vat-stress takes up to %d assets", SCENE_MAX_MODELS);
     if (s->assets.count == 0)
         s->assets.items[s->assets.count++] = ASSETS "/fox";
+    s->dressed = wardrobe_is_used(&s->wardrobe);
+    if (!s->dressed)
+        s->wardrobe = (wardrobe_plan){.outfits = 50, .teams = 4};
 }
 
 static void apply_step(stress *s) {
@@ -71,7 +79,8 @@ static vat_crowd *create_grid(stress *s) {
     vat_crowd_desc desc = {.time = s->time,
                            .order = s->sort ? VAT_ORDER_Y : VAT_ORDER_SPAWN,
                            .cull = s->cull,
-                           .lod = s->lod};
+                           .lod = s->lod,
+                           .outfits = s->dressed};
     return scene_create_crowd(&s->scene, s->vat, desc, NULL);
 }
 
@@ -83,8 +92,9 @@ static vat_crowd *create_battle(stress *s) {
         return NULL;
     }
     s->camera = battle_camera(&s->battle);
-    return battle_create_crowd(&s->battle, s->vat,
-                               (vat_crowd_desc){.time = s->time, .lod = s->lod});
+    return battle_create_crowd(
+        &s->battle, s->vat,
+        (vat_crowd_desc){.time = s->time, .lod = s->lod, .outfits = s->dressed});
 }
 
 static bool populate(stress *s) {
@@ -94,7 +104,7 @@ static bool populate(stress *s) {
     s->all = (figures){0};
     if (s->crowd && s->step > 1)
         apply_step(s);
-    return s->crowd != NULL;
+    return s->crowd && (!s->dressed || wardrobe_dress(&s->wardrobe, s->crowd, 0));
 }
 
 static bool load(stress *s) {
@@ -121,13 +131,15 @@ static void obey_keys(stress *s) {
     s->paused ^= pressed[GLFW_KEY_SPACE];
     s->interpolate ^= pressed[GLFW_KEY_I];
     s->lod ^= pressed[GLFW_KEY_L];
+    s->dressed ^= pressed[GLFW_KEY_O];
     if (pressed[GLFW_KEY_B])
         s->lod = s->fighting = !s->fighting;
     if (pressed[GLFW_KEY_S]) {
         s->step = s->step < 16 ? 2 * s->step : 1;
         apply_step(s);
     }
-    if (s->instances != instances || pressed[GLFW_KEY_L] || pressed[GLFW_KEY_B])
+    if (s->instances != instances || pressed[GLFW_KEY_L] || pressed[GLFW_KEY_B] ||
+        pressed[GLFW_KEY_O])
         s->run.failed = !populate(s);
 }
 
@@ -182,8 +194,7 @@ static void draw_status(stress *s) {
              s->lod ? "on" : "off", s->fighting ? "on" : "off");
     snprintf(help, sizeof help,
              "%s\nUp, Down: count   Space: pause   I: interpolation   S: step   L: LOD   B: battle "
-             "  Mouse: "
-             "move, zoom",
+             "  O: outfits   Mouse: move, zoom",
              settings);
     host_set_title(&s->run.host, settings);
     overlay_begin(&s->overlay, h, NULL);
@@ -191,6 +202,19 @@ static void draw_status(stress *s) {
     overlay_panel(&s->overlay, h, 8, -8, help);
     overlay_graph(&s->overlay, h, "Frame", &s->all.frame_ms);
     overlay_end(&s->overlay);
+}
+
+// The triangles in the poses of all the instances, estimated from some of them in a large crowd.
+static double count_posed_triangles(const stress *s) {
+    int step = s->instances / SAMPLED_INSTANCES + 1, sampled = 0;
+    double indices = 0;
+    for (int place = 0; place < s->instances; place += step, sampled++) {
+        vat_pose *pose = vat_sample_instance(s->crowd, vat_get_instance_at(s->crowd, place));
+        for (int i = 0; pose && i < pose->part_count; i++)
+            indices += pose->parts[i]->index_count;
+        vat_free_pose(pose);
+    }
+    return sampled > 0 ? indices / 3 * s->instances / sampled : 0;
 }
 
 static void print_json(const stress *s) {
@@ -201,6 +225,9 @@ static void print_json(const stress *s) {
            s->instances);
     printf(", \"draw_calls\": %.0f, \"upload_bytes\": %.0f", series_quantile(&f->draw_calls, 0.5),
            series_quantile(&f->upload_bytes, 0.5));
+    printf(", \"triangles\": %.0f, \"posed_triangles\": %.0f, \"flipbooks\": %d",
+           (double)vat_get_crowd_info(s->crowd)->triangles, count_posed_triangles(s),
+           vat_get_crowd_info(s->crowd)->flipbooks);
     printf(", \"cpu_ms\": %.6f, \"frame_ms\": %.6f}\n", series_quantile(&f->cpu_ms, 0.5),
            series_quantile(&f->frame_ms, 0.5));
 }
@@ -212,6 +239,8 @@ static void print_figures(const stress *s) {
            f->cpu_ms.count);
     printf("  instances   %d\n", s->instances);
     printf("  draw calls  %.0f\n", series_quantile(&f->draw_calls, 0.5));
+    printf("  triangles   %.0f submitted, for %.0f in the poses\n",
+           (double)vat_get_crowd_info(s->crowd)->triangles, count_posed_triangles(s));
     printf("  uploaded    %.0f bytes\n", series_quantile(&f->upload_bytes, 0.5));
     printf("  CPU         %.3f ms\n", series_quantile(&f->cpu_ms, 0.5));
     printf("  frame       %.3f ms\n  that is %.0f frames a second\n", frame_ms, 1000 / frame_ms);

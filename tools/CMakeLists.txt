@@ -7,7 +7,7 @@ target_compile_definitions(vat_tool PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(vat_tool PRIVATE vat_bake vat_cli)
 
 if(VAT_HOSTS)
-  target_sources(vat_tool PRIVATE vat/names.c vat/render.c vat/view.c)
+  target_sources(vat_tool PRIVATE vat/fitting.c vat/names.c vat/render.c vat/view.c)
   target_compile_definitions(vat_tool PRIVATE VAT_HAS_GL)
   target_link_libraries(vat_tool PRIVATE vat_host)
 endif()

@@ -13,6 +13,7 @@ const ROUNDING = { 'golem-draco.glb': 0.0002, 'golem-meshopt.glb': 0.002, 'golem
 
 const copy = (name) => fileURLToPath(new URL(`copies/${name}`, import.meta.url));
 const original = join(process.env.VAT_ASSETS, 'golem/source/golem.glb');
+const NO_GEAR = ['--without', 'weapons/*,shields/*,belt'];
 const oracle = await loadOracle(original);
 
 const skip = missingLibrary(...Object.keys(ROUNDING).map(copy));
@@ -23,7 +24,7 @@ const isCopyOf = (name, clip) => new RegExp(`\\b${clip}(_|$)`).test(name);
 
 function originalPose(name, time) {
   const clip = oracle.animations.findIndex((animation) => isCopyOf(name, animation.name));
-  return oracle.pose(clip, time).flatMap(({ vertices }) => vertices);
+  return oracle.pose(clip, time).filter(({ name }) => name.startsWith('golem/')).flatMap(({ vertices }) => vertices);
 }
 
 function picture(asset) {
@@ -32,7 +33,7 @@ function picture(asset) {
   return Array.from({ length: 1600 }, (_, i) => at(-0.975 + (i % 40) / 20, 0.025 + Math.floor(i / 40) / 20));
 }
 
-const reference = picture(bake(original));
+const reference = picture(bake(original, ...NO_GEAR));
 
 for (const [name, rounding] of Object.entries(ROUNDING))
   test(`${name} poses and looks as the original does`, (t) => {
@@ -48,8 +49,8 @@ test('the FBX copy poses as three.js reads it', (t) =>
   t.diagnostic(`it strays ${assertSameShape(bake(copy('golem.fbx')), loadFbxOracle(copy('golem.fbx')))} of its size`));
 
 test("each format's clips play on the other's model", () => {
-  for (const [model, clips] of [[original, copy('golem.fbx')], [copy('golem.fbx'), copy('golem-meshopt.glb')]]) {
-    const asset = bake(model, '--animations', clips);
+  for (const [model, clips, ...flags] of [[original, copy('golem.fbx'), ...NO_GEAR], [copy('golem.fbx'), copy('golem-meshopt.glb')]]) {
+    const asset = bake(model, '--animations', clips, ...flags);
     assert.equal(asset.report.clips.length, 2 * oracle.animations.length);
     assertSameShape(asset, originalPose, { rounding: ROUNDING['golem-meshopt.glb'], times: 2 });
   }

@@ -105,6 +105,24 @@ test('vat view steps, scrubs, and loads a new bake', async () => {
   });
 });
 
+test('vat view puts pieces on and takes them off', async () => {
+  const pictures = [];
+  for (const [wear, keys] of [['hats/crown', []], ['hats/wizard', ['w', 'period', 'w']], ['', []]]) {
+    const file = path.join(newFolder(), 'view.png');
+    await use('vat', ['view', `${ASSETS}/fox`, '--wear', wear, '--size', '640x400', '--screenshot', file], async () => {
+      for (const [i, key] of keys.entries()) {
+        xdotool('key', key);
+        await press('space', i % 2 ? 'reloads$' : 'paused');
+      }
+      xdotool('mousemove', 160, 390, 'mousedown', 1);
+      await titled('paused at 0.500 s');
+      xdotool('mouseup', 1);
+    });
+    pictures.push(String(decodePng(fs.readFileSync(file)).slice(0, 250).map((row) => row.slice(290))));
+  }
+  assert.ok(pictures[0] === pictures[1] && pictures[0] !== pictures[2]);
+});
+
 test("SDL2's own graphics lie under the crowd and over it", { skip: !fs.existsSync(program('vat-sdl2')) && 'it was built without SDL2' }, () => {
   const file = path.join(newFolder(), 'sdl2.bmp');
   output('vat-sdl2', [`${ASSETS}/fox`, file]);

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "fitting.h"
 #include "overlay.h"
 #include "run.h"
 #include "scene.h"
@@ -15,7 +16,9 @@ enum {
 
 typedef struct viewer {
     run run;
-    const char *folder, *clip, *skin;
+    const char *folder, *clip, *skin, *wear;
+    string_list colors;
+    fitting fitting;
     bool paused, show_mesh, show_bounds, show_skeleton, scrubbing, highlights;
     vat_model *model;
     vat_crowd *crowd;
@@ -65,6 +68,7 @@ static void pose_fade(viewer *v) {
     vat_play_desc play = {state.clip, .once = true, .paused = true, .time = state.time};
     vat_set_time(v->fade_crowd, 0);
     vat_set_skin(v->fade_crowd, v->fade_instance, state.skin);
+    fitting_copy(&v->fitting, v->fade_crowd, v->fade_instance);
     vat_play(v->fade_crowd, v->fade_instance, &play);
     play.clip = v->fade_clip;
     play.time = from->duration > 0 ? state.time / from->duration * to->duration : 0;
@@ -277,15 +281,17 @@ static bool load(viewer *v, vat_context *vat) {
     if (v->fade_name && !find_clip_and_skin(v->folder, v->fade_name, v->skin, &target))
         return false;
     v->fade_clip = v->fade_name ? target.play.clip : -1;
-    v->crowd = vat_create_crowd(vat, &(vat_crowd_desc){.highlights = v->highlights});
+    v->crowd =
+        vat_create_crowd(vat, &(vat_crowd_desc){.highlights = v->highlights, .outfits = true});
     v->instance = vat_spawn(v->crowd, &desc);
-    v->fade_crowd =
-        vat_create_crowd(vat, &(vat_crowd_desc){.fades = true, .highlights = v->highlights});
+    v->fade_crowd = vat_create_crowd(
+        vat, &(vat_crowd_desc){.fades = true, .highlights = v->highlights, .outfits = true});
     v->fade_instance = vat_spawn(v->fade_crowd, &desc);
     if (!v->instance.id || !v->fade_instance.id)
         return false;
+    v->fitting = (fitting){v->crowd, v->instance};
     frame_clip(v);
-    return true;
+    return dress_as_asked(v->crowd, v->instance, v->wear, &v->colors);
 }
 
 static void show_frame(viewer *v, vat_context *vat) {
@@ -293,6 +299,7 @@ static void show_frame(viewer *v, vat_context *vat) {
     if (was_baked_again(v) || v->run.host.input.pressed[GLFW_KEY_R])
         reload(v, vat);
     handle_keys(v);
+    fitting_handle_keys(&v->fitting, v->run.host.input.pressed);
     handle_mouse(v);
     if (state_of(v)->paused != v->paused)
         vat_set_paused(v->crowd, v->instance, v->paused);
@@ -305,6 +312,7 @@ static void show_frame(viewer *v, vat_context *vat) {
         draw_skeleton(v);
     if (v->show_bounds)
         draw_bounds(v);
+    fitting_draw(&v->fitting, &v->overlay, &v->run.host);
     draw_status(v);
     overlay_end(&v->overlay);
 }
@@ -317,6 +325,9 @@ int run_view(int argc, char **argv) {
         {.value = "DIR", .help = "a baked asset", .text = &v.folder},
         {"--clip", .value = "NAME", .help = "the clip to start with", .text = &v.clip},
         {"--skin", .value = "NAME", .help = "the skin to start with", .text = &v.skin},
+        {"--wear", .value = "A+B", .help = "the pieces to start in", .text = &v.wear},
+        {"--color", .value = "GROUP=RRGGBB", .help = "a group's colour; may be repeated",
+         .list = &v.colors},
         {"--fade-to", .value = "NAME", .help = "show a fade to this clip", .text = &v.fade_name},
         {"--fade", .value = "WEIGHT", .help = "how far, from 0 to 1 (0.5)",
          .number = &v.fade_weight, .max = 1},
