@@ -23,6 +23,7 @@ void main() {
     uint item = a_item[CHUNK_ITEM], content = a_item[CHUNK_CONTENT];
     bool is_run = VAT_LISTED == 1 && content >= CHUNK_RUN;
     uvec4 corner = uvec4(0u);
+    uint group = 0u;
 #if VAT_ATTACHMENTS
     uint gate = BITS(item, CHUNK_GATE);
     if (a_position.x < 4u * BITS(content, CHUNK_SKIPS_FIRST) ||
@@ -41,7 +42,8 @@ void main() {
         uint quad = crowd_word(REGION_QUAD_LISTS, content * CHUNK_QUADS + a_position.x / 4u);
         if (quad == NO_QUAD)
             return;
-        corner = crowd_texel(REGION_CHUNKS, 4u * quad + a_position.x % 4u);
+        corner = crowd_texel(REGION_CHUNKS, 4u * BITS(quad, LISTED_QUAD) + a_position.x % 4u);
+        group = BITS(quad, LISTED_GROUP);
 #else
         corner = crowd_texel(REGION_CHUNKS, content * CHUNK_CORNERS + a_position.x);
 #endif
@@ -65,6 +67,16 @@ void main() {
 #if VAT_CHUNKS && VAT_ATTACHMENTS
     if (gate != 0u && gate - 1u != read_gate(it, slot))
         return;
+#endif
+
+#if VAT_OUTFITS && VAT_CHUNKS
+    it.tint.rgb *= group_color(it, group);
+#elif VAT_OUTFITS && !VAT_QUADS
+    // An indexed mesh has the parts of all its wearers, where a quad list has one outfit's.
+    uint part = BITS(a_position.y, SURFACE_PART);
+    if (!wears(it, part))
+        return;
+    it.tint.rgb *= group_color(it, WORD(table(it.tables - 1u - part), PAGE_GROUP));
 #endif
 
 #if VAT_QUADS

@@ -144,11 +144,6 @@ bool play_vertex(Instance it, Moment from, Moment to, uint part, uint copy, uint
 // `to` is the moment of the instance's own clip, and `from` that of the clip that it fades from.
 void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface, vec2 uv) {
     uint part = BITS(surface, SURFACE_PART), copy = BITS(surface, SURFACE_COPY);
-#if VAT_OUTFITS
-    if (VAT_CHUNKS == 0 && !wears(it, part))
-        return;
-    it.tint.rgb *= group_color(it, part);
-#endif
     Pose pose;
 #if VAT_FIXED_PARTS
     pose = Pose(vec3(0.0), vec3(0.0), vec2(0.0), vec4(1.0), vec3(0.0));

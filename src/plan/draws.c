@@ -75,7 +75,6 @@ static void set_mesh(const drawing *d, const vat_group *group, vat_batch batch,
     draw->count = mesh->sections.index_count;
     draw->instances = batch.count;
     draw->uniforms.model_tables = model->tables;
-    draw->uniforms.atlas_layer = (float)model->pages->cell.layer;
 }
 
 static void set_chunks(const drawing *d, vat_batch batch, vat_draw_call *draw) {

@@ -132,9 +132,10 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
     bool in_one_layer = group->has_one_page && (of_group & (S(ATLAS) | S(PAGE_RULES))) == S(ATLAS);
     of_group |=
         vat_group_may_have_palettes(group, fades) && !needs.spares_palettes ? S(PALETTES) : 0;
-    if (geometry == VAT_GEOMETRY_MESH)
-        return of_crowd | of_group | (in_one_layer ? S(ONE_LAYER) : 0);
-    return of_crowd | of_group | S(CHUNKS) | (vat_has_flipbooks(context, crowd) ? S(FLIPBOOKS) : 0);
+    if (geometry == VAT_GEOMETRY_CHUNKS && vat_has_flipbooks(context, crowd))
+        return of_crowd | of_group | S(CHUNKS) | S(FLIPBOOKS);
+    return of_crowd | of_group | (in_one_layer ? S(ONE_LAYER) : 0) |
+           (geometry == VAT_GEOMETRY_CHUNKS ? S(CHUNKS) : 0);
 }
 
 vat_variant vat_posing_variant(const vat_context_plan *context, const vat_crowd *crowd, bool listed,

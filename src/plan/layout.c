@@ -132,6 +132,8 @@ static const constant constants[] = {
     SAME(MAX_MASK_VERTICES),
     SAME(CHUNK_CORNERS),
     SAME(CHUNK_QUADS),
+    SAME(LISTED_QUAD),
+    SAME(LISTED_GROUP),
     SAME(NO_QUAD),
     SAME(CHUNK_RUN),
     SAME(CELL_MARGIN_PARTS),

@@ -222,8 +222,9 @@ typedef struct vat_gpu_outfit {
     uint32_t colors[8]; // by group
 } vat_gpu_outfit;
 
-// In a crowd with outfits, a mesh's chunk is VAT_CHUNK_QUADS words of a quad list. Each is the
-// number of a quad in VAT_REGION_CHUNKS, or this.
+// In a crowd with outfits, a mesh's chunk is VAT_CHUNK_QUADS words of a quad list.
+#define VAT_LISTED_QUAD 0x0FFFFFFFu  // its number in VAT_REGION_CHUNKS
+#define VAT_LISTED_GROUP 0xF0000000u // as in its part's vat_gpu_page, to save a fetch
 #define VAT_NO_QUAD 0xFFFFFFFFu
 
 // A model's directory has a word for each clip_skin: the texel of its flipbook, if it has one.

@@ -23,10 +23,12 @@ static uint32_t list_quads(const vat_meshes *meshes, const vat_crowd *crowd, uin
     const vat_asset *asset = crowd->models.entries.items[model].model->asset;
     const vat_mesh *mesh = &meshes->by_model.items[model];
     for (uint32_t i = 0; i < asset->submesh_count && i < end; i++) {
-        if (!vat_piece_set_shows(&meshes->worn, set, asset->submeshes[i].part))
+        uint32_t part = asset->submeshes[i].part;
+        if (!vat_piece_set_shows(&meshes->worn, set, part))
             continue;
+        uint32_t group = vat_to_bits(VAT_LISTED_GROUP, vat_encode_group(asset, part));
         for (uint32_t quad = mesh->first_quads[i]; out && quad < mesh->first_quads[i + 1]; quad++)
-            *out++ = mesh->first_chunk * VAT_CHUNK_QUADS + quad;
+            *out++ = group | (mesh->first_chunk * VAT_CHUNK_QUADS + quad);
         count += mesh->first_quads[i + 1] - mesh->first_quads[i];
     }
     return count;

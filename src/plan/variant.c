@@ -26,7 +26,7 @@ static const struct {
     {MATERIAL_SWITCHES, S(3D), 0},
     {S(FACE_TEST), S(TWO_SIDED), 0},
     {S(PAGE_RULES), S(ATLAS), 0},
-    {S(ONE_LAYER), S(ATLAS), S(PAGE_RULES) | S(CHUNKS)},
+    {S(ONE_LAYER), S(ATLAS), S(PAGE_RULES) | S(FLIPBOOKS)},
     {S(DUAL_SOURCE), S(BLEND_MODES), 0},
 };
 
