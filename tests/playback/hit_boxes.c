@@ -72,10 +72,34 @@ TEST(picking_takes_the_topmost_by_its_polygons_alone) {
     assert_int_equal(vat_last_error(stage.vat)->code, VAT_ERROR_ARGUMENT);
 }
 
+static void build_armoury(vat_recorder *recorder, void *user) {
+    (void)user;
+    test_add_square(recorder, NULL);
+    vat_add_mask(recorder, &(vat_mask_desc){"clipper", 3});
+    vat_add_mask(recorder, &(vat_mask_desc){"body", 6, .hit_box = true});
+    vat_add_mask(recorder, &(vat_mask_desc){"blade", 3, .hit_box = true, .piece = 1});
+}
+
+TEST(the_hit_box_of_a_piece_is_there_only_while_that_is_worn) {
+    static const char *const sword[] = {"sword"};
+    test_character character = {
+        .desc = {.piece_names = sword, .piece_count = 1}, .build = build_armoury, .pose = pose};
+    vat_crowd *crowd = vat_create_crowd(stage.vat, &(vat_crowd_desc){.outfits = true});
+    vat_instance it = vat_spawn(
+        crowd, &(vat_spawn_desc){vat_create_model(stage.vat, test_bake_asset(&character), NULL),
+                                 .play.time = 0.7});
+    assert_null(vat_get_hit_box(crowd, it, 1));
+    assert_true(vat_pick_hit_box(crowd, 73, 1, NULL).id == 0);
+    assert_ok(vat_set_outfit(crowd, it, sword, 1));
+    assert_string_equal(vat_get_hit_box(crowd, it, 1)->name, "blade");
+    assert_true(vat_pick_hit_box(crowd, 73, 1, NULL).id == it.id);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(polygons_are_in_the_world_and_come_and_go_with_the_clip),
         STAGE_TEST(picking_takes_the_topmost_by_its_polygons_alone),
+        STAGE_TEST(the_hit_box_of_a_piece_is_there_only_while_that_is_worn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

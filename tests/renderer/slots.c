@@ -17,12 +17,12 @@ static const float *color_of(char letter) {
     return colors[strchr(letters, letter) - letters];
 }
 
+// With `user`, the filler is a piece.
 static void build_stack(vat_recorder *recorder, void *user) {
-    (void)user;
     test_add_square(recorder, &(vat_part_desc){.slot = "r"});
     test_add_square(recorder, &(vat_part_desc){.slot = "g"});
     for (int i = 0; i < FILLER; i++)
-        test_add_square(recorder, NULL);
+        test_add_square(recorder, &(vat_part_desc){.piece = user != NULL});
     test_add_square(recorder, &(vat_part_desc){.slot = "b"});
 }
 
@@ -87,6 +87,25 @@ TEST(they_go_with_their_slots_as_the_draw_order_changes) {
     assert_painted("zgbrx");
 }
 
+TEST(they_keep_their_slots_in_any_outfit) {
+    static const char *const filler[] = {"filler"};
+    vat_instance stack = start((vat_crowd_desc){.outfits = true});
+    test_character dressed = {.desc = {.piece_names = filler, .piece_count = 1},
+                              .build = build_stack,
+                              .pose = pose_stack,
+                              .user = &it};
+    assert_ok(vat_set_model(it.crowd, stack, rig_model(&dressed)));
+    hold('x', (vat_attach_desc){stack, .slot = "b", .behind = true});
+    hold('y', (vat_attach_desc){stack, .slot = "r"});
+    assert_painted("rygxb");
+    assert_ok(vat_set_outfit(it.crowd, stack, filler, 1));
+    assert_painted("rygxb");
+    assert_ok(vat_set_time(it.crowd, 0.7));
+    assert_painted("gxbry");
+    assert_ok(vat_set_outfit(it.crowd, stack, NULL, 0));
+    assert_painted("gxbry");
+}
+
 TEST(slots_nest) {
     vat_instance outer = start((vat_crowd_desc){0});
     vat_instance inner = rig_spawn(it.crowd, (vat_spawn_desc){it.stack, .play.time = 0.25});
@@ -127,6 +146,7 @@ TEST(a_parent_that_is_drawn_in_one_piece_has_them_on_the_nearer_side) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(they_go_with_their_slots_as_the_draw_order_changes),
+        RIG_TEST(they_keep_their_slots_in_any_outfit),
         RIG_TEST(slots_nest),
         RIG_TEST(ranges_draw_each_family_once_and_whole),
         RIG_TEST(a_parent_that_is_drawn_in_one_piece_has_them_on_the_nearer_side),
