@@ -89,11 +89,11 @@ test('vat render shows the view that is asked for, over the background', () => {
 
 test('the committed bakes are those of their sources', () => {
   const script = fs.readFileSync(new URL('../../scripts/bake-assets', import.meta.url), 'utf8');
-  const bakes = [...script.matchAll(/^\$vat (bake .*) -o (\w+) (.*)$/gm)];
+  const bakes = [...script.replace(/\\\n */g, '').matchAll(/^\$vat (bake .*) -o (\w+) (.*)$/gm)];
   assert.equal(bakes.length, 4);
   for (const [, start, name, rest] of bakes.filter((bake) => process.env.VAT_3D === '1' || bake[2] !== 'golem')) {
     const folder = newFolder();
-    output('vat', [...start.split(' '), '-o', folder, ...rest.split(' ')], { cwd: process.env.VAT_ASSETS });
+    output('vat', [...start.split(' '), '-o', folder, ...rest.split(' ').map((word) => word.replaceAll("'", ''))], { cwd: process.env.VAT_ASSETS });
     // Sines differ in their last bit from one platform to the next, so the bytes may too.
     const [fresh, committed] = [folder, path.join(process.env.VAT_ASSETS, name)].map((asset) =>
       decodePng(render(asset, '--clip', name === 'props' ? 'torch' : 'attack', '--time', 0.4, '--background', '000000')).flat(2));

@@ -73,7 +73,7 @@ test('the benchmark runs every method in every scene, and counts their draws', (
   assert.ok(results.every((row) => row.frame_ms_worst >= row.frame_ms_quartiles[1]));
   assert.ok(costs.two_views_ms > 0 && costs.ranges_ms > 0 && costs.worst_spawn_ms > 0);
   assert.equal(costs.allocations, 0);
-  assert.equal(fs.readFileSync(chart, 'utf8').match(/<polyline/g).length, 2 * 6);
+  assert.equal(fs.readFileSync(chart, 'utf8').match(/<polyline/g).length, 2 * 8);
 });
 
 test('the benchmark takes a 3D asset', { skip }, () => {
