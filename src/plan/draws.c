@@ -103,6 +103,9 @@ static void add_draw(const drawing *d, const vat_group *group, vat_batch batch,
                      vat_draw_call *draw) {
     if (draw->count == 0 || draw->instances == 0)
         return;
+    if (group && draw->variant & VAT_SWITCH(ONE_LAYER))
+        draw->uniforms.atlas_layer =
+            (float)d->plan->groups.members.items[group->first_model].model->pages->cell.layer;
     if (draw->variant & VAT_SWITCH(FLIPBOOKS))
         vat_bind_unit(draw, VAT_UNIT_SHEET, d->plan->sheet.texture);
     if (group)
