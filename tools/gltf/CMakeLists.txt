@@ -49,7 +49,8 @@ endfunction()
 vat_gltf_option(DRACO draco draco/compression/decode.h draco.cpp)
 vat_gltf_option(MESHOPT meshoptimizer meshoptimizer.h meshopt.c order.c level_poses.c level_files.c
   levels.c ../lod/bones.c ../lod/fit.c ../lod/judge.c ../lod/levels.c ../lod/mesh.c ../lod/paint.c
-  ../lod/draw.c ../lod/scene.c ../lod/simplify.c ../lod/swatches.c)
+  ../lod/draw.c ../lod/outline.c ../lod/salience.c ../lod/scene.c ../lod/search.c ../lod/shade.c
+  ../lod/sharpen.c ../lod/simplify.c ../lod/swatches.c)
 vat_gltf_option(FBX assimp assimp/cimport.h ../fbx/animation.c ../fbx/images.c ../fbx/material.c
   ../fbx/mesh.c ../fbx/nodes.c ../fbx/scene.c ../fbx/skin.c)
 target_include_directories(vat_gltf PRIVATE ../fbx ../lod)

@@ -102,14 +102,6 @@ static void follow_nearest(const model_part *full, const model_part *part, size_
     glm_vec3_copy(full->normals + 3 * (size_t)vertex->source, vertex->normal);
 }
 
-static void *extend(void *items, size_t count, size_t more, size_t size) {
-    void *larger = lod_allocate(count + more, size);
-    if (count > 0)
-        memcpy(larger, items, count * size);
-    free(items);
-    return larger;
-}
-
 static bool add_part(const level_reader *reader, const model_part *part, lod_level *level) {
     size_t index = find_part(reader->model, part);
     if (index == SIZE_MAX)
@@ -124,9 +116,10 @@ static bool add_part(const level_reader *reader, const model_part *part, lod_lev
     gltf_pose_part(reader->model, full);
     gltf_pose_part(reader->file, part);
     lod_mesh *mesh = &level->meshes[index];
-    mesh->vertices =
-        extend(mesh->vertices, mesh->vertex_count, part->vertex_count, sizeof(lod_vertex));
-    mesh->indices = extend(mesh->indices, mesh->index_count, part->index_count, sizeof(uint32_t));
+    mesh->vertices = lod_extend(mesh->vertices, mesh->vertex_count,
+                                mesh->vertex_count + part->vertex_count, sizeof(lod_vertex));
+    mesh->indices = lod_extend(mesh->indices, mesh->index_count,
+                               mesh->index_count + part->index_count, sizeof(uint32_t));
     for (size_t i = 0; i < part->index_count; i++)
         mesh->indices[mesh->index_count++] = (uint32_t)mesh->vertex_count + part->indices[i];
     for (size_t v = 0; v < part->vertex_count; v++) {

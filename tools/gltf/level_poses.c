@@ -95,8 +95,13 @@ static void keep_pose(const gltf_setup *setup, const trial *chosen, size_t pose,
     gltf_model *model = setup->model;
     gltf_start_clip(model, chosen->clip);
     gltf_pose(model, chosen->clip, chosen->time);
-    for (size_t i = 0; i < model->part_count; i++)
-        copy_posed_part(model, i, out->parts[i].poses + pose * model->parts[i].vertex_count);
+    for (size_t i = 0; i < model->part_count; i++) {
+        size_t count = model->parts[i].vertex_count;
+        copy_posed_part(model, i, out->parts[i].poses + pose * count);
+        for (size_t v = 0; !out->bones && v < count; v++)
+            glm_vec3_normalize_to(model->parts[i].posed_normals + 3 * v,
+                                  out->parts[i].normals[pose * count + v]);
+    }
     for (uint32_t i = 0; out->bones && i < model->bone_count; i++)
         glm_mat4_copy(model->bone_matrices[i],
                       out->bones[pose * out->bone_count + gltf_recorded_bone(setup, i)]);
@@ -128,6 +133,8 @@ static bool make_room(const gltf_recording *recording, extreme *extremes, lod_mo
     for (size_t i = 0; i < model->part_count; i++) {
         size_t count = model->parts[i].vertex_count;
         out->parts[i].poses = gltf_allocate(context, POSES * count, sizeof(vec3));
+        if (!out->bones)
+            out->parts[i].normals = gltf_allocate(context, POSES * count, sizeof(vec3));
         out->parts[i].bent = gltf_allocate(context, count, sizeof(vec3));
     }
     for (size_t i = 0; i < model->node_count; i++)

@@ -4,6 +4,7 @@
 #include "image.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool copy_mesh(const gltf_setup *setup, const model_part *part, lod_mesh *mesh) {
     *mesh = (lod_mesh){gltf_allocate(setup->model->context, part->vertex_count, sizeof(lod_vertex)),
@@ -50,13 +51,32 @@ static void describe_material(const vat_material_desc *material, const lod_image
                               lod_part *part) {
     part->emissive = image_of_map(images, &material->emissive_map);
     part->metallic = image_of_map(images, &material->metallic_roughness_map);
+    part->metalness = material->metallic;
     for (int i = 0; i < 3; i++)
         part->glow[i] = powf(material->emissive[i], 1 / 2.2F);
+}
+
+// From 1, in the order in which they are met; or 0. The recorder has taken no more than fit.
+static int number_group(const char *names[LOD_MOST_GROUPS], const char *name) {
+    for (int i = 0; name && i < LOD_MOST_GROUPS; i++)
+        if (!names[i] || strcmp(names[i], name) == 0) {
+            names[i] = name;
+            return i + 1;
+        }
+    return 0;
+}
+
+static bool is_worn(const model_wardrobe *wardrobe, int piece) {
+    for (int i = 0; i < wardrobe->default_piece_count; i++)
+        if (wardrobe->default_pieces[i] == piece)
+            return true;
+    return false;
 }
 
 static bool describe_model(const gltf_recording *recording, const lod_image *images,
                            lod_model *out) {
     const gltf_model *model = recording->setup->model;
+    const char *groups[LOD_MOST_GROUPS] = {0};
     *out = (lod_model){gltf_allocate(model->context, model->part_count, sizeof *out->parts),
                        model->part_count};
     for (size_t i = 0; out->parts && i < model->part_count; i++) {
@@ -65,7 +85,10 @@ static bool describe_model(const gltf_recording *recording, const lod_image *ima
                                    .double_sided = part->double_sided,
                                    .translucent = part->translucent,
                                    .cutoff = part->cutoff,
-                                   .is_optional = part->piece != 0};
+                                   .unlit = part->unlit,
+                                   .group = number_group(groups, part->group),
+                                   .is_optional = part->piece != 0,
+                                   .is_worn = is_worn(&model->wardrobe, part->piece)};
         describe_material(&part->material, images, &out->parts[i]);
         if (!copy_mesh(recording->setup, part, &out->parts[i].mesh))
             return false;

@@ -2,75 +2,23 @@
 #include "pictures.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-// ---- Looks --------------------------------------------------------------------------------------
+// The weights of a triangle's second and third corners, as they change with x and with y.
+typedef struct slopes {
+    float by_x[2], by_y[2];
+} slopes;
 
-static int wrap_texel(float coordinate, int size, vat_wrap wrap) {
-    int texel = (int)(coordinate * (float)size) - (coordinate < 0);
-    if (texel >= 0 && texel < size)
-        return texel;
-    if (wrap == VAT_WRAP_CLAMP)
-        return texel < 0 ? 0 : size - 1;
-    int period = wrap == VAT_WRAP_MIRROR ? 2 * size : size;
-    texel = (texel % period + period) % period;
-    return texel < size ? texel : period - 1 - texel;
-}
-
-static inline const uint8_t *find_texel(const lod_image *image, const vec2 uv) {
-    static const uint8_t white[] = {255, 255, 255, 255};
-    if (!image->pixels)
-        return white;
-    const float *t = image->transform;
-    float u = t ? t[0] * uv[0] + t[2] * uv[1] + t[4] : uv[0];
-    float v = t ? t[1] * uv[0] + t[3] * uv[1] + t[5] : uv[1];
-    size_t row = (size_t)wrap_texel(v, image->height, image->wrap[1]);
-    size_t column = (size_t)wrap_texel(u, image->width, image->wrap[0]);
-    return image->pixels + 4 * (row * (size_t)image->width + column);
-}
-
-void lod_read_texel(const lod_part *part, const vec2 uv, float texel[LOD_CHANNELS]) {
-    const uint8_t *color = find_texel(&part->color, uv), *glow = find_texel(&part->emissive, uv);
-    for (int i = 0; i < 4; i++)
-        texel[i] = (float)color[i] * (1.0F / 255);
-    for (int i = 0; i < 3; i++)
-        texel[LOD_EMISSIVE + i] = glm_min((float)glow[i] * part->glow[i] * (1.0F / 255), 1);
-    texel[LOD_METALLIC] = (float)find_texel(&part->metallic, uv)[2] * (1.0F / 255);
-}
-
-// Of the UV, colour and normal alone.
-void lod_interpolate(const lod_mesh *mesh, const lod_hit *hit, lod_vertex *out) {
-    const uint32_t *corners = mesh->indices + 3 * (size_t)hit->triangle;
-    const lod_vertex *a = &mesh->vertices[corners[0]], *b = &mesh->vertices[corners[1]],
-                     *c = &mesh->vertices[corners[2]];
-    float s = hit->weights[0], t = hit->weights[1], r = 1 - s - t;
-    for (int i = 0; i < 2; i++)
-        out->uv[i] = r * a->uv[i] + s * b->uv[i] + t * c->uv[i];
-    for (int i = 0; i < 3; i++)
-        out->normal[i] = r * a->normal[i] + s * b->normal[i] + t * c->normal[i];
-    for (int i = 0; i < 4; i++)
-        out->color[i] = r * a->color[i] + s * b->color[i] + t * c->color[i];
-}
-
-lod_look lod_look_at(const lod_part *part, const lod_mesh *mesh, const lod_hit *hit) {
-    lod_vertex point;
-    float texel[LOD_CHANNELS];
-    lod_interpolate(mesh, hit, &point);
-    lod_read_texel(part, point.uv, texel);
-    float alpha = texel[3] * point.color[3];
-    alpha = alpha < part->cutoff ? 0 : part->translucent ? alpha : 1;
-    float scale = (hit->is_back ? -127.0F : 127.0F) / (glm_vec3_norm(point.normal) + 1e-20F);
-    lod_look look;
-    for (int i = 0; i < 3; i++) {
-        look.channels[i] = (uint8_t)(255 * texel[i] * point.color[i] * alpha + 0.5F);
-        look.channels[LOD_NORMAL + i] = (uint8_t)(128 + point.normal[i] * scale * alpha);
-    }
-    look.channels[LOD_ALPHA] = (uint8_t)(255 * alpha + 0.5F);
-    for (int i = LOD_EMISSIVE; i < LOD_CHANNELS; i++)
-        look.channels[i] = (uint8_t)(255 * texel[i] * alpha);
-    return look;
-}
-
-// ---- Drawing ------------------------------------------------------------------------------------
+typedef struct drawing {
+    const lod_part *part;
+    const lod_mesh *mesh;
+    const lod_frame *frame;
+    float *depths;
+    uint32_t *triangles;
+    vec3 *points;
+    slopes *slopes; // of the triangles that have been drawn
+    bool has_holes;
+} drawing;
 
 vec3 *lod_project(const lod_pictures *pictures, const lod_frame *frame, const lod_mesh *mesh) {
     vec3 *points = lod_allocate(mesh->vertex_count, sizeof *points);
@@ -84,51 +32,128 @@ vec3 *lod_project(const lod_pictures *pictures, const lod_frame *frame, const lo
     return points;
 }
 
-// The pixels whose centres, which are whole numbers, lie from the least to the most of three
-// values.
-static void find_span(float a, float b, float c, int size, int span[2]) {
-    span[0] = (int)(glm_clamp(glm_min(a, glm_min(b, c)), 0, (float)size) + 0.999F);
-    span[1] = (int)glm_clamp(glm_max(a, glm_max(b, c)), 0, (float)size - 1);
+// Narrows a span of samples, whose centres are whole numbers, to those from `least` to `most`.
+static void narrow(int span[2], float least, float most) {
+    float low = glm_clamp(least, (float)span[0], (float)span[1] + 1);
+    float high = glm_clamp(most, (float)span[0] - 1, (float)span[1]);
+    span[0] = (int)low + ((float)(int)low < low);
+    span[1] = (int)(high + 1) - 1;
 }
 
-static void draw_triangle(const lod_picture *picture, const float *a, const float *b,
-                          const float *c, uint32_t triangle, bool double_sided) {
-    float area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]);
-    if (!((double_sided ? fabsf(area) : area) > 1e-12F))
-        return;
-    int columns[2], rows[2];
-    find_span(a[0], b[0], c[0], picture->frame.width, columns);
-    find_span(a[1], b[1], c[1], picture->frame.height, rows);
-    float s_by_x = (c[1] - a[1]) / area, s_by_y = (a[0] - c[0]) / area;
-    float t_by_x = (a[1] - b[1]) / area, t_by_y = (b[0] - a[0]) / area;
-    for (int y = rows[0]; y <= rows[1]; y++)
-        for (int x = columns[0], entered = 0; x <= columns[1]; x++) {
-            float dx = (float)x - a[0], dy = (float)y - a[1];
-            float s = dx * s_by_x + dy * s_by_y, t = dx * t_by_x + dy * t_by_y;
-            bool is_inside = glm_min(glm_min(s, t), 1 - s - t) >= 0;
-            if (!is_inside && entered)
-                break;
-            if (!is_inside)
-                continue;
-            entered = 1;
-            lod_hit *hit =
-                &picture->pixels[(size_t)y * (size_t)picture->frame.width + (size_t)x].simple;
-            float depth = a[2] + s * (b[2] - a[2]) + t * (c[2] - a[2]);
-            if (hit->triangle == LOD_NONE || depth > hit->depth)
-                *hit = (lod_hit){triangle, depth, {s, t}, area < 0};
+static lod_hit make_hit(const drawing *d, uint32_t triangle, int x, int y, float depth) {
+    const float *first = d->points[d->mesh->indices[3 * (size_t)triangle]];
+    const slopes *s = &d->slopes[triangle];
+    float dx = (float)x - first[0], dy = (float)y - first[1];
+    return (lod_hit){.triangle = triangle,
+                     .depth = depth,
+                     .weights = {glm_clamp_zo(dx * s->by_x[0] + dy * s->by_y[0]),
+                                 glm_clamp_zo(dx * s->by_x[1] + dy * s->by_y[1])},
+                     .is_back = s->by_x[0] * s->by_y[1] < s->by_x[1] * s->by_y[0]};
+}
+
+// Copies the 32-bit values whose masks are set.
+static void blend_lanes(void *to, const void *from, const uint32_t masks[LOD_LANES]) {
+    uint32_t kept[LOD_LANES], given[LOD_LANES];
+    memcpy(kept, to, sizeof kept);
+    memcpy(given, from, sizeof given);
+    for (int i = 0; i < LOD_LANES; i++)
+        kept[i] = (kept[i] & ~masks[i]) | (given[i] & masks[i]);
+    memcpy(to, kept, sizeof kept);
+}
+
+// Most triangles are a few samples wide, so branches would cost more than the samples do. Lanes
+// that run into the next row lie outside the picture, and so are left as they are.
+static void draw_row(const drawing *d, uint32_t triangle, const int columns[2], int y) {
+    const uint32_t *corners = d->mesh->indices + 3 * (size_t)triangle;
+    const float *a = d->points[corners[0]];
+    const slopes slope = d->slopes[triangle];
+    float left = a[0], dy = (float)y - a[1], base = a[2];
+    float rises[] = {d->points[corners[1]][2] - base, d->points[corners[2]][2] - base};
+    for (int x = columns[0], last = columns[1]; x <= last; x += LOD_LANES) {
+        float *depths = d->depths + (ptrdiff_t)y * d->frame->width + x, nearest[LOD_LANES];
+        uint32_t *triangles = d->triangles + (depths - d->depths), wins[LOD_LANES];
+#pragma GCC unroll 1 // so that it is vectorised instead
+        for (int i = 0; i < LOD_LANES; i++) {
+            float s = ((float)(x + i) - left) * slope.by_x[0] + dy * slope.by_y[0];
+            float t = ((float)(x + i) - left) * slope.by_x[1] + dy * slope.by_y[1];
+            nearest[i] = base + s * rises[0] + t * rises[1];
+            wins[i] = -(uint32_t)((s >= 0) & (t >= 0) & (s + t <= 1) & (nearest[i] > depths[i]) &
+                                  (x + i <= last));
         }
+        for (int i = 0; d->has_holes && i < LOD_LANES; i++) {
+            lod_hit hit = make_hit(d, triangle, x + i, y, 0);
+            wins[i] = wins[i] && lod_alpha_at(d->part, d->mesh, &hit) > 0 ? UINT32_MAX : 0;
+        }
+        blend_lanes(depths, nearest, wins);
+        blend_lanes(triangles, (uint32_t[]){triangle, triangle, triangle, triangle}, wins);
+    }
 }
 
-void lod_draw(lod_pictures *pictures, const lod_mesh *mesh) {
-    for (lod_picture *picture = pictures->items; picture < pictures->items + pictures->scene->count;
-         picture++) {
-        for (lod_pixel *pixel = picture->pixels; pixel < picture->end; pixel++)
-            pixel->simple.triangle = LOD_NONE;
-        vec3 *points = lod_project(pictures, &picture->frame, mesh);
-        for (size_t i = 0; i < mesh->index_count; i += 3)
-            draw_triangle(picture, points[mesh->indices[i]], points[mesh->indices[i + 1]],
-                          points[mesh->indices[i + 2]], (uint32_t)(i / 3),
-                          pictures->part->double_sided);
-        free(points);
+static void draw_triangle(const drawing *d, uint32_t triangle) {
+    const uint32_t *corners = d->mesh->indices + 3 * (size_t)triangle;
+    const float *a = d->points[corners[0]], *b = d->points[corners[1]], *c = d->points[corners[2]];
+    float area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1]);
+    if (!((d->part->double_sided ? fabsf(area) : area) > 1e-12F))
+        return;
+    int columns[] = {0, d->frame->width - 1}, rows[] = {0, d->frame->height - 1};
+    narrow(columns, glm_min(a[0], glm_min(b[0], c[0])), glm_max(a[0], glm_max(b[0], c[0])));
+    narrow(rows, glm_min(a[1], glm_min(b[1], c[1])), glm_max(a[1], glm_max(b[1], c[1])));
+    d->slopes[triangle] = (slopes){{(c[1] - a[1]) / area, (a[1] - b[1]) / area},
+                                   {(a[0] - c[0]) / area, (b[0] - a[0]) / area}};
+    for (int y = rows[0]; y <= rows[1]; y++)
+        draw_row(d, triangle, columns, y);
+}
+
+// The outermost samples are left out, so that every hit has neighbours.
+static lod_hit *list_hits(const drawing *d, uint32_t first_sample, lod_hit *end) {
+    int width = d->frame->width;
+    for (int y = 1; y < d->frame->height - 1; y++)
+        for (int x = 1; x < width - 1; x++) {
+            int sample = y * width + x;
+            const float *at = d->depths + sample;
+            if (*at == LOD_FAR)
+                continue;
+            *end = make_hit(d, d->triangles[sample], x, y, *at);
+            end->sample = first_sample + (uint32_t)sample;
+            end++->open_sides =
+                (uint8_t)((at[-1] == LOD_FAR) | (at[1] == LOD_FAR) << 1 |
+                          (at[-width] == LOD_FAR) << 2 | (at[width] == LOD_FAR) << 3);
+        }
+    return end;
+}
+
+static float measure_overhang(const drawing *d) {
+    float most = 0;
+    for (vec3 *point = d->points; point < d->points + d->mesh->vertex_count; point++) {
+        most = glm_max(most, glm_max(-(*point)[0], (*point)[0] - (float)d->frame->width));
+        most = glm_max(most, glm_max(-(*point)[1], (*point)[1] - (float)d->frame->height));
     }
+    return most;
+}
+
+void lod_draw(lod_pictures *pictures, const lod_mesh *mesh, bool is_painted) {
+    pictures->end = pictures->hits;
+    pictures->overhang = 0;
+    slopes *all_slopes = lod_allocate(mesh->index_count / 3, sizeof *all_slopes);
+    for (size_t i = 0; i < pictures->scene->count; i++) {
+        lod_picture *picture = &pictures->items[i];
+        const lod_frame *frame = &picture->frame;
+        drawing d = {pictures->part,
+                     mesh,
+                     frame,
+                     pictures->depths,
+                     pictures->triangles,
+                     lod_project(pictures, frame, mesh),
+                     all_slopes,
+                     is_painted && pictures->part->cutoff > 0};
+        for (size_t at = 0; at < (size_t)frame->width * (size_t)frame->height; at++)
+            d.depths[at] = LOD_FAR;
+        for (uint32_t triangle = 0; triangle < mesh->index_count / 3; triangle++)
+            draw_triangle(&d, triangle);
+        picture->hits = pictures->end;
+        picture->end = pictures->end = list_hits(&d, picture->first_sample, pictures->end);
+        pictures->overhang += measure_overhang(&d) / pictures->scene->pixel;
+        free(d.points);
+    }
+    free(all_slopes);
 }

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-#define SAME_SURFACE 2.0F // within this many errors of a face, the full mesh is what it stands for
-#define SMALL_PART 32.0F  // a part of fewer errors across has so few faces that it is stretched too
-#define CLEARANCE 0.8F    // in errors
+#define SAME_SURFACE 2.0F // within this many pixels of a face, the full mesh is what it stands for
+#define SMALL_PART 32.0F  // a part of fewer pixels across has so few faces that it is stretched too
+#define CLEARANCE 0.6F    // in pixels
 #define MOST_STRETCH 3.0F
 
 // For each corner of a triangle: how far the face should move along its normal, weighted.
@@ -14,18 +14,19 @@ typedef struct face_gap {
     float sums[3], weights[3];
 } face_gap;
 
-// A surface that lies close under another part keeps clear of it, as that is simplified too.
-static float wanted_depth(const lod_pixel *pixel, float error) {
-    return lod_shows(pixel, &pixel->full)
-               ? pixel->full.depth
-               : glm_min(pixel->full.depth, pixel->others.depth - CLEARANCE * error);
+// Surfaces of two parts that lie close together, such as an eye and its face, keep clear of each
+// other, since both are simplified.
+static float wanted_depth(const lod_sample *sample, float pixel) {
+    return sample->own_depth >= sample->others.depth
+               ? glm_max(sample->own_depth, sample->others.depth + CLEARANCE * pixel)
+               : glm_min(sample->own_depth, sample->others.depth - CLEARANCE * pixel);
 }
 
 static void measure_picture(const lod_pictures *pictures, const lod_picture *picture,
                             const lod_mesh *mesh, face_gap *gaps) {
     size_t count = mesh->index_count / 3;
     vec3 *points = lod_project(pictures, &picture->frame, mesh);
-    // By triangle: the cosine between its normal and the view, and its own units in a pixel.
+    // By triangle: the cosine between its normal and the view, and its own units in a sample.
     vec2 *slopes = lod_allocate(count, sizeof *slopes);
     for (size_t t = 0; t < count; t++) {
         const uint32_t *corners = mesh->indices + 3 * t;
@@ -38,14 +39,13 @@ static void measure_picture(const lod_pictures *pictures, const lod_picture *pic
         slopes[t][0] = normal[2] / area;
         slopes[t][1] = sqrtf(glm_vec3_norm(bound) / area);
     }
-    float error = (float)pictures->scene->radius;
-    for (const lod_pixel *pixel = picture->pixels; pixel < picture->end; pixel++) {
-        const lod_hit *simple = &pixel->simple;
-        if (pixel->full.triangle == LOD_NONE || simple->triangle == LOD_NONE ||
-            fabsf(pixel->full.depth - simple->depth) > SAME_SURFACE * error)
+    float pixel = pictures->scene->pixel;
+    for (const lod_hit *simple = picture->hits; simple < picture->end; simple++) {
+        const lod_sample *sample = &pictures->samples[simple->sample];
+        if (fabsf(sample->own_depth - simple->depth) > SAME_SURFACE * pixel)
             continue;
         const float *slope = slopes[simple->triangle], *w = simple->weights;
-        float gap = (wanted_depth(pixel, error) - simple->depth) * slope[0] * slope[1];
+        float gap = (wanted_depth(sample, pixel) - simple->depth) * slope[0] * slope[1];
         const float weights[] = {1 - w[0] - w[1], w[0], w[1]};
         for (int c = 0; c < 3; c++) {
             gaps[simple->triangle].sums[c] += weights[c] * gap;
@@ -57,15 +57,12 @@ static void measure_picture(const lod_pictures *pictures, const lod_picture *pic
 }
 
 // Each vertex makes the move that best closes its faces' gaps, by least squares.
-static void close_gaps(const lod_pictures *pictures, lod_mesh *mesh) {
-    face_gap *gaps = lod_allocate(mesh->index_count / 3, sizeof *gaps);
+static void close_gaps(const face_gap *gaps, lod_mesh *mesh) {
     struct equations {
         mat3 normals;
         vec3 pull;
         float weight;
     } *sums = lod_allocate(mesh->vertex_count, sizeof *sums);
-    for (size_t i = 0; i < pictures->scene->count; i++)
-        measure_picture(pictures, &pictures->items[i], mesh, gaps);
     for (size_t i = 0; i < mesh->index_count; i++) {
         struct equations *sum = &sums[mesh->indices[i]];
         float weight = gaps[i / 3].weights[i % 3];
@@ -87,6 +84,13 @@ static void close_gaps(const lod_pictures *pictures, lod_mesh *mesh) {
         glm_vec3_add(mesh->vertices[v].position, move, mesh->vertices[v].position);
     }
     free(sums);
+}
+
+static void fit_faces(const lod_pictures *pictures, lod_mesh *mesh) {
+    face_gap *gaps = lod_allocate(mesh->index_count / 3, sizeof *gaps);
+    for (size_t i = 0; i < pictures->scene->count; i++)
+        measure_picture(pictures, &pictures->items[i], mesh, gaps);
+    close_gaps(gaps, mesh);
     free(gaps);
 }
 
@@ -101,7 +105,7 @@ static void stretch(lod_mesh *mesh, vec3 from[2], vec3 to[2]) {
     }
 }
 
-// Gives back the tips that simplifying has worn away, to within half the error.
+// Gives back the tips that simplifying has worn away, to within half a pixel.
 static void restore_box(const lod_pictures *pictures, lod_mesh *mesh) {
     vec3 own[2], full[2], sides;
     lod_mesh_box(mesh, own);
@@ -115,6 +119,11 @@ static void restore_box(const lod_pictures *pictures, lod_mesh *mesh) {
     stretch(mesh, own, full);
 }
 
+// Of the mesh that was drawn last to the full part.
+static float area_ratio(const lod_pictures *pictures) {
+    return (float)(pictures->end - pictures->hits + 1) / (float)(pictures->full_area + 1);
+}
+
 // Moves all sides of the box out by the one distance that makes the pictures' areas equal.
 static void restore_area(const lod_pictures *pictures, lod_mesh *mesh) {
     vec3 own[2], grown[2], sides;
@@ -122,7 +131,7 @@ static void restore_area(const lod_pictures *pictures, lod_mesh *mesh) {
     glm_vec3_sub(own[1], own[0], sides);
     float sum = sides[0] + sides[1] + sides[2];
     float area = sides[0] * sides[1] + sides[1] * sides[2] + sides[2] * sides[0];
-    float gain = 1 / glm_clamp(lod_area_ratio(pictures), 0.25F, 2) - 1;
+    float gain = 1 / glm_clamp(area_ratio(pictures), 0.25F, 2) - 1;
     float growth = (sqrtf(glm_max(sum * sum + 3 * area * gain, 0)) - sum) / 3;
     for (int axis = 0; axis < 3; axis++) {
         float distance = glm_max(growth, -sides[axis] / 2) / 2;
@@ -133,15 +142,15 @@ static void restore_area(const lod_pictures *pictures, lod_mesh *mesh) {
 }
 
 void lod_fit(lod_pictures *pictures, lod_mesh *mesh) {
-    lod_draw(pictures, mesh);
+    lod_draw(pictures, mesh, false);
     if (!pictures->scene->model->bones || mesh->index_count == 0)
         return;
-    close_gaps(pictures, mesh);
+    fit_faces(pictures, mesh);
     if (pictures->side <= SMALL_PART)
         restore_box(pictures, mesh);
-    lod_draw(pictures, mesh);
-    if (pictures->side > SMALL_PART || fabsf(lod_area_ratio(pictures) - 1) < 0.03F)
+    lod_draw(pictures, mesh, false);
+    if (pictures->side > SMALL_PART || fabsf(area_ratio(pictures) - 1) < 0.03F)
         return;
     restore_area(pictures, mesh);
-    lod_draw(pictures, mesh);
+    lod_draw(pictures, mesh, false);
 }

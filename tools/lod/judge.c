@@ -1,130 +1,122 @@
-// Whether a simpler mesh looks like the full part.
-//
-// What may be wrong grows with the part's width in the picture, not with its area, so that an eye
-// stays for as long as it is larger than the error.
+// Whether a level, with all its parts together, looks like the full model. This is what its error
+// promises.
 #include "pictures.h"
 
-// In square errors, for each error of the part's width, which is the root of its area:
-#define STRAY_AREA 0.1F       // further than the error from the other outline
-#define WORST_STRAY_AREA 0.6F // the same in any one picture, such as that of a bent knee
-#define WRONG_AREA 0.25F      // plainly different in look
+#include <stdlib.h>
 
-#define AREA_SHARE 0.08F // by which the two areas may differ
-#define SPECK 0.25F      // in square errors: a part that shows no more may vanish
-
-// While a model is at least this many errors across, each part keeps its whole outline, even where
-// others hide it, since a game may hide those.
-#define WHOLE_PARTS_SIDE 24.0F
+#define MOST_OUTLINE_GAP 0.42F // in pixels, on average
+#define STRAY_DISTANCE 1.5F    // in pixels from the other mesh
+#define MOST_STRAY_SHARE 0.006F
+#define MOST_AREA_CHANGE 0.06F
+#define MOST_TINT 7.0F // of 255, in the mean colour of the whole figure
+// Of 255, in the mean cell. Less is allowed of a large figure, whose details the eye follows.
+#define MOST_COLOR_GAP 20.0F
+#define LARGE_SIDE 32.0F
 
 enum {
-    WRONG_EXCESS = 32, // from here on, a pixel looks plainly different
-    MEAN_EXCESS = 8,
+    COVERED = 64, // the alpha from which a sample is inside the outline
 };
 
-static bool counts(const lod_pictures *pictures, const lod_pixel *pixel, const lod_hit *hit) {
-    return pictures->scene->side >= WHOLE_PARTS_SIDE ? hit->triangle != LOD_NONE
-                                                     : lod_shows(pixel, hit);
+static bool covers(const lod_frame *frame, const lod_shade *picture, int x, int y) {
+    return x >= 0 && y >= 0 && x < frame->width && y < frame->height &&
+           picture[y * frame->width + x].channels[LOD_ALPHA] >= COVERED;
 }
 
-// Square errors in the mean picture, from pixels in all of them.
-static float mean_area(const lod_scene *scene, size_t pixels) {
-    return (float)pixels / (float)(scene->count * (size_t)(scene->radius * scene->radius));
-}
-
-// A model that is all specks must not vanish with them.
-static float speck_area(const lod_scene *scene) {
-    return glm_min(SPECK, 0.02F * scene->side * scene->side / (float)scene->model->part_count);
-}
-
-// Of the full part, and then of the simpler mesh.
-static void measure_areas(const lod_pictures *pictures, float areas[2]) {
-    size_t full = 0, simple = 0;
-    for (const lod_pixel *pixel = pictures->pixels; pixel < pictures->end; pixel++) {
-        full += counts(pictures, pixel, &pixel->full);
-        simple += counts(pictures, pixel, &pixel->simple);
-    }
-    areas[0] = mean_area(pictures->scene, full);
-    areas[1] = mean_area(pictures->scene, simple);
-}
-
-float lod_area_ratio(const lod_pictures *pictures) {
-    float areas[2];
-    measure_areas(pictures, areas);
-    return (areas[1] + 0.001F) / (areas[0] + 0.001F);
-}
-
-bool lod_area_matches(const lod_pictures *pictures) {
-    float areas[2];
-    measure_areas(pictures, areas);
-    return fabsf(areas[1] - areas[0]) <= AREA_SHARE * areas[0] + speck_area(pictures->scene);
-}
-
-static bool has_range(const lod_pixel *pixel, int channel) {
-    return pixel->low.channels[channel] <= pixel->high.channels[channel];
-}
-
-// The picture has a margin of more than the radius around the full part.
-static bool is_near_simple(const lod_pixel *pixel, ptrdiff_t width, ptrdiff_t radius) {
-    for (ptrdiff_t y = -radius; y <= radius; y++)
-        for (ptrdiff_t x = -radius; x <= radius; x++)
-            if (x * x + y * y <= radius * (radius + 1) &&
-                pixel[y * width + x].simple.triangle != LOD_NONE)
+static bool comes_near(const lod_frame *frame, const lod_shade *picture, int x, int y,
+                       float distance) {
+    int reach = (int)distance;
+    for (int dy = -reach; dy <= reach; dy++)
+        for (int dx = -reach; dx <= reach; dx++)
+            if ((float)(dx * dx + dy * dy) <= distance * distance &&
+                covers(frame, picture, x + dx, y + dy))
                 return true;
     return false;
 }
 
-bool lod_outline_matches(const lod_pictures *pictures) {
-    const lod_scene *scene = pictures->scene;
-    size_t full = 0, stray = 0, worst = 0;
-    for (size_t i = 0; i < scene->count; i++) {
-        const lod_picture *picture = &pictures->items[i];
-        size_t before = stray;
-        for (const lod_pixel *pixel = picture->pixels; pixel < picture->end; pixel++) {
-            bool in_full = counts(pictures, pixel, &pixel->full);
-            bool in_simple = counts(pictures, pixel, &pixel->simple);
-            full += in_full;
-            if (in_full != in_simple)
-                stray += in_simple ? !has_range(pixel, LOD_NORMAL)
-                                   : !is_near_simple(pixel, picture->frame.width, scene->radius);
+static void compare_outlines(lod_tally *tally, const lod_frame *frame, float pixel,
+                             const lod_shade *const pictures[2]) {
+    for (int y = 0; y < frame->height; y++)
+        for (int x = 0; x < frame->width; x++) {
+            bool in_full = covers(frame, pictures[0], x, y);
+            bool in_simple = covers(frame, pictures[1], x, y);
+            int steps = (in_full != covers(frame, pictures[0], x - 1, y)) +
+                        (in_full != covers(frame, pictures[0], x, y - 1));
+            tally->outline += steps * GLM_PI_4; // a staircase is longer than its slope
+            tally->area[0] += in_full;
+            tally->area[1] += in_simple;
+            tally->between += in_full != in_simple;
+            tally->stray += in_full != in_simple &&
+                            !comes_near(frame, pictures[in_full], x, y, STRAY_DISTANCE * pixel);
         }
-        worst = stray - before > worst ? stray - before : worst;
-    }
-    float width = sqrtf(mean_area(scene, full)), speck = speck_area(scene);
-    return mean_area(scene, stray) <= STRAY_AREA * width + speck &&
-           mean_area(scene, worst * scene->count) <= WORST_STRAY_AREA * width + 3 * speck;
 }
 
-int lod_look_excess(const lod_pixel *pixel, const lod_look *look, bool with_normal) {
-    // In eighths. A turn of the normal changes the shade by a good deal less than its bytes.
-    static const int weights[LOD_CHANNELS] = {8, 8, 8, 8, 3, 3, 3, 8, 8, 8, 4};
-    int most = 0;
-    for (int i = 0; i < LOD_CHANNELS; i++) {
-        int below = pixel->low.channels[i] - look->channels[i];
-        int above = look->channels[i] - pixel->high.channels[i];
-        int excess = weights[i] * (below > above ? below : above);
-        bool is_judged = has_range(pixel, i) && (with_normal || !lod_is_normal_channel(i));
-        most = is_judged && excess > most ? excess : most;
-    }
-    return most / 8;
+// The sum of a cell's samples: premultiplied colours, and an alpha from 0 to 1 for each.
+static void sum_cell(const lod_shade *first, int width, int cell, vec4 sum) {
+    glm_vec4_zero(sum);
+    for (int y = 0; y < cell; y++)
+        for (int x = 0; x < cell; x++) {
+            const uint8_t *channels = first[y * width + x].channels;
+            float alpha = (float)channels[LOD_ALPHA] / 255;
+            for (int c = 0; c < 3; c++)
+                sum[c] += (float)channels[c] - LOD_GREY * (1 - alpha);
+            sum[3] += alpha;
+        }
 }
 
-bool lod_looks_match(const lod_pictures *pictures, const lod_mesh *mesh) {
-    size_t full = 0, wrong = 0, sum = 0;
-    for (const lod_pixel *pixel = pictures->pixels; pixel < pictures->end; pixel++) {
-        bool showed = lod_shows(pixel, &pixel->full);
-        int excess = 0;
-        full += showed;
-        if (lod_shows(pixel, &pixel->simple)) {
-            lod_look look = lod_look_at(pictures->part, mesh, &pixel->simple);
-            excess = lod_look_excess(pixel, &look, true);
-        } else if (showed && pixel->others.depth != LOD_FAR) {
-            excess = lod_look_excess(pixel, &pixel->others.look, false);
+// A cell's colours count for as much as both cover of it, since the outline is judged apart.
+static void compare_colors(lod_tally *tally, const lod_frame *frame, int cell,
+                           const lod_shade *const pictures[2]) {
+    for (ptrdiff_t y = 0; y < frame->height; y += cell)
+        for (ptrdiff_t x = 0; x < frame->width; x += cell) {
+            vec4 sums[2];
+            for (int i = 0; i < 2; i++) {
+                sum_cell(pictures[i] + y * frame->width + x, frame->width, cell, sums[i]);
+                tally->alpha[i] += sums[i][3];
+                for (int c = 0; c < 3; c++)
+                    tally->color[i][c] += sums[i][c];
+            }
+            float shared = glm_min(sums[0][3], sums[1][3]);
+            tally->shared += shared;
+            for (int c = 0; c < 3 && shared > 0; c++)
+                tally->color_gap +=
+                    shared / 3 * fabsf(sums[0][c] / sums[0][3] - sums[1][c] / sums[1][3]);
         }
-        sum += (size_t)excess;
-        wrong += excess >= WRONG_EXCESS;
+}
+
+void lod_compare(lod_tally *tally, const lod_scene *scene, const lod_frame *frame,
+                 const lod_shade *full, const lod_shade *simple) {
+    compare_outlines(tally, frame, scene->pixel, (const lod_shade *[]){full, simple});
+    compare_colors(tally, frame, scene->cell, (const lod_shade *[]){full, simple});
+}
+
+static void compare_scene(lod_tally *tally, const lod_scene *scene, size_t index) {
+    const lod_frame *frame = &scene->frames[index];
+    size_t count = (size_t)frame->width * (size_t)frame->height;
+    lod_shade *full = lod_allocate(2 * count, sizeof *full), *simple = full + count;
+    for (size_t i = 0; i < count; i++) {
+        full[i] = scene->fragments[scene->pictures[index][i].nearest].layer.shade;
+        simple[i] = scene->pictures[index][i].placed.shade;
     }
-    const lod_scene *scene = pictures->scene;
-    float area = mean_area(scene, full), speck = speck_area(scene);
-    return mean_area(scene, wrong) <= WRONG_AREA * sqrtf(area) + speck / 2 &&
-           mean_area(scene, sum) <= MEAN_EXCESS * area + WRONG_EXCESS * speck;
+    lod_compare(tally, scene, frame, full, simple);
+    free(full);
+}
+
+static bool tally_matches(const lod_tally *t, const lod_scene *scene) {
+    double tint = 0;
+    for (int c = 0; c < 3; c++)
+        tint = fmax(tint, fabs(t->color[0][c] / (t->alpha[0] + 1e-9) -
+                               t->color[1][c] / (t->alpha[1] + 1e-9)));
+    float color_gap = MOST_COLOR_GAP * cbrtf(glm_min(LARGE_SIDE / scene->side, 1));
+    return t->between <= MOST_OUTLINE_GAP * t->outline * scene->pixel &&
+           t->stray <= MOST_STRAY_SHARE * t->area[0] &&
+           fabs(t->area[1] - t->area[0]) <= MOST_AREA_CHANGE * t->area[0] && tint <= MOST_TINT &&
+           t->color_gap <= color_gap * t->shared;
+}
+
+bool lod_scene_matches(const lod_scene *scene) {
+    lod_tally tally = {0};
+    for (size_t i = 0; i < scene->count; i++)
+        if (scene->pictures[i])
+            compare_scene(&tally, scene, i);
+    return tally_matches(&tally, scene) && tally_matches(&scene->tally, scene);
 }

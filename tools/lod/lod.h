@@ -1,15 +1,18 @@
 // Makes levels of detail for an animated model, whatever its source.
 //
 // meshoptimizer proposes simpler triangles for each part. They are fitted to pictures of the full
-// part, in several poses and from all round, and the cheapest that still matches those is kept.
+// model, in several poses and from all round, and painted from them. Each part keeps the proposal
+// that strikes the best bargain between its cost and the harm that it does to those pictures. The
+// level as a whole must then match them, or it is made again with more triangles.
 //
-//   levels.c     the search
-//   simplify.c   the proposals
-//   scene.c      the pictures, which draw.c draws
-//   judge.c      whether a mesh matches them
-//   fit.c        moves a proposal's vertices towards the full surface
-//   paint.c      gives it UVs, colours and normals
+//   levels.c     the steps from fine to coarse
+//   search.c     the bargain for one part
+//   simplify.c   the proposals, and salience.c what they should spare
+//   scene.c      the pictures, which draw.c draws and shade.c colours
+//   fit.c        moves a proposal's faces onto the full surface, and outline.c its outline
+//   paint.c      gives it UVs, colours and normals, with the help of swatches.c
 //   bones.c      gives it fewer bones and influences
+//   judge.c      whether a whole level matches
 //
 // Running out of memory here ends the program, with a message, before it has written anything.
 #ifndef VAT_LOD_H
@@ -22,6 +25,7 @@
 enum {
     LOD_INFLUENCES = 4,
     LOD_MOST_LEVELS = 15,
+    LOD_MOST_GROUPS = 8,
 };
 
 typedef struct lod_vertex {
@@ -49,12 +53,15 @@ typedef struct lod_image {
 typedef struct lod_part {
     lod_mesh mesh;
     lod_image color, emissive, metallic;
-    vec3 glow; // multiplies the emissive image; sRGB, and may pass 1
-    bool double_sided, translucent;
+    vec3 glow;       // multiplies the emissive image; sRGB, and may pass 1
+    float metalness; // multiplies the metallic image
+    bool double_sided, translucent, unlit;
     float cutoff;
-    bool is_optional; // games can take it off, so it must not be counted on to hide others
-    vec3 *poses;      // its vertices in each of the model's poses
-    vec3 *bent;       // and with every joint as far from rest as any clip takes it, all at once
+    int group; // of those that games recolour, from 1; or 0
+    // Games can take an optional part off, so it is not counted on to hide or stand in for others.
+    bool is_optional, is_worn;
+    vec3 *poses, *normals; // its vertices in each of the model's poses; normals in vertex mode only
+    vec3 *bent; // and with every joint as far from rest as any clip takes it, all at once
 } lod_part;
 
 typedef struct lod_model {
@@ -72,7 +79,7 @@ typedef struct lod_level {
 // much cheaper has none.
 size_t lod_make_levels(const lod_model *model, lod_level levels[LOD_MOST_LEVELS]);
 
-// The error of a level that was made elsewhere. The parts that it leaves out do not count.
+// The error of a level that was made elsewhere.
 float lod_measure_level(const lod_model *model, const lod_level *level);
 
 // `parts` has the recorder's number for each of the model's parts.
@@ -83,5 +90,8 @@ void lod_free_level(const lod_model *model, lod_level *level);
 
 // Zeroed, and never NULL.
 void *lod_allocate(size_t count, size_t size);
+
+// Moves `count` items to a block that has room for `room`, and frees the old one.
+void *lod_extend(void *items, size_t count, size_t room, size_t size);
 
 #endif

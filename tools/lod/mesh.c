@@ -14,6 +14,14 @@ void *lod_allocate(size_t count, size_t size) {
     return block;
 }
 
+void *lod_extend(void *items, size_t count, size_t room, size_t size) {
+    void *larger = lod_allocate(room, size);
+    if (count > 0)
+        memcpy(larger, items, count * size);
+    free(items);
+    return larger;
+}
+
 static void *copy_array(const void *items, size_t count, size_t size) {
     return count > 0 ? memcpy(lod_allocate(count, size), items, count * size) : NULL;
 }
@@ -60,6 +68,22 @@ void lod_pose_vertex(const lod_model *model, const lod_part *part, size_t pose, 
                        1, moved);
         glm_vec3_muladds(moved, vertex->weights[i], out);
     }
+}
+
+void lod_pose_normal(const lod_model *model, const lod_part *part, size_t pose, lod_vertex *vertex,
+                     vec3 out) {
+    if (!model->bones) {
+        glm_vec3_copy(part->normals[pose * part->mesh.vertex_count + vertex->source], out);
+        return;
+    }
+    glm_vec3_zero(out);
+    for (int i = 0; i < LOD_INFLUENCES && vertex->weights[i] > 0; i++) {
+        vec3 turned;
+        glm_mat4_mulv3(model->bones[pose * model->bone_count + vertex->bones[i]], vertex->normal, 0,
+                       turned);
+        glm_vec3_muladds(turned, vertex->weights[i], out);
+    }
+    glm_vec3_scale(out, 1 / (glm_vec3_norm(out) + 1e-30F), out);
 }
 
 void lod_face_normal(const lod_mesh *mesh, size_t triangle, vec3 out) {

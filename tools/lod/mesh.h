@@ -12,6 +12,7 @@ typedef struct lod_welds {
     uint32_t *next;   // the next vertex of that group, or LOD_NONE
     uint32_t *corner; // the group that also has one UV and colour
     uint32_t *chart;  // the corners that triangles join, across which UVs can be interpolated
+    uint32_t *island; // the points that triangles join
 } lod_welds;
 
 lod_mesh lod_copy_mesh(const lod_mesh *mesh);
@@ -22,6 +23,8 @@ void lod_order_mesh(lod_mesh *mesh, bool translucent);
 
 // Where a vertex of any mesh of the part lies in one of the model's poses.
 void lod_pose_vertex(const lod_model *model, const lod_part *part, size_t pose, lod_vertex *vertex,
+                     vec3 out);
+void lod_pose_normal(const lod_model *model, const lod_part *part, size_t pose, lod_vertex *vertex,
                      vec3 out);
 
 // Not of unit length.
@@ -50,8 +53,9 @@ lod_welds lod_weld(const lod_model *model, const lod_part *part);
 void lod_free_welds(lod_welds *welds);
 
 // A mesh of about that many triangles, if the method gets so far, with one vertex for each point.
-lod_mesh lod_simplify(const lod_part *part, const lod_welds *welds, lod_method method,
-                      size_t triangles);
+// `salience` has for each island how much its shape matters, where 1 is usual.
+lod_mesh lod_simplify(const lod_part *part, const lod_welds *welds, const float *salience,
+                      lod_method method, size_t triangles);
 
 // bones.c
 

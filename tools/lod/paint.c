@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define UNSEEN_WEIGHT \
-    0.02F // in pixels: that of a corner's own vertex, among what the pictures show
-#define HIDDEN_WEIGHT 0.03F // of a pixel in which another part hides the triangle
+#define UNSEEN_WEIGHT 0.02F // in samples: that of a corner's own vertex, among what is seen
+#define HIDDEN_WEIGHT 0.03F // of a sample in which another part hides the triangle
 #define CREASE_COSINE 0.7F
 #define COLOR_EDGE 0.15F
+#define BEARABLE_HARM 0.01F // as lod_measure() counts it
 
 enum {
     MOST_CORNERS = 8, // of one point that are tried
@@ -17,8 +17,6 @@ enum {
 // What the pictures show of a triangle's surroundings in the full mesh.
 typedef struct triangle_target {
     float looks[3][LOD_CHANNELS]; // by corner
-    vec2 uv;
-    float pixels;
 } triangle_target;
 
 // The vertex of a point whose normal is the nearest.
@@ -33,13 +31,15 @@ static uint32_t find_facing(const lod_painter *painter, uint32_t point, vec3 nor
 
 // ---- Targets ------------------------------------------------------------------------------------
 
-static void add_look(float *sum, const lod_look *look, bool is_back, float weight) {
-    for (int i = 0; i < LOD_CHANNELS; i++) {
-        float value = look->channels[i];
-        if (lod_is_normal_channel(i))
-            value = is_back ? 128 - value : value - 128;
-        sum[i] += value * weight * (1.0F / 255);
-    }
+static void unpack_look(const lod_look *look, vec3 normal, float out[LOD_CHANNELS]) {
+    for (int i = 0; i < LOD_CHANNELS; i++)
+        out[i] = (float)look->channels[i] * (1.0F / 255);
+    glm_vec3_copy(normal, out + LOD_NORMAL);
+}
+
+static void add_look(const float *restrict look, float weight, float *restrict sum) {
+    for (int i = 0; i < LOD_CHANNELS; i++)
+        sum[i] += look[i] * weight;
 }
 
 static void add_own_vertices(const lod_painter *painter, size_t triangle, triangle_target *target) {
@@ -49,47 +49,48 @@ static void add_own_vertices(const lod_painter *painter, size_t triangle, triang
     for (size_t c = 0; c < 3; c++) {
         uint32_t point = painter->shape->vertices[painter->shape->indices[3 * triangle + c]].source;
         uint32_t vertex = find_facing(painter, point, normal), corners[] = {vertex, vertex, vertex};
-        lod_look look = lod_look_at(part, &(lod_mesh){part->mesh.vertices, corners}, &(lod_hit){0});
-        add_look(target->looks[c], &look, false, UNSEEN_WEIGHT);
+        lod_look look =
+            lod_look_at(part, &(lod_mesh){part->mesh.vertices, corners}, NULL, &(lod_hit){0});
+        float unpacked[LOD_CHANNELS];
+        unpack_look(&look, part->mesh.vertices[vertex].normal, unpacked);
+        add_look(unpacked, UNSEEN_WEIGHT, target->looks[c]);
         painter->weights[3 * triangle + c] += UNSEEN_WEIGHT;
-        glm_vec2_muladds(part->mesh.vertices[vertex].uv, UNSEEN_WEIGHT, target->uv);
-        target->pixels += UNSEEN_WEIGHT;
     }
 }
 
-// Where the triangle shows or nearly does, it takes the colour that the whole model has there, even
-// if that is another part's. Then it does no harm by coming through.
-static void add_pixel(const lod_painter *painter, const lod_pixel *pixel, triangle_target *target) {
-    const lod_hit *hit = &pixel->simple;
-    float under = (pixel->others.depth - hit->depth) / (float)painter->pictures->scene->radius;
+// A triangle that nearly shows is painted as if it did. Then it does no harm by coming through.
+static void add_hit(const lod_painter *painter, size_t pose, const lod_hit *hit,
+                    triangle_target *target) {
+    const lod_pictures *pictures = painter->pictures;
+    const lod_look *look = lod_wanted_look(pictures, hit);
+    float under =
+        (pictures->samples[hit->sample].others.depth - hit->depth) / pictures->scene->pixel;
+    if (!look || under > LOD_SAME_SURFACE)
+        return;
     float share = glm_clamp(1 - under, HIDDEN_WEIGHT, 1);
-    lod_look look = pixel->look;
-    for (int i = 0; i < LOD_ALPHA && under < 1 && !lod_shows(pixel, &pixel->full); i++)
-        look.channels[i] =
-            (uint8_t)(pixel->others.look.channels[i] * look.channels[LOD_ALPHA] / 255);
     const float weights[] = {1 - hit->weights[0] - hit->weights[1], hit->weights[0],
                              hit->weights[1]};
+    vec3 normal;
+    lod_unpose_normal(pictures->scene->model, pose, painter->shape, hit, look, normal);
+    float unpacked[LOD_CHANNELS];
+    unpack_look(look, normal, unpacked);
     for (size_t c = 0; c < 3; c++) {
         float weight = share * weights[c] * weights[c];
-        add_look(target->looks[c], &look, hit->is_back, weight);
+        add_look(unpacked, weight, target->looks[c]);
         painter->weights[3 * (size_t)hit->triangle + c] += weight;
     }
-    lod_vertex point;
-    lod_interpolate(&painter->pictures->part->mesh, &pixel->full, &point);
-    glm_vec2_add(target->uv, point.uv, target->uv);
-    target->pixels++;
 }
 
 static triangle_target *find_targets(const lod_painter *painter) {
     const lod_pictures *pictures = painter->pictures;
     size_t count = painter->shape->index_count / 3;
     triangle_target *targets = lod_allocate(count, sizeof *targets);
-    for (const lod_pixel *pixel = pictures->pixels; pixel < pictures->end; pixel++)
-        if (pixel->simple.triangle != LOD_NONE && pixel->full.triangle != LOD_NONE)
-            add_pixel(painter, pixel, &targets[pixel->simple.triangle]);
+    for (const lod_picture *picture = pictures->items;
+         picture < pictures->items + pictures->scene->count; picture++)
+        for (const lod_hit *hit = picture->hits; hit < picture->end; hit++)
+            add_hit(painter, picture->frame.pose, hit, &targets[hit->triangle]);
     for (size_t t = 0; t < count; t++) {
         add_own_vertices(painter, t, &targets[t]);
-        glm_vec2_scale(targets[t].uv, 1 / targets[t].pixels, targets[t].uv);
         for (size_t c = 0; c < 3; c++) {
             float *look = targets[t].looks[c], covered = look[LOD_ALPHA] + 1e-9F;
             for (int i = 0; i < LOD_CHANNELS; i++)
@@ -123,8 +124,8 @@ static size_t list_corners(const lod_welds *welds, uint32_t point, uint32_t corn
 }
 
 // Changes a triangle's vertices to three of one chart, if there are such. Of several, it takes
-// those that lie nearest to what the pictures show there.
-static void paint_textured(const lod_painter *painter, vec2 seen, lod_vertex vertices[3]) {
+// those that lie the closest together, since the others span a seam.
+static void paint_textured(const lod_painter *painter, lod_vertex vertices[3]) {
     lod_vertex *full = painter->pictures->part->mesh.vertices;
     const uint32_t *chart = painter->welds->chart;
     uint32_t corners[3][MOST_CORNERS];
@@ -139,7 +140,7 @@ static void paint_textured(const lod_painter *painter, vec2 seen, lod_vertex ver
             continue;
         float cost = 0;
         for (int c = 0; c < 3; c++)
-            cost += glm_vec2_distance(full[three[c]].uv, seen);
+            cost += glm_vec2_distance(full[three[c]].uv, full[three[(c + 1) % 3]].uv);
         for (int c = 0; c < 3 && cost < least; c++) {
             glm_vec2_copy(full[three[c]].uv, vertices[c].uv);
             glm_vec4_copy(full[three[c]].color, vertices[c].color);
@@ -159,19 +160,11 @@ static lod_mesh make_corners(size_t count) {
 lod_painter lod_start_painting(const lod_pictures *pictures, const lod_welds *welds,
                                const lod_swatches *swatches, const lod_mesh *shape) {
     size_t count = shape->index_count;
-    lod_painter painter = {pictures,
-                           welds,
-                           shape,
-                           make_corners(count),
-                           make_corners(count),
-                           lod_allocate(count, sizeof(float))};
+    lod_painter painter = {pictures, welds, shape, make_corners(count),
+                           .weights = lod_allocate(count, sizeof(float))};
     triangle_target *targets = find_targets(&painter);
-    for (size_t t = 0; t < count / 3; t++) {
+    for (size_t t = 0; t < count / 3; t++)
         paint_plain(&painter, swatches, t, &targets[t]);
-        memcpy(painter.textured.vertices + 3 * t, painter.plain.vertices + 3 * t,
-               3 * sizeof(lod_vertex));
-        paint_textured(&painter, targets[t].uv, painter.textured.vertices + 3 * t);
-    }
     free(targets);
     return painter;
 }
@@ -182,21 +175,41 @@ void lod_end_painting(lod_painter *painter) {
     free(painter->weights);
 }
 
-// Gives a swatch back to each triangle that the texture makes clearly worse.
-static void drop_wrong_textures(lod_painter *painter) {
+static int squared_gap(const lod_part *part, const lod_mesh *mesh, const lod_hit *hit,
+                       const lod_look *wanted) {
+    lod_look look = lod_look_at(part, mesh, NULL, hit);
+    int sum = 0;
+    for (int i = 0; i < LOD_CHANNELS; i++) {
+        int gap = lod_is_normal_channel(i) ? 0 : look.channels[i] - wanted->channels[i];
+        sum += gap * gap;
+    }
+    return sum;
+}
+
+// Gives the texture to each triangle that it does not make clearly worse. One with a swatch among
+// others without costs three vertices.
+static void texture_triangles(lod_painter *painter) {
     const lod_pictures *pictures = painter->pictures;
     size_t count = painter->shape->index_count / 3;
-    int *gains = lod_allocate(count, sizeof *gains);
-    for (const lod_pixel *pixel = pictures->pixels; pixel < pictures->end; pixel++) {
-        if (!lod_shows(pixel, &pixel->simple))
-            continue;
-        lod_look plain = lod_look_at(pictures->part, &painter->plain, &pixel->simple);
-        lod_look textured = lod_look_at(pictures->part, &painter->textured, &pixel->simple);
-        gains[pixel->simple.triangle] +=
-            lod_look_excess(pixel, &plain, false) + 3 - lod_look_excess(pixel, &textured, false);
-    }
+    painter->textured = lod_copy_mesh(&painter->plain);
     for (size_t t = 0; t < count; t++)
-        if (gains[t] < 0)
+        paint_textured(painter, painter->textured.vertices + 3 * t);
+    // A swatch would fill the holes.
+    if (pictures->part->cutoff > 0 || pictures->part->translucent)
+        return;
+    float *gains = lod_allocate(count, sizeof *gains);
+    for (const lod_hit *hit = pictures->hits; hit < pictures->end; hit++) {
+        const lod_look *look = lod_wanted_look(pictures, hit);
+        if (look && lod_shows(pictures, hit))
+            gains[hit->triangle] +=
+                (float)(squared_gap(pictures->part, &painter->plain, hit, look) -
+                        squared_gap(pictures->part, &painter->textured, hit, look));
+    }
+    int cell = pictures->scene->cell;
+    float bearable =
+        BEARABLE_HARM * 3 * 255 * 255 * (float)pictures->scene->count * (float)(cell * cell);
+    for (size_t t = 0; t < count; t++)
+        if (gains[t] < -bearable)
             memcpy(painter->textured.vertices + 3 * t, painter->plain.vertices + 3 * t,
                    3 * sizeof(lod_vertex));
     free(gains);
@@ -207,9 +220,10 @@ static void drop_wrong_textures(lod_painter *painter) {
 static bool can_share(lod_vertex *vertex, lod_vertex *corner, lod_style style) {
     if (!glm_vec2_eqv(vertex->uv, corner->uv))
         return false;
-    return style == LOD_SMOOTH || (glm_vec4_distance(vertex->color, corner->color) < COLOR_EDGE &&
-                                   glm_vec3_dot(vertex->normal, corner->normal) >=
-                                       CREASE_COSINE * glm_vec3_norm(vertex->normal));
+    return !(style & LOD_CREASED) ||
+           (glm_vec4_distance(vertex->color, corner->color) < COLOR_EDGE &&
+            glm_vec3_dot(vertex->normal, corner->normal) >=
+                CREASE_COSINE * glm_vec3_norm(vertex->normal));
 }
 
 static void finish_vertex(const lod_painter *painter, lod_vertex *vertex) {
@@ -221,11 +235,11 @@ static void finish_vertex(const lod_painter *painter, lod_vertex *vertex) {
 }
 
 lod_mesh lod_paint(lod_painter *painter, lod_style style) {
-    if (style == LOD_TEXTURED)
-        drop_wrong_textures(painter);
+    if (style & LOD_TEXTURED && !painter->textured.vertices)
+        texture_triangles(painter);
     const lod_mesh *shape = painter->shape;
     lod_vertex *corners =
-        style == LOD_TEXTURED ? painter->textured.vertices : painter->plain.vertices;
+        style & LOD_TEXTURED ? painter->textured.vertices : painter->plain.vertices;
     lod_mesh mesh = make_corners(shape->index_count);
     mesh.vertex_count = 0;
     // Each of the shape's vertices has a list of those made from it, by their index + 1.

@@ -30,16 +30,17 @@ static uint32_t find_root(uint32_t *parents, uint32_t item) {
     return item;
 }
 
-static uint32_t *find_charts(const lod_mesh *mesh, const uint32_t *corner) {
-    uint32_t *chart = lod_allocate(mesh->vertex_count, sizeof *chart);
-    memcpy(chart, corner, mesh->vertex_count * sizeof *chart);
+// Joins the groups that share a triangle.
+static uint32_t *join_groups(const lod_mesh *mesh, const uint32_t *groups) {
+    uint32_t *roots = lod_allocate(mesh->vertex_count, sizeof *roots);
+    memcpy(roots, groups, mesh->vertex_count * sizeof *roots);
     for (size_t i = 0; i < mesh->index_count; i++) {
-        uint32_t root = find_root(chart, mesh->indices[i - i % 3]);
-        chart[find_root(chart, mesh->indices[i])] = root;
+        uint32_t root = find_root(roots, mesh->indices[i - i % 3]);
+        roots[find_root(roots, mesh->indices[i])] = root;
     }
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
-        chart[v] = find_root(chart, v);
-    return chart;
+        roots[v] = find_root(roots, v);
+    return roots;
 }
 
 // Exporters leave the two sides of a seam a rounding error apart.
@@ -75,7 +76,8 @@ lod_welds lod_weld(const lod_model *model, const lod_part *part) {
             welds.next[point] = v;
     }
     welds.corner = group_equal(keys, mesh->vertex_count, sizeof *keys);
-    welds.chart = find_charts(mesh, welds.corner);
+    welds.chart = join_groups(mesh, welds.corner);
+    welds.island = join_groups(mesh, welds.point);
     free(keys);
     return welds;
 }
@@ -85,6 +87,7 @@ void lod_free_welds(lod_welds *welds) {
     free(welds->next);
     free(welds->corner);
     free(welds->chart);
+    free(welds->island);
 }
 
 // Drops triangles that have no area or repeat another. With two sides, winding makes no difference.
@@ -122,8 +125,19 @@ static void squeeze(lod_mesh *mesh) {
         glm_vec3_div(mesh->vertices[v].position, sides, mesh->vertices[v].position);
 }
 
+// Collapsing edges treats each island alone, so one that is made larger keeps more triangles.
+static void scale_islands(lod_mesh *mesh, const lod_welds *welds, const float *salience) {
+    vec3 box[2];
+    lod_mesh_box(mesh, box);
+    for (lod_vertex *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++) {
+        glm_vec3_sub(v->position, box[0], v->position);
+        glm_vec3_scale(v->position, salience[welds->island[v->source]], v->position);
+    }
+}
+
 // The part with one vertex for each of `groups`, at its point's place in the method's pose.
-static lod_mesh prepare(const lod_part *part, const lod_welds *welds, lod_method method) {
+static lod_mesh prepare(const lod_part *part, const lod_welds *welds, const float *salience,
+                        lod_method method) {
     const uint32_t *groups = method == LOD_COLLAPSE_SEAMS ? welds->corner : welds->point;
     bool is_bent = method == LOD_COLLAPSE_BENT || method == LOD_COLLAPSE_SEAMS;
     lod_mesh mesh = lod_copy_mesh(&part->mesh);
@@ -138,6 +152,8 @@ static lod_mesh prepare(const lod_part *part, const lod_welds *welds, lod_method
     lod_order_mesh(&mesh, true);
     if (!is_bent)
         squeeze(&mesh);
+    if (method < LOD_CLUSTER)
+        scale_islands(&mesh, welds, salience);
     return mesh;
 }
 
@@ -167,9 +183,9 @@ static void keep_outermost(lod_mesh *mesh) {
     mesh->index_count = OCTAHEDRON_INDICES;
 }
 
-lod_mesh lod_simplify(const lod_part *part, const lod_welds *welds, lod_method method,
-                      size_t triangles) {
-    lod_mesh input = prepare(part, welds, method), mesh = lod_copy_mesh(&part->mesh);
+lod_mesh lod_simplify(const lod_part *part, const lod_welds *welds, const float *salience,
+                      lod_method method, size_t triangles) {
+    lod_mesh input = prepare(part, welds, salience, method), mesh = lod_copy_mesh(&part->mesh);
     if (method == LOD_OUTERMOST && input.index_count >= OCTAHEDRON_INDICES)
         keep_outermost(&input);
     const float *positions = input.vertices->position;

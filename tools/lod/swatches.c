@@ -68,9 +68,8 @@ static void add_swatch(lod_swatches *swatches, const lod_swatch *swatch) {
 
 lod_swatches lod_find_swatches(const lod_part *part) {
     lod_swatches swatches = {0};
-    bool has_image = part->color.pixels || part->emissive.pixels || part->metallic.pixels;
     size_t triangles = part->mesh.index_count / 3;
-    size_t count = !has_image ? 1 : triangles > SAMPLES ? triangles : SAMPLES;
+    size_t count = !lod_has_image(part) ? 1 : triangles > SAMPLES ? triangles : SAMPLES;
     for (size_t i = 0; i < count; i++) {
         // Points that are spread over a triangle, away from its edges.
         float s = (float)fmod(0.3 + 0.7548777 * (double)i, 1);
