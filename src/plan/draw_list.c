@@ -2,6 +2,7 @@
 
 #include "attachment_layout.h"
 #include "batches_3d.h"
+#include "piece_batches.h"
 
 #define NO_GROUP UINT32_MAX
 
@@ -198,7 +199,8 @@ bool vat_build_draw_list(vat_draw_list *list, const vat_list_source *source) {
     if (!gather(&b))
         return false;
     if (VAT_3D && vat_is_3d(b.crowd))
-        return vat_cut_batches_3d(list, source);
+        return vat_cut_batches_3d(list, source) &&
+               (!b.crowd->desc.outfits || vat_split_batches_by_piece(list, source));
     if (!cut_batches(&b))
         return false;
     for (size_t i = 0; i < list->batches.count; i++) {
@@ -212,7 +214,8 @@ bool vat_build_draw_list(vat_draw_list *list, const vat_list_source *source) {
 void vat_release_draw_list(const vat_allocator *allocator, vat_draw_list *list) {
     void *blocks[] = {list->slots.items,  list->places.items,   list->batches.items,
                       list->chunks.items, list->details.items,  list->blocks.items,
-                      list->spare.items,  list->items_3d.items, list->bins.items};
+                      list->spare.items,  list->items_3d.items, list->bins.items,
+                      list->spans.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         vat_release(allocator, blocks[i]);
     vat_release_sorter(allocator, &list->sorter);
@@ -224,7 +227,8 @@ size_t vat_draw_list_bytes(const vat_draw_list *list) {
            VAT_LIST_BYTES(list->batches) + VAT_LIST_BYTES(list->chunks) +
            VAT_LIST_BYTES(list->details) + VAT_LIST_BYTES(list->blocks) +
            VAT_LIST_BYTES(list->spare) + VAT_LIST_BYTES(list->items_3d) +
-           VAT_LIST_BYTES(list->bins) + vat_sorter_bytes(&list->sorter);
+           VAT_LIST_BYTES(list->bins) + VAT_LIST_BYTES(list->spans) +
+           vat_sorter_bytes(&list->sorter);
 }
 
 // The first index from `low` to `high` at which a rising uint32_t, `stride` bytes from the one

@@ -19,7 +19,16 @@ typedef struct vat_batch {
     uint8_t level;          // whose triangles it draws
     uint8_t coarsest_level; // that any of its instances has
     bool translucent;       // it draws those triangles, of instances that an earlier batch has too
+    // See piece_batches.h. A batch that is split draws nothing, and those that follow it draw one
+    // span each, for those of its instances that wear it.
+    bool is_split;
+    vat_index_range span;
 } vat_batch;
+
+// Whether an earlier batch has all its instances too.
+static inline bool vat_batch_repeats(const vat_batch *batch) {
+    return batch->translucent || batch->span.count > 0;
+}
 
 // A 3D instance, as one view sees it.
 typedef struct vat_item_3d {
@@ -43,6 +52,7 @@ typedef struct vat_draw_list {
     VAT_LIST(uint32_t) spare;          // items, while they are sorted or cut into chunks
     VAT_LIST(vat_item_3d) items_3d;    // in the painter's order
     VAT_LIST(uint32_t) bins;
+    VAT_LIST(vat_span) spans;
     vat_sorter sorter;
 } vat_draw_list;
 

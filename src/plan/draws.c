@@ -205,7 +205,7 @@ static vat_draw_counts draw_listed(const drawing *d, uint32_t first, uint32_t en
         if (batch.count == 0)
             continue;
         counts.split |= in_order && counts.drawn > 0 && d->context->capabilities.instancing;
-        counts.drawn += batch.translucent ? 0 : batch.count;
+        counts.drawn += vat_batch_repeats(&batch) ? 0 : batch.count;
         counts.flipbooks += batch.flipbook_count;
         draw_batch(d, batch);
     }

@@ -35,6 +35,8 @@ void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
             continue;
         mesh->shown = vat_allocate(allocator, member->model->asset->submesh_count, 1);
         context->commands.failed |= !mesh->shown;
+        mesh->may_split =
+            member->model->asset->info.piece_count > 0 && context->capabilities.instancing;
         if (crowd->desc.attachments || crowd->desc.outfits) {
             mesh->first_quads =
                 vat_allocate(allocator, member->model->asset->submesh_count + 1, sizeof(uint32_t));

@@ -14,6 +14,7 @@ typedef struct vat_mesh {
     // As an indexed mesh, unless its group mixes.
     vat_gpu_id vertex_array, indices;
     vat_sections sections;
+    bool may_split; // its pieces may be drawn apart; see piece_batches.h
     // As chunks, if its group mixes or the crowd has flipbooks.
     uint32_t first_chunk, chunk_count;
     uint32_t *first_quads;  // by submesh, and then their end; with `attachments` or `outfits`

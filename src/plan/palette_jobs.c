@@ -51,7 +51,7 @@ static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *gr
     bool always = vat_group_always_has_palettes(group);
     if (!always && !(group->has_skeleton && crowd->fades.count > 0))
         return;
-    if (batch->translucent ||
+    if (vat_batch_repeats(batch) ||
         (batch->level > 0 &&
          vat_level_spares_palette(model_of(f, group->first_model)->asset, batch->level)))
         return;

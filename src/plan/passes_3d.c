@@ -27,6 +27,10 @@ int vat_find_passes(const vat_crowd *crowd, const vat_asset *asset, const vat_se
     const vat_index_range *ranges = sections->by_level[batch->level];
     vat_index_range plain = ranges[VAT_SECTION_PLAIN], odd = ranges[VAT_SECTION_ODD];
     bool blends = batch->traits & VAT_TRAIT_FADED || vat_model_always_blends(crowd, asset);
+    if (batch->is_split || batch->span.count > 0) {
+        passes[0] = make_pass(batch, batch->span, false);
+        return 1;
+    }
     if (batch->translucent) {
         passes[0] = make_pass(batch, ranges[VAT_SECTION_TRANSLUCENT], true);
         return 1;

@@ -38,6 +38,11 @@ static void write_submesh(writer *w, const vat_submesh *submesh) {
     }
 }
 
+static unsigned traits_of(const vat_part *part) {
+    return (part->cutoff > 0 ? VAT_HAS_CUTOFF : 0u) |
+           (part->double_sided ? VAT_HAS_DOUBLE_SIDED : VAT_HAS_SINGLE_SIDED);
+}
+
 static vat_index_range write_section(writer *w, const vat_level *level, vat_section section) {
     vat_index_range range = {w->count};
     for (uint32_t i = 0; i < w->asset->submesh_count; i++) {
@@ -46,8 +51,7 @@ static vat_index_range write_section(writer *w, const vat_level *level, vat_sect
         if (!w->shown[i] || submesh->index_count == 0 || section_of(w, part) != section)
             continue;
         write_submesh(w, submesh);
-        range.has |= part->cutoff > 0 ? VAT_HAS_CUTOFF : 0u;
-        range.has |= part->double_sided ? VAT_HAS_DOUBLE_SIDED : VAT_HAS_SINGLE_SIDED;
+        range.has |= traits_of(part);
     }
     range.count = w->count - range.first;
     return range;
@@ -65,4 +69,39 @@ void vat_write_sections(const vat_asset *asset, const uint8_t *shown, int level_
         sections->has_translucent |= ranges[VAT_SECTION_TRANSLUCENT].count > 0;
     }
     sections->index_count = w.count;
+}
+
+static bool has_only_a_piece(const vat_part_rules *rules) {
+    return rules->under.count == 0 && rules->without.count == 0 && rules->with_count == 0;
+}
+
+static bool show_together(const vat_asset *asset, uint32_t first, uint32_t second) {
+    const vat_part_rules *a = &asset->wardrobe.parts[first], *b = &asset->wardrobe.parts[second];
+    return a->piece == b->piece && has_only_a_piece(a) && has_only_a_piece(b);
+}
+
+uint32_t vat_find_spans(const vat_asset *asset, const uint8_t *shown, const vat_sections *sections,
+                        int level, vat_span *out) {
+    const writer w = {asset, shown, is_mostly_double_sided(asset, shown)};
+    uint32_t count = 0;
+    for (vat_section section = 0; section < VAT_SECTION_TRANSLUCENT; section++) {
+        uint32_t next = sections->by_level[level][section].first;
+        vat_span *span = NULL;
+        for (uint32_t i = 0; i < asset->submesh_count; i++) {
+            const vat_submesh *submesh = &asset->levels[level].submeshes[i];
+            const vat_part *part = &asset->parts[submesh->part];
+            if (part->copy_count > 1)
+                return 0;
+            if (!shown[i] || submesh->index_count == 0 || section_of(&w, part) != section)
+                continue;
+            if (!span || !show_together(asset, span->part, submesh->part)) {
+                span = &out[count++];
+                *span = (vat_span){{next}, submesh->part};
+            }
+            span->indices.count += submesh->index_count;
+            span->indices.has |= traits_of(part);
+            next += submesh->index_count;
+        }
+    }
+    return count;
 }

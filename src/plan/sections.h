@@ -39,4 +39,15 @@ static inline size_t vat_index_bytes(const vat_asset *asset) {
 void vat_write_sections(const vat_asset *asset, const uint8_t *shown, int level_count,
                         vat_sections *sections, void *out);
 
+// Opaque triangles that lie together in one section, and that every outfit shows or hides together.
+typedef struct vat_span {
+    vat_index_range indices;
+    uint32_t part; // the first of its parts
+} vat_span;
+
+// Cuts the opaque triangles of one level of a 3D wardrobe into spans, and returns their count.
+// `out` has room for one for each submesh. There are none if some part has several copies.
+uint32_t vat_find_spans(const vat_asset *asset, const uint8_t *shown, const vat_sections *sections,
+                        int level, vat_span *out);
+
 #endif

@@ -29,9 +29,14 @@ size_t vat_worn_parts_bytes(const vat_worn_parts *worn);
 bool vat_anyone_wears(const vat_worn_parts *worn, const vat_crowd *crowd, uint32_t model,
                       uint32_t part);
 
+static inline const uint32_t *vat_parts_of_piece_set(const vat_worn_parts *worn,
+                                                     uint32_t piece_set) {
+    return worn->by_piece_set.items + (size_t)piece_set * worn->stride;
+}
+
 static inline bool vat_piece_set_shows(const vat_worn_parts *worn, uint32_t piece_set,
                                        uint32_t part) {
-    return worn->by_piece_set.items[(size_t)piece_set * worn->stride + part / 32] >> part % 32 & 1;
+    return vat_parts_of_piece_set(worn, piece_set)[part / 32] >> part % 32 & 1;
 }
 
 #endif

@@ -7,7 +7,7 @@ set(names battle calls changes colors crowds faults flipbooks growth guest lod m
   poses threads uploads views)
 list(APPEND names attachments outfits slots sprites)
 if(VAT_3D)
-  list(APPEND names army materials solids)
+  list(APPEND names army gear materials solids)
 endif()
 foreach(name ${names})
   vat_add_test(renderer_${name} ${name}.c)

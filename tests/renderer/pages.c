@@ -215,6 +215,28 @@ TEST(more_split_the_draw_in_order_and_the_log_says_why_once) {
     assert_in_range(rig.log.warnings, 1, 2);
 }
 
+// No layer has room for two of these pages.
+TEST(a_model_of_one_page_is_drawn_from_its_own_layer) {
+    enum {
+        SIDE = 1100
+    };
+    rig_use_context((vat_desc){.max_texture_size = 2048});
+    uint8_t *pixels = test_memory(4 * (size_t)SIDE * SIDE);
+    vat_model *models[2];
+    for (int i = 0; i < 2; i++) {
+        for (int byte = 0; byte < 4 * SIDE * SIDE; byte++)
+            pixels[byte] = byte % 4 == i || byte % 4 == 3 ? UINT8_MAX : 0;
+        models[i] = vat_create_model(
+            rig.vat, vat_create_sprite(&(vat_sprite_desc){pixels, SIDE, SIDE}, NULL), NULL);
+    }
+    free(pixels);
+    for (int i = 0; i < 4; i++) {
+        vat_crowd *crowd = rig_crowd((vat_crowd_desc){.outfits = i / 2}); // which draws in chunks
+        rig_spawn(crowd, (vat_spawn_desc){models[i % 2]});
+        assert_color(rig_draw(crowd, rig_pixels).at[20][20], i % 2 ? GREEN : RED);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_page_keeps_its_filter_and_wrap),
@@ -222,6 +244,7 @@ int main(void) {
         RIG_TEST(a_hundred_pages_take_one_draw),
         RIG_TEST(eight_of_the_hosts_textures_take_one_draw_with_lod_too),
         RIG_TEST(more_split_the_draw_in_order_and_the_log_says_why_once),
+        RIG_TEST(a_model_of_one_page_is_drawn_from_its_own_layer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
