@@ -71,6 +71,11 @@ static void allow_parallel_compiling(const vat_gl *gl, const vat_desc *desc) {
     emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(),
                                       "KHR_parallel_shader_compile");
 }
+
+static void load_raster_controls(vat_gl *gl, const vat_desc *desc) {
+    (void)desc;
+    gl->PolygonMode = gl->ClipControl = NULL;
+}
 #else
 static bool has_extension(const vat_gl *gl, const char *wanted) {
     GLint count = 0;
@@ -99,6 +104,17 @@ static void allow_parallel_compiling(const vat_gl *gl, const vat_desc *desc) {
     if (set_threads)
         set_threads((GLuint)threads);
 }
+
+static void load_raster_controls(vat_gl *gl, const vat_desc *desc) {
+    vat_gl_proc polygon_mode = NULL, clip_control = NULL;
+    if (desc->get_proc_address && !gl->is_es)
+        polygon_mode = desc->get_proc_address("glPolygonMode");
+    if (desc->get_proc_address &&
+        has_extension(gl, gl->is_es ? "EXT_clip_control" : "ARB_clip_control"))
+        clip_control = desc->get_proc_address(gl->is_es ? "glClipControlEXT" : "glClipControl");
+    memcpy(&gl->PolygonMode, &polygon_mode, sizeof polygon_mode);
+    memcpy(&gl->ClipControl, &clip_control, sizeof clip_control);
+}
 #endif
 
 static void load_mapping(vat_gl *gl, const vat_desc *desc) {
@@ -117,6 +133,7 @@ bool vat_load_gl(vat_gl *gl, const vat_desc *desc, vat_error *error) {
     gl->has_dual_source = !desc->no_dual_source && has_dual_source(gl);
     allow_parallel_compiling(gl, desc);
     load_mapping(gl, desc);
+    load_raster_controls(gl, desc);
     gl->max_texture_size = gl->max_draw_buffers = 0;
     gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &gl->max_draw_buffers);
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_texture_size);

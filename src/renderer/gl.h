@@ -102,6 +102,9 @@ typedef struct vat_gl {
     // Only where the host lends threads, and not in WebGL; otherwise NULL.
     void *(VAT_GL_CALL *MapBufferRange)(GLenum, intptr_t, intptr_t, GLenum);
     GLboolean(VAT_GL_CALL *UnmapBuffer)(GLenum);
+    // Only where the GL has them; otherwise NULL.
+    void(VAT_GL_CALL *PolygonMode)(GLenum, GLenum);
+    void(VAT_GL_CALL *ClipControl)(GLenum, GLenum);
     bool is_es, is_webgl;
     bool has_dual_source;
     int max_texture_size, max_draw_buffers;
@@ -131,6 +134,8 @@ enum {
     GL_BUFFER_SIZE = 0x8764,
     GL_CCW = 0x0901,
     GL_CLAMP_TO_EDGE = 0x812F,
+    GL_CLIP_DEPTH_MODE = 0x935D,
+    GL_CLIP_ORIGIN = 0x935C,
     GL_COLOR = 0x1800,
     GL_COLOR_ATTACHMENT0 = 0x8CE0,
     GL_COLOR_LOGIC_OP = 0x0BF2,
@@ -149,9 +154,11 @@ enum {
     GL_DYNAMIC_DRAW = 0x88E8,
     GL_ELEMENT_ARRAY_BUFFER = 0x8893,
     GL_EXTENSIONS = 0x1F03,
+    GL_FILL = 0x1B02,
     GL_FLOAT = 0x1406,
     GL_FRAGMENT_SHADER = 0x8B30,
     GL_FRAMEBUFFER_COMPLETE = 0x8CD5,
+    GL_FRONT_AND_BACK = 0x0408,
     GL_FRONT_FACE = 0x0B46,
     GL_FUNC_ADD = 0x8006,
     GL_GEQUAL = 0x0206,
@@ -159,6 +166,7 @@ enum {
     GL_LINEAR = 0x2601,
     GL_LINEAR_MIPMAP_LINEAR = 0x2703,
     GL_LINK_STATUS = 0x8B82,
+    GL_LOWER_LEFT = 0x8CA1,
     GL_MAP_INVALIDATE_BUFFER_BIT = 0x0008,
     GL_MAP_WRITE_BIT = 0x0002,
     GL_MAX_DRAW_BUFFERS = 0x8824,
@@ -166,6 +174,7 @@ enum {
     GL_MIRRORED_REPEAT = 0x8370,
     GL_NEAREST = 0x2600,
     GL_NEAREST_MIPMAP_LINEAR = 0x2702,
+    GL_NEGATIVE_ONE_TO_ONE = 0x935E,
     GL_NUM_EXTENSIONS = 0x821D,
     GL_ONE = 1,
     GL_ONE_MINUS_SRC_ALPHA = 0x0303,
@@ -173,6 +182,7 @@ enum {
     GL_PIXEL_UNPACK_BUFFER_BINDING = 0x88EF,
     GL_POINTS = 0x0000,
     GL_LINES = 0x0001,
+    GL_POLYGON_MODE = 0x0B40,
     GL_PRIMITIVE_RESTART = 0x8F9D,
     GL_PROGRAM_POINT_SIZE = 0x8642,
     GL_R32UI = 0x8236,

@@ -11,7 +11,18 @@ static void read_state(const vat_gl *gl, GLenum name, GLint values[4]) {
         gl->GetIntegerv(GL_BLEND_DST_ALPHA, values + 3);
     } else if (name == GL_BLEND_EQUATION_RGB) {
         gl->GetIntegerv(GL_BLEND_EQUATION_ALPHA, values + 1);
+    } else if (name == GL_CLIP_ORIGIN) {
+        gl->GetIntegerv(GL_CLIP_DEPTH_MODE, values + 1);
+    } else if (name == GL_POLYGON_MODE && values[1] == 0) {
+        values[1] = values[0]; // some core profiles give one mode for both faces
     }
+}
+
+// Only a compatibility profile lets the two faces differ.
+static void write_polygon_modes(const vat_gl *gl, GLenum front, GLenum back) {
+    gl->PolygonMode(GL_FRONT_AND_BACK, front);
+    if (back != front)
+        gl->PolygonMode(GL_BACK, back);
 }
 
 static bool write_binding(const vat_gl *gl, GLenum name, GLint unit, GLuint object) {
@@ -68,6 +79,12 @@ static void write_state(const vat_gl *gl, GLenum name, GLint unit, const GLint v
         break;
     case GL_FRONT_FACE:
         gl->FrontFace((GLenum)v[0]);
+        break;
+    case GL_POLYGON_MODE:
+        write_polygon_modes(gl, (GLenum)v[0], (GLenum)v[1]);
+        break;
+    case GL_CLIP_ORIGIN:
+        gl->ClipControl((GLenum)v[0], (GLenum)v[1]);
         break;
     case GL_UNPACK_ALIGNMENT:
     case GL_UNPACK_FLIP_Y_WEBGL:

@@ -313,4 +313,8 @@ void vat_run_set_target(vat_gl_scope *scope, vat_objects *objects, const vat_com
     vat_set_state(guard, GL_SCISSOR_TEST, false);
     if (!scope->gl->is_es)
         vat_set_state(guard, GL_PROGRAM_POINT_SIZE, true);
+    if (scope->gl->PolygonMode)
+        vat_set_states(guard, GL_POLYGON_MODE, (GLint[4]){GL_FILL, GL_FILL});
+    if (scope->gl->ClipControl)
+        vat_set_states(guard, GL_CLIP_ORIGIN, (GLint[4]){GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE});
 }

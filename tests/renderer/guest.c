@@ -1,6 +1,7 @@
 // The library as a guest in the host's GL context.
 #include "rig.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // Every feature that touches GL, flipbooks included.
@@ -158,6 +159,50 @@ TEST(the_hosts_scissor_and_stencil_hold) {
     assert_same_pictures(&cut, &whole);
 }
 
+typedef void raster_control(GLenum, GLenum);
+
+// Draws flipbooks and fades while the host has `name` set, and again once it is back as usual.
+static void check_raster_control(raster_control *set, GLenum name, const GLenum odd[2],
+                                 const GLenum usual[2]) {
+    rig_picture pictures[2];
+    for (int is_odd = 0; is_odd < 2; is_odd++) {
+        rig_fill_scene(&s, "fox", "wisp", 30, everything);
+        for (int place = 0; place < 30; place += 7)
+            assert_ok(vat_play(s.crowd, vat_get_instance_at(s.crowd, place),
+                               &(vat_play_desc){.clip = 1, .fade = 1}));
+        assert_ok(vat_set_time(s.crowd, 0.4));
+        GLint before[2], after[2];
+        if (is_odd)
+            set(odd[0], odd[1]);
+        glGetIntegerv(name, before);
+        rig_settle(s.crowd, s.view_projection, (vat_draw_desc){0});
+        glGetIntegerv(name, after);
+        assert_int_equal(after[0], before[0]);
+        set(usual[0], usual[1]);
+        pictures[is_odd] = rig_draw(s.crowd, s.view_projection);
+        assert_true(vat_get_crowd_info(s.crowd)->flipbooks > 0);
+    }
+    assert_true(rig_difference(&pictures[0], &pictures[1]) < 0.01); // the pages lie elsewhere
+}
+
+TEST(a_wireframe_view_does_not_stay_in_the_flipbooks) {
+    if (!getenv("VAT_TEST_DESKTOP_GL"))
+        skip();
+    const GLenum polygon_mode = 0x0B40, line = 0x1B01, fill = 0x1B02;
+    check_raster_control((raster_control *)rig.host.get_proc_address("glPolygonMode"), polygon_mode,
+                         (GLenum[]){GL_FRONT_AND_BACK, line}, (GLenum[]){GL_FRONT_AND_BACK, fill});
+}
+
+TEST(an_origin_at_the_top_does_not_turn_the_librarys_own_textures_over) {
+    const GLenum clip_origin = 0x935C, lower_left = 0x8CA1, upper_left = 0x8CA2, depths = 0x935E;
+    glGetIntegerv(clip_origin, &(GLint){0});
+    if (glGetError() != GL_NO_ERROR)
+        skip();
+    const char *name = getenv("VAT_TEST_DESKTOP_GL") ? "glClipControl" : "glClipControlEXT";
+    check_raster_control((raster_control *)rig.host.get_proc_address(name), clip_origin,
+                         (GLenum[]){upper_left, depths}, (GLenum[]){lower_left, depths});
+}
+
 TEST(a_lost_context_comes_back_with_every_instance) {
     rig_fill_scene(&s, "fox", "wisp", 30, everything);
     assert_ok(
@@ -275,6 +320,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(hostile_state_changes_nothing_and_is_left_as_it_was),
         RIG_TEST(the_hosts_scissor_and_stencil_hold),
+        RIG_TEST(a_wireframe_view_does_not_stay_in_the_flipbooks),
+        RIG_TEST(an_origin_at_the_top_does_not_turn_the_librarys_own_textures_over),
         RIG_TEST(a_lost_context_comes_back_with_every_instance),
         RIG_TEST(two_contexts_live_side_by_side),
         RIG_TEST(the_hosts_compressed_textures_stand_in_for_pages),
