@@ -118,13 +118,13 @@ test('coarse levels keep the emissive colour of each side', (t) => {
 });
 
 test('FBX has emissive colours and maps', { skip: missingLibrary(save('a.fbx', new Fbx().text())) }, () => {
-  const bakeFbx = (values, maps) => {
+  const bakeFbx = (values, maps, creator = 'Maya') => {
     const fbx = new Fbx();
     const model = fbx.model('wall', 'Mesh', {});
     fbx.square(model);
     const material = fbx.material(model, { DiffuseColor: [0, 0, 0], ...values });
     for (const property of maps) fbx.texture(material, property, 'map.png');
-    const file = save('model.fbx', fbx.text());
+    const file = save('model.fbx', fbx.text().replace('FBXVersion: 7400', `$&\n\tCreator: "${creator}"`));
     writeFileSync(join(dirname(file), 'map.png'), RED_BLUE);
     return bake(file);
   };
@@ -132,4 +132,6 @@ test('FBX has emissive colours and maps', { skip: missingLibrary(save('a.fbx', n
   assert.match(halves(bakeFbx({}, ['EmissiveColor'])), /^2\d\d,0,\d\d? \d\d?,0,2\d\d$/);
   const [part] = meshOf(bakeFbx({}, ['NormalMap', 'Maya|TEX_metallic_map', 'Maya|TEX_roughness_map'])).parts;
   assert.deepEqual([part.normalMap, part.metallicRoughnessMap, part.metallic], [{ page: 1 }, { page: 2 }, 1]);
+  const finish = (creator) => meshOf(bakeFbx({ ReflectionFactor: 0.5, ShininessExponent: 25 }, [], creator)).parts[0];
+  assert.deepEqual(['Maya', 'Blender'].map(finish).map(({ metallic, roughness }) => [metallic, roughness]), [[undefined, 0.5], [0.5, 0.5]]);
 });

@@ -163,6 +163,26 @@ TEST(a_normal_map_follows_poses_fades_and_mirrors) {
     }
 }
 
+static vat_part_desc one_texel(vat_recorder *recorder, int index, vat_material_desc *material) {
+    static const float uvs[] = {0.37f, 0.81f, 0.37f, 0.81f, 0.37f, 0.81f, 0.37f, 0.81f};
+    vat_part_desc part = bumpy(recorder, index, material);
+    part.uvs = uvs;
+    return part;
+}
+
+// Coarse levels have such triangles. In perspective, rounding gives their UVs slopes.
+TEST(a_triangle_of_one_uv_keeps_its_own_normal) {
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){.shading = show_normal});
+    rig_spawn(crowd, (vat_spawn_desc){model_of((row){VAT_MODE_BONE_3D, 1, one_texel})});
+    mat4 matrix;
+    glm_perspective(1, 1, 1, 100, matrix);
+    glm_rotate(matrix, 0.4f, (vec3){1, 1, 0});
+    glm_translate(matrix, (vec3){-10, -10, -5});
+    rig_picture picture = rig_draw(crowd, matrix[0]);
+    for (int i = 0; i < RIG_SIDE * RIG_SIDE; i++)
+        assert_color(picture.at[i / RIG_SIDE][i % RIG_SIDE], 0x8080FFFF);
+}
+
 TEST(models_of_different_materials_share_a_crowd) {
     for (int no_instancing = 0; no_instancing < 2; no_instancing++) {
         rig_use_context((vat_desc){.no_instancing = no_instancing});
@@ -180,7 +200,7 @@ TEST(models_of_different_materials_share_a_crowd) {
 // A red metal that is smooth on the left and rough on the right, and then a black plastic.
 static vat_part_desc shiny(vat_recorder *recorder, int index, vat_material_desc *material) {
     material->smoothness = index == 0 ? 0 : 0.5f;
-    material->metallic = index == 0;
+    material->metallic = index == 0 ? 1 : 0;
     if (index > 0)
         return (vat_part_desc){"plastic", .colors = black};
     material->metallic_roughness_map = halves(recorder, 0x0033FFFF, 0x00FFFFFF);
@@ -346,6 +366,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(emissive_light_adds_linearly_and_takes_the_tint),
         RIG_TEST(a_normal_map_follows_poses_fades_and_mirrors),
+        RIG_TEST(a_triangle_of_one_uv_keeps_its_own_normal),
         RIG_TEST(models_of_different_materials_share_a_crowd),
         RIG_TEST(highlights_are_a_crowds_option),
         RIG_TEST(a_highlight_lies_where_the_light_is_mirrored_into_the_camera),

@@ -7,7 +7,9 @@ import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import { serve } from '../../bench/web/serve.mjs';
+import { bake } from '../gltf/vat.mjs';
 import { decodePng } from '../support/png.mjs';
+import { everything } from './balls.mjs';
 
 const SIZE = { width: 640, height: 400 };
 const ASSETS = fileURLToPath(new URL('../../assets/', import.meta.url));
@@ -126,6 +128,15 @@ test('dropped folders play, in 2D and 3D, and with LOD', async (t) => {
     for (let tries = 0; tries < 50 && `${await picture(page, 'dropped')}` === `${before}`; tries++);
     assertClose(await picture(page, name + flags), nativePicture(`${ASSETS}${name}`, 150, ...flags), 1.5);
   }
+});
+
+test('emissive and normal maps look as they do natively', async (t) => {
+  const { folder } = bake(everything(), '--no-lod');
+  const page = await open(t, 20);
+  const before = await picture(page, 'dropped');
+  await drop(page, folder);
+  for (let tries = 0; tries < 50 && `${await picture(page, 'dropped')}` === `${before}`; tries++);
+  assertClose(await picture(page, 'materials'), nativePicture(folder, 20), 0.2);
 });
 
 test("a bad folder's error stays text, and the crowd plays on", async (t) => {

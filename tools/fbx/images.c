@@ -223,11 +223,13 @@ int fbx_merge_images(fbx_reader *reader, int green, int blue) {
         return known;
     const int sources[] = {green, blue};
     for (int i = 0; i < 2; i++) {
-        gltf_image *source = sources[i] == -1 ? NULL : &document->images.items[sources[i]];
-        if (source && !decode_image(reader->context, source))
+        if (sources[i] == -1)
+            continue;
+        gltf_image *source = &document->images.items[sources[i]];
+        if (!decode_image(reader->context, source))
             return -1;
-        merged.width = source && source->width > merged.width ? source->width : merged.width;
-        merged.height = source && source->height > merged.height ? source->height : merged.height;
+        merged.width = source->width > merged.width ? source->width : merged.width;
+        merged.height = source->height > merged.height ? source->height : merged.height;
     }
     size_t width = (size_t)merged.width, height = (size_t)merged.height;
     uint8_t *pixels = gltf_allocate(reader->context, width * height, 4);

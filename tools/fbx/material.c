@@ -59,10 +59,9 @@ static void read_emissive(fbx_reader *reader, const struct aiMaterial *from, glt
     aiGetMaterialColor(from, AI_MATKEY_COLOR_EMISSIVE, &color);
     glm_vec3_copy((vec3){color.r, color.g, color.b}, to->emissive);
     to->maps[GLTF_MAP_EMISSIVE] = add_map(reader, from, type, find_image(reader, from, type));
+    // A texture replaces the colour, and assimp does not give the factor apart from that.
     if (has_texture(from, type))
-        glm_vec3_fill(to->emissive, to->maps[GLTF_MAP_EMISSIVE].texture == -1
-                                        ? 0
-                                        : read_number(from, "$raw.EmissiveFactor", 1));
+        glm_vec3_fill(to->emissive, to->maps[GLTF_MAP_EMISSIVE].texture == -1 ? 0 : 1);
 }
 
 static bool is_from_blender(const struct aiScene *scene) {

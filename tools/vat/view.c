@@ -242,11 +242,26 @@ static void describe_fade(const viewer *v, char *text, size_t size) {
                  printable(fade_clip_of(v)->name, name, sizeof name));
 }
 
+// A line of the status, or nothing.
+static void describe_materials(const viewer *v, char *text, size_t size) {
+    const vat_asset_info *info = vat_get_asset_info(vat_get_asset(v->model));
+    const char *metal = v->highlights ? "highlights" : "matte without --highlights";
+    const char *const words[] = {
+        info->has_emissive ? "emissive" : NULL, info->has_normal_maps ? "normal maps" : NULL,
+        info->has_metal_or_gloss || info->has_metallic_roughness_maps ? metal : NULL};
+    *text = '\0';
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (words[i])
+            snprintf(text + strlen(text), size - strlen(text), "%s%s", *text ? ", " : "\n",
+                     words[i]);
+}
+
 static void draw_status(viewer *v) {
     host *h = &v->run.host;
     const vat_clip_info *clip = clip_of(v);
     const vat_instance_info *state = state_of(v);
-    char status[384], name[64], skin[64], fade[96];
+    char status[384], name[64], skin[64], fade[96], materials[64];
+    describe_materials(v, materials, sizeof materials);
     describe_fade(v, fade, sizeof fade);
     printable(vat_get_asset_info(vat_get_asset(v->model))->skin_names[state->skin], skin,
               sizeof skin);
@@ -256,9 +271,9 @@ static void draw_status(viewer *v) {
         snprintf(status + length, sizeof status - (size_t)length, ", paused at %.3f s",
                  state->time);
     host_set_title(h, status);
-    snprintf(status, sizeof status, "%s%s, skin %s\n%.3f of %.3f s\nframe %d of %d, at %g fps",
+    snprintf(status, sizeof status, "%s%s, skin %s\n%.3f of %.3f s\nframe %d of %d, at %g fps%s",
              name, fade, skin, state->time, clip->duration, (int)(state->time * clip->fps + 1e-3),
-             clip->frame_count, clip->fps);
+             clip->frame_count, clip->fps, materials);
     overlay_panel(&v->overlay, h, 8, 8, v->load_error.code ? v->load_error.message : status);
     overlay_panel(&v->overlay, h, 8,
                   fade_clip_of(v) ? -8 - 2 * TIMELINE_HEIGHT : -8 - TIMELINE_HEIGHT,
