@@ -6,7 +6,7 @@ add_library(vat_glad STATIC glad/src/gles2.c)
 target_include_directories(vat_glad SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/glad/include)
 
 add_library(vat_host STATIC
-  battle.c camera.c headless.c host.c overlay.c picture.c program.c run.c scene.c series.c
+  army.c battle.c camera.c headless.c host.c overlay.c picture.c program.c run.c scene.c series.c sunlight.c
   wardrobe.c)
 vat_configure(vat_host)
 target_include_directories(vat_host PUBLIC .)

@@ -4,8 +4,8 @@
 #define HOST_H
 
 #include "camera.h"
+#include "gl.h"
 
-#include <glad/gles2.h>
 #include <vat/vat.h>
 
 #define GLFW_INCLUDE_NONE
@@ -72,10 +72,5 @@ void host_make_current(const host *h);
 uint8_t *host_read_pixels(const host *h);
 // Saves what was drawn as a PNG. Prints why it fails.
 bool host_save_picture(const host *h, const char *path, bool keep_alpha);
-
-// program.c
-
-// Both sources are without their #version. Prints the log and returns 0 on failure.
-GLuint host_build_program(const char *vertex, const char *fragment);
 
 #endif

@@ -1,8 +1,9 @@
 // Shaders of the host's own, on ES 3.0 and GL 3.3 alike.
-#include "host.h"
+#include "gl.h"
 
 #include "output.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 static void attach(GLuint program, GLenum stage, const char *source) {
