@@ -7,12 +7,23 @@
  * @param {string[]} names
  * @returns {Promise<Files>}
  */
-export async function fetchFiles(folder, names) {
+async function fetchFiles(folder, names) {
   const responses = await Promise.all(names.map((name) => fetch(`${folder}/${name}`)));
   const missing = responses.find((response) => !response.ok);
   if (missing) throw new Error(`${missing.url} cannot be loaded: ${missing.status}`);
   const blobs = await Promise.all(responses.map((response) => response.blob()));
   return new Map(names.map((name, i) => [name, blobs[i]]));
+}
+
+/**
+ * A baked asset, whose vat.json says what pages it has.
+ * @param {string} folder
+ * @param {string[]} [others] more files to fetch from there
+ */
+export async function fetchAsset(folder, others = []) {
+  const manifest = await fetchFiles(folder, ['vat.json']);
+  const pages = (await manifest.get('vat.json')?.text())?.match(/vat-atlas-\d+\.png/g) ?? [];
+  return new Map([...manifest, ...(await fetchFiles(folder, ['vat.mesh.json', 'vat-data.png', ...pages, ...others]))]);
 }
 
 /**

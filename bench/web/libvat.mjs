@@ -97,6 +97,24 @@ export class Libvat {
     if (!this.call('web_populate', count, innerWidth / innerHeight, lod)) throw this.error();
   }
 
+  /**
+   * Needs a 3D model.
+   * @param {number} count
+   * @param {boolean} lod
+   */
+  musterArmy(count, lod) {
+    if (!this.call('web_muster_army', count, lod)) throw this.error();
+  }
+
+  /** @param {boolean} on */
+  colorLevels(on) {
+    this.call('web_color_levels', on);
+  }
+
+  is3d() {
+    return Boolean(this.call('web_is_3d'));
+  }
+
   /** @param {number} time */
   draw(time) {
     const calls = this.lost ? 0 : this.call('web_draw', time, this.canvas.width, this.canvas.height);

@@ -1,10 +1,10 @@
-// The page's controls and its frame loop. The address may have ?instances=N and ?paused.
+// The page's controls and its frame loop. The address may have ?instances=N, ?scene=army and ?paused.
 import { describeDevice, measure } from './benchmark.mjs';
-import { byName, droppedFiles, fetchFiles } from './files.mjs';
+import { byName, droppedFiles, fetchAsset } from './files.mjs';
 import { Libvat } from './libvat.mjs';
 import { SpineCrowd } from './spine.mjs';
 
-const FOX = ['vat.json', 'vat.mesh.json', 'vat-data.png', 'vat-atlas-0.png', 'fox.json', 'fox.atlas', 'fox.png'];
+const FOX_SOURCE = ['fox.json', 'fox.atlas', 'fox.png'];
 const FIGURES_MS = 400;
 
 /**
@@ -21,6 +21,7 @@ function element(id, kind) {
 const slider = element('count', HTMLInputElement);
 const paused = element('paused', HTMLInputElement);
 const choice = element('renderer', HTMLSelectElement);
+const scene = element('scene', HTMLSelectElement);
 const result = element('result', HTMLTextAreaElement);
 const canvases = [element('libvat', HTMLCanvasElement), element('spine', HTMLCanvasElement)];
 
@@ -59,7 +60,10 @@ function change(task) {
 
 /** @param {string} name one of the choice's values */
 async function prepare(name) {
-  libvat.populate(slider.valueAsNumber, name === 'vat-lod');
+  if (!libvat.is3d()) scene.value = 'crowd';
+  element('levels-label', HTMLElement).hidden = scene.value !== 'army';
+  if (scene.value === 'army') libvat.musterArmy(slider.valueAsNumber, name === 'vat-lod');
+  else libvat.populate(slider.valueAsNumber, name === 'vat-lod');
   const chosen = name === 'spine-webgl' ? (spine ??= await SpineCrowd.start(canvases[1], libvat)) : libvat;
   if (chosen === spine) await spine.populate(files, slider.valueAsNumber);
   for (const canvas of canvases) canvas.hidden = canvas !== chosen.canvas;
@@ -79,6 +83,13 @@ function load(source) {
     await libvat.load(await source);
     files = await source;
   });
+}
+
+/** The army takes the 3D character that is playing, or else the golem. */
+function showScene() {
+  if (scene.value === 'army') choice.value = 'vat-lod';
+  if (scene.value === 'army' && !libvat.is3d()) load(fetchAsset('golem'));
+  else change(async () => {});
 }
 
 async function benchmark() {
@@ -128,6 +139,9 @@ function listen() {
   const picker = element('files', HTMLInputElement);
   slider.addEventListener('input', refresh);
   choice.addEventListener('change', refresh);
+  scene.addEventListener('change', showScene);
+  const levels = element('levels', HTMLInputElement);
+  levels.addEventListener('change', () => libvat.colorLevels(levels.checked));
   addEventListener('resize', refresh);
   picker.addEventListener('change', () => load(byName(picker.files ?? [])));
   addEventListener('dragover', (event) => event.preventDefault());
@@ -151,7 +165,9 @@ async function start() {
   if (instances > 0) Object.assign(slider, { min: 1, step: 1, max: Math.max(instances, 20000), value: instances });
   paused.checked = query.has('paused');
   libvat = await Libvat.start(canvases[0], complain);
-  load(fetchFiles('fox', FOX));
+  scene.value = query.get('scene') === 'army' ? 'army' : 'crowd';
+  if (scene.value === 'army') showScene();
+  else load(fetchAsset('fox', FOX_SOURCE));
   listen();
   requestAnimationFrame(frame);
 }

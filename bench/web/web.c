@@ -1,7 +1,8 @@
-// The C side of the page: the stress scene, behind functions that libvat.mjs calls.
+// The C side of the page: the stress scene and the army, behind functions that libvat.mjs calls.
+#include "army.h"
 #include "scene.h"
+#include "sunlight.h"
 
-#include <GLES3/gl3.h>
 #include <emscripten.h>
 #include <emscripten/html5.h>
 #include <stdlib.h>
@@ -14,6 +15,9 @@ enum {
 static vat_context *vat;
 static vat_crowd *crowd;
 static scene grid;
+static army troops; // it has the crowd, while it is shown
+static sunlight sun;
+static vat_view *shadow_view;
 static camera view;
 static vat_file files[MAX_FILES];
 static int file_count;
@@ -69,10 +73,39 @@ EMSCRIPTEN_KEEPALIVE bool web_load(void) {
     return true;
 }
 
+EMSCRIPTEN_KEEPALIVE bool web_is_3d(void) {
+    return grid.is_3d;
+}
+
+static void drop_crowd(void) {
+    if (!troops.crowd)
+        vat_destroy_crowd(crowd);
+    army_close(&troops);
+    crowd = NULL;
+}
+
+// For a 3D model.
+EMSCRIPTEN_KEEPALIVE bool web_muster_army(int count, bool lod) {
+    vat_crowd_desc desc = sunlight_crowd_desc(&sun);
+    desc.lod = lod;
+    drop_crowd();
+    view = army_camera();
+    if (!(sun.ground || sunlight_open(&sun)) ||
+        !army_open(&troops, vat, grid.models->model, count, desc))
+        return false;
+    crowd = troops.crowd;
+    shadow_view = vat_create_view(crowd, &(vat_view_desc){.detail = 0.5f});
+    return shadow_view != NULL;
+}
+
+EMSCRIPTEN_KEEPALIVE void web_color_levels(bool on) {
+    sun.colors_levels = on;
+}
+
 EMSCRIPTEN_KEEPALIVE bool web_populate(int count, float aspect, bool lod) {
     scene_lay_out(&grid, count, aspect);
     view = scene_camera(&grid, aspect);
-    vat_destroy_crowd(crowd);
+    drop_crowd();
     crowd = scene_create_crowd(&grid, vat, (vat_crowd_desc){.lod = lod}, NULL);
     return crowd != NULL;
 }
@@ -83,14 +116,31 @@ EMSCRIPTEN_KEEPALIVE void web_steer(float right, float down, float notches, floa
     camera_zoom(&view, notches, (float[]){x, y});
 }
 
+static bool march_and_cast_shadows(double time, int width, int height) {
+    sunlight_begin_shadows(&sun);
+    bool done = army_march(&troops, time) == VAT_OK &&
+                vat_draw_with(crowd, sun.view_projection,
+                              &(vat_draw_desc){.viewport = {SUNLIGHT_MAP_SIDE, SUNLIGHT_MAP_SIDE},
+                                               .depth_only = true,
+                                               .view = shadow_view}) == VAT_OK;
+    sunlight_end_shadows(&sun, 0, width, height);
+    return done;
+}
+
 // The number of draw calls, or -1.
 EMSCRIPTEN_KEEPALIVE int web_draw(double time, int width, int height) {
     float view_projection[16];
     camera_matrix(&view, (float)width / (float)height, view_projection);
+    const float *background = troops.crowd ? sunlight_sky : scene_background;
+    if (troops.crowd && !march_and_cast_shadows(time, width, height))
+        return -1;
     glViewport(0, 0, width, height);
     glDepthMask(true); // libvat leaves the state as it likes here
-    glClearColor(scene_background[0], scene_background[1], scene_background[2], 1);
+    glColorMask(true, true, true, true);
+    glClearColor(background[0], background[1], background[2], 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (troops.crowd)
+        sunlight_draw_ground(&sun, view_projection);
     vat_set_time(crowd, time);
     vat_result result =
         vat_draw_with(crowd, view_projection, &(vat_draw_desc){.viewport = {width, height}});
@@ -102,7 +152,7 @@ EMSCRIPTEN_KEEPALIVE void web_lose(void) {
 }
 
 EMSCRIPTEN_KEEPALIVE bool web_restore(void) {
-    return vat_restore_gl(vat) == VAT_OK;
+    return vat_restore_gl(vat) == VAT_OK && (!sun.ground || sunlight_open(&sun));
 }
 
 // The rest lets Spine's own renderer show the same crowd from the same camera.

@@ -2,9 +2,11 @@
 
 #include "output.h"
 #include "scene.h"
+#include "wardrobe.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     FILES = 8,
@@ -38,24 +40,12 @@ static int find_march(const vat_model *model) {
     return 0;
 }
 
-// The model's first colour group shows the company, and each piece that it does not start in is
-// worn by some.
-static bool dress(const recruiter *r, vat_instance soldier, int index) {
-    const vat_asset_info *info = r->info;
-    const float *color = company_colors[(int)(4 * scene_random(index / COMPANY, 6))];
-    if (info->group_count > 0 &&
-        vat_set_group_color(r->crowd, soldier, info->group_names[0], color[0], color[1], color[2]))
-        return false;
-    const char *pieces[64];
-    int count = 0;
-    for (int i = 0; i < info->piece_count && count < 64; i++) {
-        bool wears = scene_random(index, 7 + i) < 0.4f;
-        for (int d = 0; d < info->default_piece_count; d++)
-            wears |= info->default_pieces[d] == i;
-        if (wears)
-            pieces[count++] = info->piece_names[i];
-    }
-    return info->piece_count == 0 || vat_set_outfit(r->crowd, soldier, pieces, count) == VAT_OK;
+static bool give_company_color(const recruiter *r, vat_instance soldier, int index) {
+    const float *c = company_colors[(int)(4 * scene_random(index / COMPANY, 6))];
+    for (int i = 0; i < r->info->group_count; i++)
+        if (strcmp(r->info->group_names[i], "team") == 0)
+            return vat_set_group_color(r->crowd, soldier, "team", c[0], c[1], c[2]) == VAT_OK;
+    return true;
 }
 
 // The first soldier of each company carries a mascot, if the model has a bone for it to stand on.
@@ -66,7 +56,7 @@ static bool give_mascot(const recruiter *r, vat_instance soldier, int index) {
         vat_spawn(r->crowd, &(vat_spawn_desc){.model = r->model,
                                               .position = {0, 0.25f * HEIGHT / r->scale, 0},
                                               .scale = {0.45f, 0.45f, 0.45f}});
-    return mascot.id && dress(r, mascot, index) &&
+    return mascot.id && give_company_color(r, mascot, index) &&
            vat_attach(r->crowd, mascot, &(vat_attach_desc){soldier, "head"}) == VAT_OK;
 }
 
@@ -85,7 +75,7 @@ static bool recruit(const recruiter *r, int index, army_soldier *soldier) {
                                     .play = {.clip = r->clip, .time = phase, .speed = 0.8f},
                                     .position = {x + 0.3f * scene_random(index, 4)},
                                     .scale = {size, size, size}});
-    return soldier->instance.id && dress(r, soldier->instance, index) &&
+    return soldier->instance.id && give_company_color(r, soldier->instance, index) &&
            give_mascot(r, soldier->instance, index);
 }
 
@@ -109,7 +99,8 @@ bool army_open(army *a, vat_context *vat, vat_model *model, int count, vat_crowd
     bool whole = a->crowd && a->soldiers;
     for (int i = 0; whole && i < count; i++)
         whole = recruit(&r, i, &a->soldiers[i]);
-    return whole;
+    return whole &&
+           (!desc.outfits || wardrobe_dress(&(wardrobe_plan){.outfits = count}, a->crowd, 0));
 }
 
 void army_close(army *a) {

@@ -3,10 +3,6 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-enum {
-    SHADOW_SIDE = 2048,
-};
-
 // Shadows thin out towards the map's edges. 1 / gl_FragCoord.w is the distance from the camera.
 #define LIGHT                                                                             \
     "uniform mat4 u_sun;\n"                                                               \
@@ -79,7 +75,7 @@ bool sunlight_open(sunlight *s) {
     glm_ortho(-60, 60, -42, 42, 10, 170, projection);
     glm_mat4_mul(projection, view, projection);
     memcpy(s->view_projection, projection, sizeof projection);
-    s->shadow_map = create_depth_map(SHADOW_SIDE);
+    s->shadow_map = create_depth_map(SUNLIGHT_MAP_SIDE);
     s->no_map = create_depth_map(1); // bound while the map is drawn, which must not also be read
     glGenFramebuffers(1, &s->shadow_target);
     glBindFramebuffer(GL_FRAMEBUFFER, s->shadow_target);
@@ -99,7 +95,7 @@ vat_crowd_desc sunlight_crowd_desc(sunlight *s) {
 void sunlight_begin_shadows(const sunlight *s) {
     bind_map(s->no_map);
     glBindFramebuffer(GL_FRAMEBUFFER, s->shadow_target);
-    glViewport(0, 0, SHADOW_SIDE, SHADOW_SIDE);
+    glViewport(0, 0, SUNLIGHT_MAP_SIDE, SUNLIGHT_MAP_SIDE);
     glDepthMask(true);
     glClear(GL_DEPTH_BUFFER_BIT);
 }

@@ -7,6 +7,10 @@
 
 #include <vat/vat.h>
 
+enum {
+    SUNLIGHT_MAP_SIDE = 2048,
+};
+
 typedef struct sunlight {
     float view_projection[16]; // of the sun
     bool colors_levels;        // paint each level of detail in a colour of its own

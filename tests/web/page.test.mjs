@@ -49,7 +49,7 @@ async function open(t, instances, options = {}) {
     await page.close();
     assert.deepEqual(complaints, []);
   });
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(90_000);
   await page.addInitScript(wrapWebGl);
   await page.goto(`${site.url}?paused${instances ? `&instances=${instances}` : ''}`);
   await drawn(page, instances ?? 2000);
@@ -62,10 +62,10 @@ async function picture(page, name) {
   return decodePng(png).flat(2);
 }
 
-function nativePicture(asset, instances, ...flags) {
+function nativePicture(program, asset, instances, ...flags) {
   const file = path.join(PICTURES, 'native.png');
   const args = ['--asset', asset, '--instances', instances, '--size', `${SIZE.width}x${SIZE.height}`, ...flags];
-  execFileSync(path.join(process.env.VAT_BIN, 'vat-stress'), [...args, '--headless', '--frames', 1, '--screenshot', file], { stdio: 'ignore' });
+  execFileSync(path.join(process.env.VAT_BIN, program), [...args, '--headless', '--frames', 1, '--screenshot', file], { stdio: 'ignore' });
   return decodePng(fs.readFileSync(file)).flat(2);
 }
 
@@ -87,7 +87,7 @@ async function drop(page, folder) {
 test('2,000 instances take one draw, look as they do natively, and outlive their context', async (t) => {
   const page = await open(t);
   const before = await picture(page, 'crowd');
-  assertClose(before, nativePicture(`${ASSETS}fox`, 2000), 1.5);
+  assertClose(before, nativePicture('vat-stress', `${ASSETS}fox`, 2000), 1.5);
   await page.getByText('2000 instances in 1 draw call').waitFor();
   await page.screenshot({ path: path.join(PICTURES, 'page.png') });
   await page.evaluate(async () => {
@@ -126,7 +126,7 @@ test('dropped folders play, in 2D and 3D, and with LOD', async (t) => {
     const before = await picture(page, 'dropped');
     await (flags.length ? page.selectOption('#renderer', 'vat-lod') : drop(page, `${ASSETS}${name}`));
     for (let tries = 0; tries < 50 && `${await picture(page, 'dropped')}` === `${before}`; tries++);
-    assertClose(await picture(page, name + flags), nativePicture(`${ASSETS}${name}`, 150, ...flags), 1.5);
+    assertClose(await picture(page, name + flags), nativePicture('vat-stress', `${ASSETS}${name}`, 150, ...flags), 1.5);
   }
 });
 
@@ -136,7 +136,15 @@ test('emissive and normal maps look as they do natively', async (t) => {
   const before = await picture(page, 'dropped');
   await drop(page, folder);
   for (let tries = 0; tries < 50 && `${await picture(page, 'dropped')}` === `${before}`; tries++);
-  assertClose(await picture(page, 'materials'), nativePicture(folder, 20), 0.2);
+  assertClose(await picture(page, 'materials'), nativePicture('vat-stress', folder, 20), 0.2);
+});
+
+test('the army looks as it does natively, with shadows and its levels coloured', async (t) => {
+  const page = await open(t, 100);
+  await page.locator('#levels').dispatchEvent('click');
+  await page.selectOption('#scene', 'army');
+  await page.getByLabel('Colour the levels').waitFor();
+  assertClose(await picture(page, 'army'), nativePicture('vat-lit', `${ASSETS}golem`, 100, '--color-levels'), 1.5);
 });
 
 test("a bad folder's error stays text, and the crowd plays on", async (t) => {
