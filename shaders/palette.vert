@@ -131,7 +131,7 @@ void main() {
     uint skeleton = WORD(skeleton_entry(now), CLIP_SKIN_SKELETON), bone = a_end / 2u;
     uint count = skeleton_word(skeleton, SKELETON_BONE_COUNT);
     if (bone < count) {
-        pose_bone(it, now, skeleton, bone, job[JOB_HELD]);
+        pose_bone(it, now, skeleton, bone, job[JOB_HELD] & ~JOB_BONES_ALONE);
         aim_at(job[JOB_PALETTE] + skeleton_word(skeleton, SKELETON_FIRST_BONE) + bone, ENTRY_TEXELS);
     }
 #if HAS_JOB

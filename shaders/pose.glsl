@@ -59,7 +59,7 @@ Pose read_pose(Moment at, Keys keys, uint id) {
     if ((keys.flags & TRACK_DARK) != 0u)
         pose.dark = mix_colors(keys, 1u).rgb;
 #endif
-#if VAT_BONES_2D
+#if VAT_BONES_2D || (VAT_PALETTES && !VAT_3D)
     if ((keys.flags & TRACK_SKINNED) != 0u)
         return pose;
 #endif

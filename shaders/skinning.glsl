@@ -164,6 +164,8 @@ Pose place_mixed(Pose pose, Mix fade, Pose earlier, Pose later, vec2 shares, uin
         uvec4 influence = table(range.x);
         ivec3 at = entry_at(fade.palette + WORD(influence, INFLUENCE_BONE), ENTRY_TEXELS);
         mixed += weigh(entry_matrix(at, MIXED), influence);
+        if (shares == vec2(0.0))
+            continue;
         from += weigh(entry_matrix(at, FROM), influence);
         to += weigh(entry_matrix(at, TO), influence);
     }
@@ -220,7 +222,7 @@ void pass_mixed_mask(Mix fade, uint mask, vec2 position) {
 // False if this copy of the part does not show.
 bool mix_by_skeleton(Instance it, Moment from, Moment to, uint skeleton, uint part, uint copy, uint id, out Pose pose) {
     uvec2 palette = find_palette(it);
-    Mix fade = Mix(from, to, it.weight, skeleton, palette.x, palette.y, 0u);
+    Mix fade = Mix(from, to, it.weight, skeleton, palette.x, palette.y & ~JOB_BONES_ALONE, 0u);
     if (fade.held != 0u)
         fade.held_parts = skeleton_word(skeleton, SKELETON_HELD_PARTS);
     Keys old = find_earlier_keys(fade, part), keys = find_keys(to, part);
@@ -231,6 +233,10 @@ bool mix_by_skeleton(Instance it, Moment from, Moment to, uint skeleton, uint pa
         (is_weaker && (it.weight == 0.0 || slot_is_taken(fade, part))))
         return false;
 
+    if (VAT_3D == 0 && palette.y >= JOB_BONES_ALONE) {
+        old.flags |= TRACK_SKINNED;
+        keys.flags |= TRACK_SKINNED;
+    }
     Pose earlier = pose, later = pose;
     if (old.copy != 0u)
         earlier = read_earlier_pose(fade, old, part, id);
@@ -243,7 +249,7 @@ bool mix_by_skeleton(Instance it, Moment from, Moment to, uint skeleton, uint pa
         pose.color.a *= 2.0 * min(it.weight, 1.0 - it.weight);
 #if !VAT_SKINNED
     vec2 shares = vec2(1.0 - share, share);
-#if VAT_BONES_2D
+#if !VAT_3D
     shares *= vec2(equal(uvec2(old.flags, keys.flags) & TRACK_SKINNED, uvec2(0u)));
 #endif
     pose = place_mixed(pose, fade, earlier, later, shares, id);

@@ -410,8 +410,8 @@ typedef struct vat_crowd_desc {
 
     // 3D: light by each material's metallic and roughness, as glTF does. Otherwise all are matte.
     bool highlights;
-    // With `lod`, a 3D instance takes the coarsest level that strays from the full mesh by no more
-    // than this many pixels; default 1.
+    // How many pixels `lod` may put a mesh's vertex out by; default 1. A 3D instance takes the
+    // coarsest level within that.
     float lod_error;
     // `shading` never lowers the alpha, so that opaque 3D parts can be drawn with blending off.
     bool opaque_shading;

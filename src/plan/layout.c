@@ -298,6 +298,7 @@ static const constant palette_constants[] = {
     FIELD(SLOT_COPY_PART, slot_copy, part),
     FIELD(SLOT_COPY_COPY, slot_copy, copy),
     FIELD(SLOT_COPY_STOP, slot_copy, stop),
+    SAME(JOB_BONES_ALONE),
     FIELD(JOB_KEY, palette_job, key),
     FIELD(JOB_PALETTE, palette_job, palette),
     FIELD(JOB_HELD, palette_job, held),

@@ -1,6 +1,8 @@
 #include "palette_jobs.h"
 
+#include "base/geometry.h"
 #include "levels.h"
+#include "playback/attach.h"
 
 typedef struct finder {
     vat_commands *commands;
@@ -27,6 +29,31 @@ static void end_entries(finder *f) {
     f->jobs->rows = f->commands->failed ? 0 : (uint32_t)rows;
 }
 
+// The furthest that a vertex lies from where its bones put it, in any pose that goes into a fade.
+static float largest_residual(const vat_crowd *crowd, const vat_instance_state *state) {
+    const vat_clip *clips = vat_asset_of(crowd, state)->clips;
+    const vat_held_pose *held = vat_held_pose_of(crowd, state);
+    float largest = vat_max(clips[state->cursor.clip].residual,
+                            clips[vat_fade_of(crowd, state)->cursor.clip].residual);
+    for (uint32_t i = 0; held && i < held->step_count; i++)
+        largest = vat_max(largest, clips[held->steps[i].clip].residual);
+    return held && held->base ? INFINITY : largest;
+}
+
+// Residuals are half of what a fading vertex costs in 2D. In 3D they carry the normals too.
+static bool fades_by_bones_alone(const vat_job_source *source, uint32_t slot) {
+    const vat_crowd *crowd = source->crowd;
+    if (!crowd->desc.lod || vat_is_3d(crowd))
+        return false;
+    float position[3];
+    vat_position_of(crowd, vat_root_of(&crowd->instances.links, slot), position);
+    const float *m = source->camera->view_projection;
+    float w = m[3] * position[0] + m[7] * position[1] + m[11] * position[2] + m[15];
+    float pixels = largest_residual(crowd, vat_state_of(crowd, slot)) *
+                   vat_world_scale_of(crowd, slot).largest * source->camera->pixels_per_unit;
+    return pixels * source->detail <= crowd->desc.lod_error * w;
+}
+
 static void add_job(finder *f, uint32_t slot, uint32_t key, const vat_gpu_model *model) {
     const vat_crowd *crowd = f->source->crowd;
     vat_gpu_palette_job *job = VAT_APPEND(&crowd->environment->allocator, &f->jobs->list, 1);
@@ -40,6 +67,7 @@ static void add_job(finder *f, uint32_t slot, uint32_t key, const vat_gpu_model 
         .palette = (uint32_t)f->next_entry - vat_first_bone(model->asset),
         .held = is_fading ? vat_find_held_cell(f->commands, f->held, crowd, slot) : 0,
         .tables = model->tables};
+    job->held |= is_fading && fades_by_bones_alone(f->source, slot) ? VAT_JOB_BONES_ALONE : 0;
     f->next_entry += bones;
     f->pass->count++;
     f->pass->most_bones = bones > f->pass->most_bones ? bones : f->pass->most_bones;

@@ -38,6 +38,8 @@ typedef struct vat_job_source {
     const vat_epochs *epochs;
     const vat_draw_list *list; // in a listed crowd
     const uint8_t *details;    // likewise, by slot
+    const vat_camera *camera;
+    float detail; // the view's
 } vat_job_source;
 
 // The one model of a crowd that is not listed.

@@ -74,6 +74,9 @@ typedef struct vat_gpu_palette_job {
     uint32_t tables;  // its model's
 } vat_gpu_palette_job;
 
+// In `held`: the fade's residuals are too small to see, so its bones alone place the vertices.
+#define VAT_JOB_BONES_ALONE 0x80000000u
+
 // A plain crowd's streams are vertex attributes, which no job can index, so its jobs bring a copy.
 typedef struct vat_gpu_plain_job {
     vat_gpu_palette_job job;

@@ -171,6 +171,23 @@ TEST(an_interrupted_fade_looks_the_same_and_survives_a_lost_context) {
     }
 }
 
+// The sleeve's bulge is a residual, of ARM_BULGE units.
+TEST(lod_drops_the_residuals_of_a_fade_only_where_they_are_under_its_error) {
+    vat_model *model = load_arm(ARM_2D);
+    rig_picture pictures[3];
+    for (int i = 0; i < 3; i++) {
+        vat_crowd *crowd = rig_crowd((vat_crowd_desc){
+            .fades = true, .lod = i > 0, .lod_pixels = 1, .lod_error = i == 2 ? 9 : 0});
+        vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){model, .position = {40, 60}});
+        play(crowd, arm, ARM_WAVE, 0.4f);
+        vat_set_time(crowd, 0.35);
+        pictures[i] = rig_draw(crowd, rig_pixels);
+    }
+    assert_true(rig_worst_difference(&pictures[0], &pictures[1]) <= 1);
+    double change = rig_difference(&pictures[0], &pictures[2]);
+    assert_true(change > 0 && change < 0.1 * 255 * rig_coverage(&pictures[0]));
+}
+
 // Bone mode turns normals by its palette, and vertex mode carries them from its keys.
 TEST(both_modes_light_a_fade_alike) {
     rig_picture pictures[2];
@@ -275,6 +292,7 @@ int main(void) {
         RIG_TEST(a_mask_clips_where_picking_says_through_fades_and_interruptions),
         RIG_TEST(an_interrupted_fade_looks_the_same_and_survives_a_lost_context),
         RIG_TEST(both_modes_light_a_fade_alike),
+        RIG_TEST(lod_drops_the_residuals_of_a_fade_only_where_they_are_under_its_error),
         RIG_TEST(flipbooks_of_2d_bones_look_like_those_of_vertices),
         RIG_TEST(palettes_are_filled_once_a_frame_and_only_for_meshes_in_view),
         RIG_TEST(culling_keeps_a_limb_that_swings_into_view),
