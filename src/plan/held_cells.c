@@ -18,10 +18,11 @@ static bool measure_models(const vat_allocator *allocator, vat_held_cells *held,
 void vat_sweep_held_cells(vat_commands *commands, vat_held_cells *held, const vat_crowd *crowd) {
     const vat_allocator *allocator = &crowd->environment->allocator;
     const vat_held_poses *poses = &crowd->held_poses;
-    for (vat_held_cell *cell = held->cells.items; cell < held->cells.items + held->cells.count;
-         cell++)
+    for (size_t i = 0; i < held->cells.count; i++) {
+        vat_held_cell *cell = &held->cells.items[i];
         if (cell->serial != poses->entries.items[cell->pose].serial)
             cell->serial = 0;
+    }
     held->next_free = 0;
     if (held->cell_of.count == poses->entries.capacity)
         return;

@@ -47,12 +47,12 @@ typedef struct import_request {
     bool no_outside_files;
     bool no_hit_boxes;
     sprite_request sprite;
-    bool wardrobe;              // Spine's skins, or a model's mesh nodes, are pieces
-    const char *wear;           // "a+b": the default outfit; or NULL
-    string_list pieces;         // patterns: only these mesh nodes are pieces
-    string_list without;        // patterns of parts to leave out
-    string_list groups;         // each "name=pattern,pattern"
-    string_list levels; // files with the artist's levels of detail, from fine to coarse
+    bool wardrobe;       // Spine's skins, or a model's mesh nodes, are pieces
+    const char *wear;    // "a+b": the default outfit; or NULL
+    string_list pieces;  // patterns: only these mesh nodes are pieces
+    string_list without; // patterns of parts to leave out
+    string_list groups;  // each "name=pattern,pattern"
+    string_list levels;  // files with the artist's levels of detail, from fine to coarse
     bool no_levels;
     vat_recorder_desc recorder; // the importer adds the mode, size, skins and bones
     void (*progress)(const char *clip, int index, int count);
