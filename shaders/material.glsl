@@ -1,5 +1,4 @@
-// The fragment's material beyond its base colour, and the light on it. It comes before the host's
-// shading, so every name that it adds has a prefix which keeps the two apart.
+// The fragment's material beyond its base colour, and the light on it.
 
 struct vat_material {
     vec3 emissive; // linear

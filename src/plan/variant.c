@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <string.h>
 
 #define S(name) VAT_SWITCH(name)
 #define MATERIAL_SWITCHES (S(EMISSIVE) | S(NORMAL_MAPS) | S(METAL_MAPS) | S(HIGHLIGHTS))
@@ -114,12 +115,31 @@ static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
     add(source, crowd_vert);
 }
 
+// The host may give its own things any name, so the library first lets go of all of its own.
+static void add_shading(vat_shader_source *source, const char *shading) {
+    static const char define[] = "#define ";
+    char *out = source->undefines;
+    *out = '\0';
+    for (const char *at = source->preamble; (at = strstr(at, define));) {
+        at += strlen(define);
+        out += snprintf(out, (size_t)(source->undefines + sizeof source->undefines - out),
+                        "#undef %.*s\n", (int)strcspn(at, " "), at);
+    }
+    add(source, source->undefines);
+    add(source, free_names_glsl);
+    add(source, "#line 1\n"); // so that errors have the host's own line numbers
+    add(source, shading);
+    add(source, "\n");
+}
+
 void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
                              bool is_es, const char *shading) {
     assert(vat_variant_is_legal(variant));
     write_preamble(source, variant, fragment, is_es);
     source->count = 0;
     add(source, source->preamble);
+    if (variant & S(SHADING))
+        add(source, hide_names_glsl);
     add(source, common_glsl);
     if (variant & S(PATCHES)) {
         add(source, fragment ? patch_frag : patch_vert);
@@ -139,9 +159,10 @@ void vat_write_shader_source(vat_shader_source *source, vat_variant variant, boo
     if (variant & (MATERIAL_SWITCHES | S(SHADING)))
         add(source, material_glsl);
     add(source, crowd_frag);
-    if (variant & S(SHADING)) {
-        add(source, "#line 1\n"); // so that errors have the host's own line numbers
-        add(source, shading);
-        add(source, "\n");
-    }
+    if (variant & S(SHADING))
+        add_shading(source, shading);
+}
+
+const char *vat_name_prefix(vat_variant variant) {
+    return variant & S(SHADING) ? hidden_name_prefix : "";
 }

@@ -75,11 +75,14 @@ bool vat_variant_is_legal(vat_variant variant);
 typedef struct vat_shader_source {
     const char *pieces[24];
     int count;
-    char preamble[12288];
+    char preamble[12288], undefines[12288];
 } vat_shader_source;
 
 // `shading` is the host's GLSL, for VAT_SWITCH(SHADING).
 void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
                              bool is_es, const char *shading);
+
+// What comes before the names of the library's uniforms. It keeps them apart from the host's.
+const char *vat_name_prefix(vat_variant variant);
 
 #endif

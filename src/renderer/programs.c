@@ -1,5 +1,6 @@
 #include "programs.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -74,6 +75,12 @@ static void explain_failure(const vat_gl *gl, const vat_program *program, vat_er
     vat_fail(error, VAT_ERROR_GL, "GL could not link the shaders: %s", log);
 }
 
+static GLint find_uniform(const vat_gl *gl, const vat_program *program, const char *name) {
+    char whole[64];
+    snprintf(whole, sizeof whole, "%s%s", vat_name_prefix(program->variant), name);
+    return gl->GetUniformLocation(program->name, whole);
+}
+
 static bool finish_program(vat_gl_scope *scope, vat_program *program) {
     const vat_gl *gl = scope->gl;
     GLint linked = 0;
@@ -83,10 +90,10 @@ static bool finish_program(vat_gl_scope *scope, vat_program *program) {
         return false;
     vat_set_state(&scope->guard, GL_CURRENT_PROGRAM, program->name);
     for (int i = 0; i < VAT_SAMPLER_COUNT; i++)
-        gl->Uniform1i(gl->GetUniformLocation(program->name, vat_sampler_table[i].name),
+        gl->Uniform1i(find_uniform(gl, program, vat_sampler_table[i].name),
                       vat_sampler_table[i].unit);
     for (int i = 0; i < VAT_UNIFORM_COUNT; i++)
-        program->locations[i] = gl->GetUniformLocation(program->name, vat_uniform_table[i].name);
+        program->locations[i] = find_uniform(gl, program, vat_uniform_table[i].name);
     program->ready = true;
     return true;
 }

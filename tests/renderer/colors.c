@@ -177,6 +177,28 @@ TEST(the_host_shades_with_its_own_uniforms) {
     assert_color(rig_look().at[10][17], BACKGROUND);
 }
 
+static void set_levels(uint32_t program, void *user) {
+    (void)user;
+    static const char *const names[] = {"u_level", "u_textures", "u_interpolate", "u_light"};
+    for (int i = 0; i < TEST_COUNT(names); i++)
+        glUniform1f(glGetUniformLocation(program, names[i]), 0.125f);
+}
+
+TEST(shading_may_use_the_names_that_the_librarys_own_shaders_do) {
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){
+        .shading = "#define BITS 1.0\n"
+                   "uniform float u_level, u_textures, u_interpolate, u_light;\n"
+                   "const float LAYER_ROWS = 1.0, NOWHERE = 0.0, v_uv = 1.0, table = 1.0;\n"
+                   "float read_texel() { return u_level + u_textures + u_interpolate + u_light; }\n"
+                   "vec4 vat_shade(vat_fragment f) {\n"
+                   "    float green = read_texel() * BITS * LAYER_ROWS * v_uv * table;\n"
+                   "    return vec4(f.color.r, green, NOWHERE, 1.0);\n"
+                   "}",
+        .set_uniforms = set_levels});
+    rig_spawn(crowd, (vat_spawn_desc){model_of((look){0xFF0000FF})});
+    assert_color(draw_over(BACKGROUND, crowd), 0xFF8000FF);
+}
+
 TEST(shading_that_does_not_compile_is_told_by_its_own_line) {
     vat_crowd *crowd = rig_crowd(
         (vat_crowd_desc){.shading = "\nvec4 vat_shade(vat_fragment f) { return frost; }"});
@@ -234,6 +256,7 @@ int main(void) {
         RIG_TEST(a_transparent_target_ends_up_premultiplied),
         RIG_TEST(an_srgb_target_shows_the_same_colours),
         RIG_TEST(the_host_shades_with_its_own_uniforms),
+        RIG_TEST(shading_may_use_the_names_that_the_librarys_own_shaders_do),
         RIG_TEST(shading_that_does_not_compile_is_told_by_its_own_line),
         RIG_TEST(no_fringe_or_neighbour_shows_at_any_size),
     };

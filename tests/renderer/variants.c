@@ -16,7 +16,11 @@ enum {
     MAX_VARIANTS = 1024,
 };
 
-static const char shading[] = "vec4 vat_shade(vat_fragment f) { return f.color * f.value; }";
+static const char shading[] =
+    "vec4 vat_shade(vat_fragment f) {\n"
+    "    vec3 rest = f.position + f.normal + f.emissive + vec3(f.uv, f.metallic + f.roughness);\n"
+    "    return f.color * f.albedo * f.value + vec4(rest, f.model + f.part + f.level);\n"
+    "}";
 
 // The exit status, or -1 if it cannot be started.
 static int run_validator(char *const *arguments) {
