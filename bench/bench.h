@@ -94,10 +94,10 @@ typedef struct method {
 
 extern const method cpu_cache_method, per_instance_method, vat_method, vat_lod_method,
     static_method, sprite_sheet_method, vat_apart_method, vat_discard_method, vat_fading_method,
-    vat_outfits_method, vat_outfits_lod_method;
+    vat_outfits_method, vat_outfits_lod_method, vat_holding_method;
 
 enum {
-    METHOD_COUNT = 11,
+    METHOD_COUNT = 12,
 };
 
 // ---- measure.c ----

@@ -74,6 +74,29 @@ static void *create_outfits_lod(scenario *s) {
     return create_dressed(s, true);
 }
 
+// The sprite is a quarter of its bearer's height, and hangs from the first socket if there is one.
+static void hand_sprite_to(vat_crowd *crowd, vat_model *sprite, vat_instance bearer) {
+    const vat_asset *asset = vat_get_asset(vat_get_instance_info(crowd, bearer)->model);
+    const vat_asset_info *info = vat_get_asset_info(asset);
+    const vat_box *box = &vat_get_clip_info(asset, 0)->bounds;
+    float height = (box->max[1] - box->min[1]) / 4;
+    vat_attach(crowd, vat_spawn(crowd, &(vat_spawn_desc){sprite, .scale = {height / 4, height}}),
+               &(vat_attach_desc){bearer, info->socket_count > 0 ? info->socket_names[0] : NULL});
+}
+
+static void *create_holding(scenario *s) {
+    static const uint8_t grey[] = {200, 200, 210, 255};
+    crowds *c = create_with(s, &s->instanced, (vat_crowd_desc){.lod = true, .attachments = true});
+    vat_model *sprite =
+        vat_create_model(s->instanced.vat, vat_create_sprite(&(vat_sprite_desc){grey, 1, 1}, NULL),
+                         &(vat_model_desc){.mipmaps = true});
+    for (int i = 0; c->each[0] && i < s->count; i++)
+        hand_sprite_to(c->each[0], sprite,
+                       c->handles ? c->handles[i] : s->battle.units[i].instance);
+    vat_release_model(sprite);
+    return c;
+}
+
 // A crowd for each model, which gives up the painter's order between them.
 static void *create_apart(scenario *s) {
     const scene *grid = &s->instanced.scene;
@@ -125,3 +148,6 @@ const method vat_outfits_method = {"outfits", ALL_SCENARIOS, create_outfits,
                                    draw,      destroy,       .dresses = true};
 const method vat_outfits_lod_method = {"outfits-lod", ALL_SCENARIOS, create_outfits_lod,
                                        draw,          destroy,       .dresses = true};
+const method vat_holding_method = {"vat-holding",  1 << SCENARIO_STILL | 1 << SCENARIO_BATTLE,
+                                   create_holding, draw,
+                                   destroy,        .only_2d = true};

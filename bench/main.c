@@ -12,10 +12,10 @@ enum {
 };
 
 static const method *const methods[METHOD_COUNT] = {
-    &cpu_cache_method,   &per_instance_method,   &vat_method,
-    &vat_lod_method,     &static_method,         &sprite_sheet_method,
-    &vat_apart_method,   &vat_discard_method,    &vat_fading_method,
-    &vat_outfits_method, &vat_outfits_lod_method};
+    &cpu_cache_method,   &per_instance_method,    &vat_method,
+    &vat_lod_method,     &static_method,          &sprite_sheet_method,
+    &vat_apart_method,   &vat_discard_method,     &vat_fading_method,
+    &vat_outfits_method, &vat_outfits_lod_method, &vat_holding_method};
 
 typedef struct plan {
     string_list assets, clips, instances, pixels, methods, scenes;
@@ -88,7 +88,7 @@ static void read_plan(plan *p, int argc, char **argv) {
         {"--asset", .value = "DIR", .help = "a baked asset (the fox); the mixed scene and the battle also show those that follow it", .list = &p->assets},
         {"--clips", .value = "A,B", .help = "play only these", .list = &p->clips, .commas = true},
         {"--instances", .value = "N,N", .help = "the counts (200 to 1000000, as far as each method keeps up)", .list = &p->instances, .commas = true},
-        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, sprite-sheet, vat-apart (mixed), vat-discard (large), vat-fading (moving), outfits, outfits-lod (with --outfits, --wear or --teams)", .list = &p->methods, .commas = true},
+        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, sprite-sheet, vat-apart (mixed), vat-discard (large), vat-fading (moving), vat-holding (still, battle), outfits, outfits-lod (with --outfits, --wear or --teams)", .list = &p->methods, .commas = true},
         {"--scenes", .value = "A,B", .help = "of still, moving, offscreen, mixed, large, battle, or all (still)", .list = &p->scenes, .commas = true},
         {"--pixels", .value = "N,N", .help = "a unit's height in a 2D battle, for each count (from 100 for a few to 6 for a million)", .list = &p->pixels, .commas = true},
         WARDROBE_OPTIONS(&p->wardrobe),
@@ -188,7 +188,8 @@ static bool run_plan(const plan *p, const scenario *loaded) {
     if (r.count == 0)
         usage_error("none of those methods draws those scenes: a battle takes vat, vat-lod and "
                     "sprite-sheet, vat-apart needs mixed, vat-discard needs large, vat-fading "
-                    "needs moving, outfits needs --outfits, and sprite-sheet a 2D asset");
+                    "needs moving, outfits needs --outfits, vat-holding still or battle, and both "
+                    "that and sprite-sheet a 2D asset");
     if (!measure_costs(h, p->pool, p->assets.items[0], &r.costs))
         return false;
     if (p->json)
