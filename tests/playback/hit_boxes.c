@@ -1,3 +1,4 @@
+#include "arm.h"
 #include "stage.h"
 
 #include <math.h>
@@ -95,11 +96,40 @@ TEST(the_hit_box_of_a_piece_is_there_only_while_that_is_worn) {
     assert_true(vat_pick_hit_box(crowd, 73, 1, NULL).id == it.id);
 }
 
+// The arm's box has a corner on the elbow.
+TEST(in_a_fade_they_move_with_the_mixed_pose) {
+    vat_instance arm =
+        stage_spawn((vat_spawn_desc){vat_create_model(stage.vat, test_arm_asset(ARM_2D), NULL)});
+    assert_ok(vat_play(stage.crowd, arm, &(vat_play_desc){.clip = ARM_BENT, .fade = 1}));
+    for (int i = 6; i <= 10; i++) {
+        assert_ok(vat_set_time(stage.crowd, i / 10.0));
+        double angle = 1.5707963 * stage_info(arm)->fade;
+        const float *corner = vat_get_hit_box(stage.crowd, arm, 0)->points + 4;
+        assert_near(corner[0], 20 * cos(angle), 0.05);
+        assert_near(corner[1], 20 * sin(angle), 0.05);
+        float x = corner[0] + 9 * (float)cos(2 * angle), y = corner[1] + 9 * (float)sin(2 * angle);
+        assert_true(vat_pick_hit_box(stage.crowd, x, y, NULL).id == arm.id);
+    }
+}
+
+TEST(those_of_an_attachment_go_with_its_parent) {
+    stage.crowd = vat_create_crowd(stage.vat, &(vat_crowd_desc){.attachments = true});
+    vat_instance parent = stage_spawn((vat_spawn_desc){.position = {0, 50}, .scale = {-1, 1}});
+    vat_instance held = stage_spawn((vat_spawn_desc){fighter()});
+    assert_ok(vat_attach(stage.crowd, held, &(vat_attach_desc){parent, "hand"}));
+    assert_ok(vat_set_time(stage.crowd, 0.3));
+    assert_near(vat_get_hit_box(stage.crowd, held, 0)->points[2], -40, 0.05);
+    assert_true(vat_pick_hit_box(stage.crowd, -38, 52, NULL).id == held.id);
+    assert_true(vat_pick_hit_box(stage.crowd, 2, 2, NULL).id == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(polygons_are_in_the_world_and_come_and_go_with_the_clip),
         STAGE_TEST(picking_takes_the_topmost_by_its_polygons_alone),
         STAGE_TEST(the_hit_box_of_a_piece_is_there_only_while_that_is_worn),
+        STAGE_TEST(in_a_fade_they_move_with_the_mixed_pose),
+        STAGE_TEST(those_of_an_attachment_go_with_its_parent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
