@@ -32,7 +32,7 @@ add_custom_command(OUTPUT shaders.h DEPENDS ${shaders} ${embedder} VERBATIM
 vat_add_library(vat ${shared_sources}
   base/bitset.c base/column.c base/environment.c base/sort.c
   format/fade_chain.c format/mix.c format/moment.c format/pose.c format/pose_buffer.c
-  format/wardrobe.c loader/wardrobe.c base/intern.c playback/outfits.c
+  format/names.c format/wardrobe.c loader/wardrobe.c base/intern.c playback/outfits.c
   plan/flipbook_rows.c plan/outfit_data.c plan/piece_batches.c plan/quad_lists.c plan/worn_parts.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
   loader/levels.c loader/skeleton.c loader/source.c loader/split.c loader/tracks.c

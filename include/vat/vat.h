@@ -173,6 +173,10 @@ typedef struct vat_asset_info {
     const int *default_pieces; // indices into `piece_names`
     // What some material of a 3D asset has. The last two show only with `highlights`.
     bool has_emissive, has_normal_maps, has_metallic_roughness_maps, has_metal_or_gloss;
+    const char *const
+        *hit_box_names; // `hit_box_count` of them; those of several skins may be alike
+    int slot_count;     // 2D: those that show something, for vat_attach()
+    const char *const *slot_names;
 } vat_asset_info;
 
 typedef struct vat_clip_info {

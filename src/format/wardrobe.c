@@ -2,8 +2,7 @@
 
 #include "asset.h"
 #include "base/error.h"
-
-#include <stdio.h>
+#include "names.h"
 
 // The place in the outfit of the last piece that is among those given, or -1.
 static int last_place(vat_piece_list outfit, vat_piece_list among) {
@@ -27,35 +26,6 @@ bool vat_outfit_shows(const vat_asset *asset, vat_piece_list outfit, uint32_t pa
     return last_place(outfit, rules->without) < 0;
 }
 
-static size_t shared_start(const char *a, const char *b) {
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
-}
-
-// A list that is too long for a message starts at the name that is most like the one asked for.
-static void list_names(const char *const *names, int count, const char *near, char *text,
-                       size_t room) {
-    const size_t tail = sizeof ", and 16384 more, which vat info lists";
-    size_t length = 0, used = 0;
-    int first = 0, listed = 0;
-    for (int i = 0; i < count; i++) {
-        length += strlen(names[i]) + 2;
-        first = shared_start(names[i], near) > shared_start(names[first], near) ? i : first;
-    }
-    bool fits = length < room;
-    for (; listed < count; listed++) {
-        const char *name = names[(listed + (fits ? 0 : first)) % count];
-        if (!fits && listed > 0 && used + strlen(name) + 2 + tail > room)
-            break;
-        used += (size_t)snprintf(text + used, room - used, "%s%.*s", listed ? ", " : "",
-                                 (int)(fits ? room : room - tail), name);
-    }
-    if (listed < count)
-        snprintf(text + used, room - used, ", and %d more, which vat info lists", count - listed);
-}
-
 static int look_up(const char *const *names, int count, const char *name, const char *kind,
                    const char *option, vat_error *error) {
     int found = vat_find_name(names, name);
@@ -69,7 +39,7 @@ static int look_up(const char *const *names, int count, const char *name, const 
                  "the model has no %s \"%.60s\", nor any other; bake it with %s", kind, name,
                  option);
     } else {
-        list_names(names, count, name, known, sizeof known);
+        vat_list_names(names, count, name, known, sizeof known);
         vat_fail(error, VAT_ERROR_NOT_FOUND, "the model has no %s \"%.60s\"; it has %s", kind, name,
                  known);
     }

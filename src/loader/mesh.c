@@ -60,6 +60,21 @@ static bool is_sprite(const vat_asset *asset) {
     return !asset->kind.is_3d;
 }
 
+static void list_slots_and_hit_boxes(vat_loader *loader) {
+    vat_asset *asset = loader->asset;
+    const char **boxes = vat_keep(loader, (int)asset->mask_count + 1, sizeof *boxes);
+    const char **slots = vat_keep(loader, (int)asset->part_count + 1, sizeof *slots);
+    asset->info.hit_box_names = boxes;
+    asset->info.slot_names = slots;
+    for (uint32_t i = 0; boxes && slots && i < asset->part_count; i++) {
+        const vat_part *part = &asset->parts[i];
+        if (part->is_hit_box && i < asset->mask_count)
+            *boxes++ = part->name;
+        else if (!asset->kind.is_3d && !part->is_mask && part->slot_first == i && *part->slot)
+            slots[asset->info.slot_count++] = part->slot;
+    }
+}
+
 static bool read_parts(vat_loader *loader, const cJSON *root) {
     vat_asset *asset = loader->asset;
     int count;
@@ -80,6 +95,7 @@ static bool read_parts(vat_loader *loader, const cJSON *root) {
         return vat_refuse(loader, "its parts have %.0f vertices, but " VAT_MANIFEST_FILE " says %u",
                           (double)ids, (unsigned)asset->id_count);
     group_slots(asset->parts, asset->part_count);
+    list_slots_and_hit_boxes(loader);
     asset->is_sprite = is_sprite(asset);
     asset->channel_count =
         vat_socket_channel(asset, asset->info.socket_count) + asset->info.has_root_motion;

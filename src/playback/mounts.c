@@ -1,6 +1,7 @@
 #include "mounts.h"
 
 #include "format/fade_chain.h"
+#include "format/names.h"
 
 #include <stdio.h>
 
@@ -10,46 +11,21 @@
 
 // ---- Names --------------------------------------------------------------------------------------
 
-// Names with commas between, as many as a message has room for.
-typedef struct name_list {
-    char text[320];
-    int left_out;
-} name_list;
-
-static void add_name(name_list *list, const char *name) {
-    size_t length = strlen(list->text);
-    if (!*name)
-        return;
-    if (list->left_out > 0 || length + strlen(name) + 3 > sizeof list->text)
-        list->left_out++;
-    else
-        snprintf(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "", name);
-}
-
-static vat_result report_unknown(const vat_model *model, const char *kind, const char *which,
-                                 const name_list *known, const char *advice) {
-    char rest[32] = "";
-    if (!*known->text && known->left_out == 0)
-        return vat_report(model->environment, VAT_ERROR_NOT_FOUND,
-                          "the model has no %s %s, nor any other; %s", kind, which, advice);
-    if (known->left_out > 0)
-        snprintf(rest, sizeof rest, " and %d more", known->left_out);
-    return vat_report(model->environment, VAT_ERROR_NOT_FOUND,
-                      "the model has no %s %s; it has %s%s", kind, which, known->text, rest);
-}
-
 static const char *socket_name(const vat_asset_info *info, int socket) {
     return socket < info->socket_count ? info->socket_names[socket]
                                        : info->bone_names[socket - info->socket_count];
 }
 
-vat_result vat_report_no_socket(const vat_model *model, const char *which) {
+vat_result vat_report_no_socket(const vat_model *model, const char *which, const char *near) {
     const vat_asset_info *info = &model->asset->info;
-    name_list known = {0};
-    for (int i = 0; i < info->socket_count + info->bone_count; i++)
-        if (i < info->socket_count || vat_find_name(info->socket_names, socket_name(info, i)) < 0)
-            add_name(&known, socket_name(info, i));
-    return report_unknown(model, "socket", which, &known, "bake it with --sockets");
+    char sockets[130] = "none, unless baked with --sockets", bones[230] = "none";
+    if (info->socket_count > 0)
+        vat_list_names(info->socket_names, info->socket_count, near, sockets, sizeof sockets);
+    if (info->bone_count > 0)
+        vat_list_names(info->bone_names, info->bone_count, near, bones, sizeof bones);
+    return vat_report(model->environment, VAT_ERROR_NOT_FOUND,
+                      "the model has no socket %s; it has %s; its bones will do too: %s", which,
+                      sockets, bones);
 }
 
 static int find_slot(const vat_asset *asset, const char *name) {
@@ -61,14 +37,13 @@ static int find_slot(const vat_asset *asset, const char *name) {
     return -1;
 }
 
-static vat_result report_no_slot(const vat_model *model, const char *which) {
-    const vat_asset *asset = model->asset;
-    name_list known = {0};
-    for (uint32_t part = asset->mask_count; !asset->kind.is_3d && part < asset->part_count; part++)
-        if (asset->parts[part].slot_first == part)
-            add_name(&known, asset->parts[part].slot);
-    return report_unknown(model, "slot", which, &known,
-                          asset->kind.is_3d ? "slots are for 2D" : "bake it again to get them");
+static vat_result report_no_slot(const vat_model *model, const char *name) {
+    const vat_asset_info *info = &model->asset->info;
+    char known[400] = "none: slots are for 2D, and older bakes lack them";
+    if (info->slot_count > 0)
+        vat_list_names(info->slot_names, info->slot_count, name, known, sizeof known);
+    return vat_report(model->environment, VAT_ERROR_NOT_FOUND,
+                      "the model has no slot \"%.60s\"; it has %s", name, known);
 }
 
 static vat_mount find_names(const vat_model *model, const vat_attach_desc *desc) {
@@ -82,12 +57,12 @@ static vat_mount find_names(const vat_model *model, const vat_attach_desc *desc)
 vat_result vat_resolve_mount(const vat_model *model, const vat_attach_desc *desc,
                              vat_mount *mount) {
     *mount = find_names(model, desc);
-    bool lacks_socket = desc->socket && mount->socket < 0;
-    if (!lacks_socket && !(desc->slot && mount->slot_part < 0))
-        return VAT_OK;
-    char quoted[100];
-    snprintf(quoted, sizeof quoted, "\"%.90s\"", lacks_socket ? desc->socket : desc->slot);
-    return lacks_socket ? vat_report_no_socket(model, quoted) : report_no_slot(model, quoted);
+    if (desc->socket && mount->socket < 0) {
+        char quoted[64];
+        snprintf(quoted, sizeof quoted, "\"%.60s\"", desc->socket);
+        return vat_report_no_socket(model, quoted, desc->socket);
+    }
+    return desc->slot && mount->slot_part < 0 ? report_no_slot(model, desc->slot) : VAT_OK;
 }
 
 vat_attach_desc vat_describe_mount(const vat_asset *asset, const vat_mount *mount) {

@@ -38,8 +38,8 @@ uint32_t vat_intern_mount(vat_mounts *mounts, vat_mount mount);
 void vat_carry_mounts(vat_mounts *mounts, const vat_model *model, const vat_asset *old);
 void vat_drop_mounts(vat_mounts *mounts, const vat_model *model);
 
-// Reports that the model has no such socket, and lists those that it has. `which` is a number, or a
-// name in quotes.
-vat_result vat_report_no_socket(const vat_model *model, const char *which);
+// Reports that the model has no such socket, and lists those that it has, from the one that is most
+// like `near`. `which` is a number, or a name in quotes.
+vat_result vat_report_no_socket(const vat_model *model, const char *which, const char *near);
 
 #endif

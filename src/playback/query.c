@@ -229,7 +229,7 @@ vat_result vat_find_socket_matrix(vat_crowd *crowd, const vat_auto_step *step,
     if (socket < 0 || socket >= asset->info.socket_count + asset->info.bone_count) {
         char number[16];
         snprintf(number, sizeof number, "%d", socket);
-        return vat_report_no_socket(crowd->models.entries.items[state->model].model, number);
+        return vat_report_no_socket(crowd->models.entries.items[state->model].model, number, "");
     }
     vat_affine local, world = vat_world_affine(crowd, step, slot);
     socket_in_model(crowd, step, slot, socket, local.m);

@@ -126,8 +126,9 @@ TEST(a_refusal_names_its_cause_and_changes_nothing) {
     assert_refused(child, (vat_attach_desc){0}, VAT_ERROR_ARGUMENT, "needs a parent");
     assert_refused(child, (vat_attach_desc){plain}, VAT_ERROR_STALE, "the parent");
     assert_refused(child, (vat_attach_desc){child}, VAT_ERROR_ARGUMENT, "cycle");
-    assert_refused(child, (vat_attach_desc){arm, "foot"}, VAT_ERROR_NOT_FOUND,
-                   "no socket \"foot\"; it has tip, root, shoulder, elbow, hand");
+    assert_refused(
+        child, (vat_attach_desc){arm, "foot"}, VAT_ERROR_NOT_FOUND,
+        "no socket \"foot\"; it has tip; its bones will do too: root, shoulder, elbow, hand");
     assert_refused(child, (vat_attach_desc){arm, .slot = "hat"}, VAT_ERROR_NOT_FOUND,
                    "no slot \"hat\"; it has hand, held");
     for (int depth = 2; depth <= 16; depth++)

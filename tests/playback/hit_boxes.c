@@ -37,6 +37,7 @@ TEST(polygons_are_in_the_world_and_come_and_go_with_the_clip) {
     vat_model *model = fighter();
     vat_instance it = stage_spawn((vat_spawn_desc){model, .position = {5, 7}, .scale = {-2, 3}});
     assert_int_equal(vat_get_asset_info(vat_get_asset(model))->hit_box_count, 2);
+    assert_string_equal(vat_get_asset_info(vat_get_asset(model))->hit_box_names[1], "blade");
     assert_string_equal(vat_get_hit_box(stage.crowd, it, 0)->name, "body");
     assert_null(vat_get_hit_box(stage.crowd, it, 1));
     assert_null(vat_get_hit_box(stage.crowd, it, -1));

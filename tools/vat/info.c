@@ -129,6 +129,8 @@ int run_info(int argc, char **argv) {
     print_names("groups", info->group_names, info->group_count, json);
     print_names("sockets", info->socket_names, info->socket_count, json);
     print_names("bones", info->bone_names, info->bone_count, json);
+    print_names("slots", info->slot_names, info->slot_count, json);
+    print_names(json ? "hit_boxes" : "hit boxes", info->hit_box_names, info->hit_box_count, json);
     print_names("events", info->event_names, info->event_count, json);
     print_levels(asset, json);
     print_clips(asset, json);
