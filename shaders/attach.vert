@@ -1,14 +1,14 @@
 // Works out where each attached instance's parent holds it. Each texel of its vat_gpu_parent is one
 // point, which patch.frag writes. vat_world_affine() in src/playback/query.c does the same on the CPU.
 
-layout(location = AT_POSITION) in uint a_point; // the texel that it writes
+layout(location = AT_POSITION) in uvec2 a_point;
 
 uniform uint u_items[2]; // the first is the texel at which the jobs start
 uniform uint u_layer[2]; // the one that is the target, and its rows
 
 out vec4 v_low, v_high;
 
-// The parent's clips. `held` is as in a job; if it is not 0, that pose takes the place of `from`.
+// The parent's clips. `held` is as in a point; if it is not 0, that pose takes the place of `from`.
 struct Clips {
     Moment from, to;
     float weight; // 1 outside a fade
@@ -144,9 +144,9 @@ void main() {
     gl_Position = NOWHERE;
     gl_PointSize = 1.0;
     v_low = v_high = vec4(0.0);
-    uvec4 job = attachment_texel(u_items[0] + a_point / PARENT_TEXELS);
-    uint texel = a_point % PARENT_TEXELS, address = MOUNT_TEXELS * WORD(job, ATTACHMENT_MOUNT);
-    ivec3 at = texel_at(a_point);
+    uvec4 job = attachment_texel(u_items[0] + a_point[POINT_TEXEL] / PARENT_TEXELS);
+    uint texel = a_point[POINT_TEXEL] % PARENT_TEXELS, address = MOUNT_TEXELS * WORD(job, ATTACHMENT_MOUNT);
+    ivec3 at = texel_at(a_point[POINT_TEXEL]);
     Instance parent = read_instance(WORD(job, ATTACHMENT_PARENT));
     if (parent.step == 0u || uint(at.z) != u_layer[0])
         return;
@@ -154,7 +154,7 @@ void main() {
     uvec4 mount = attachment_texel(address), painting = attachment_texel(address + TEXEL_OF(MOUNT_FLAGS));
     parent.tables = WORD(mount, MOUNT_TABLES);
     Moment now = find_moment(parent, parent.play);
-    Clips clips = Clips(now, now, parent.weight, WORD(job, ATTACHMENT_HELD));
+    Clips clips = Clips(now, now, parent.weight, a_point[POINT_HELD]);
     if (parent.weight < 1.0)
         clips.from = find_moment(parent, parent.fading);
     uvec4 words = uvec4(0u);

@@ -33,9 +33,14 @@ typedef struct vat_gpu_mount {
 
 typedef struct vat_gpu_attachment_job {
     uint32_t parent, mount;
-    uint32_t held; // as in the parent's vat_gpu_palette_job
-    uint32_t unused;
+    uint32_t unused[2];
 } vat_gpu_attachment_job;
+
+// A vertex of the pass.
+typedef struct vat_gpu_attachment_point {
+    uint32_t texel; // that it writes, in VAT_REGION_PARENTS
+    uint32_t held;  // as in the parent's vat_gpu_palette_job
+} vat_gpu_attachment_point;
 
 // A copy of one of a slot's parts, and the stop that it belongs to. slot_painting.h explains stops.
 typedef struct vat_gpu_slot_copy {

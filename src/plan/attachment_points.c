@@ -6,85 +6,132 @@ enum {
     POINTS_EACH = sizeof(vat_gpu_parent) / VAT_TEXEL_BYTES,
 };
 
-static void choose_shown(vat_dirty_set *chosen, const vat_links *links, const vat_draw_list *list) {
-    for (size_t item = 0; item < list->slots.count; item++)
-        for (uint32_t slot = list->slots.items[item];
-             vat_is_attached(links, slot) && !vat_has_bit(&chosen->bits, slot);
-             slot = vat_link_at(links, slot)->parent)
-            vat_mark_dirty(chosen, slot);
-}
-
-static vat_attachment_level *level_of(vat_attachment_points *points, const vat_crowd *crowd,
-                                      uint32_t slot) {
-    return &points->levels[vat_link_at(&crowd->instances.links, slot)->depth - 1];
-}
+typedef struct choosing {
+    vat_commands *commands;
+    vat_attachment_points *points;
+    const vat_point_source *source;
+    const vat_crowd *crowd;
+    const vat_links *links;
+} choosing;
 
 static bool is_on_skinned(const vat_crowd *crowd, uint32_t slot) {
     return vat_is_3d(crowd) && vat_mount_of(crowd, slot)->model->asset->kind.is_skinned;
 }
 
 // Leaves each level's `point_count` at 0, for upload() to count again.
-static void lay_out_levels(vat_attachment_points *points, const vat_crowd *crowd,
-                           const vat_dirty_set *slots) {
-    memset(points->levels, 0, sizeof points->levels);
-    VAT_FOR_DIRTY(slot, slots, 0, crowd->instances.slot_count) {
-        vat_attachment_level *level = level_of(points, crowd, slot);
-        level->point_count[is_on_skinned(crowd, slot)] += POINTS_EACH;
+static void lay_out_levels(const choosing *c, vat_point_list *list, const vat_dirty_set *slots) {
+    memset(list->levels, 0, sizeof list->levels);
+    VAT_FOR_DIRTY(slot, slots, 0, c->crowd->instances.slot_count) {
+        vat_attachment_level *level = &list->levels[vat_link_at(c->links, slot)->depth - 1];
+        level->point_count[is_on_skinned(c->crowd, slot)] += POINTS_EACH;
         level->first_slot = level->end_slot == 0 ? slot : level->first_slot;
         level->end_slot = slot + 1;
     }
     uint32_t next = 0;
     for (int depth = 0; depth < VAT_MAX_DEPTH; depth++)
         for (int skinned = 0; skinned < 2; skinned++) {
-            points->levels[depth].first_point[skinned] = next;
-            next += points->levels[depth].point_count[skinned];
-            points->levels[depth].point_count[skinned] = 0;
+            list->levels[depth].first_point[skinned] = next;
+            next += list->levels[depth].point_count[skinned];
+            list->levels[depth].point_count[skinned] = 0;
         }
 }
 
-static void upload(vat_commands *commands, vat_attachment_points *points, const vat_crowd *crowd,
-                   const vat_dirty_set *slots) {
-    lay_out_levels(points, crowd, slots);
+static void upload(const choosing *c, vat_point_list *list, const vat_dirty_set *slots) {
+    bool is_held = list == &c->points->held;
+    size_t size = is_held ? sizeof(vat_gpu_attachment_point) : sizeof(uint32_t);
     size_t count = (size_t)POINTS_EACH * slots->count;
-    uint32_t *texels = count > 0 ? vat_command_data(commands, count, sizeof *texels) : NULL;
-    if (!texels)
+    char *out = count > 0 ? vat_command_data(c->commands, count, size) : NULL;
+    lay_out_levels(c, list, slots);
+    list->list_serial = c->source->list_serial;
+    if (!out)
         return;
-    VAT_FOR_DIRTY(slot, slots, 0, crowd->instances.slot_count) {
-        vat_attachment_level *level = level_of(points, crowd, slot);
-        bool skinned = is_on_skinned(crowd, slot);
+    VAT_FOR_DIRTY(slot, slots, 0, c->crowd->instances.slot_count) {
+        const vat_link *link = vat_link_at(c->links, slot);
+        vat_attachment_level *level = &list->levels[link->depth - 1];
+        bool skinned = is_on_skinned(c->crowd, slot);
+        uint32_t first = level->first_point[skinned] + level->point_count[skinned];
+        uint32_t held =
+            is_held ? vat_find_held_cell(c->commands, c->source->held, c->crowd, link->parent) : 0;
         for (uint32_t i = 0; i < POINTS_EACH; i++)
-            texels[level->first_point[skinned] + level->point_count[skinned]++] =
-                POINTS_EACH * slot + i;
+            memcpy(out + (first + i) * size,
+                   &(vat_gpu_attachment_point){POINTS_EACH * slot + i, held}, size);
+        level->point_count[skinned] += POINTS_EACH;
     }
-    points->buffer_bytes = count * sizeof *texels;
-    vat_refill_buffer(commands, &points->buffer, VAT_VERTEX_BUFFER, texels, points->buffer_bytes);
+    list->bytes = count * size;
+    vat_refill_buffer(c->commands, &list->buffer, VAT_VERTEX_BUFFER, out, list->bytes);
+}
+
+static void choose_plain(const choosing *c) {
+    vat_attachment_points *points = c->points;
+    const vat_draw_list *list = c->source->list;
+    // Choosing anew for every list is worth its upload only if that spares most of the work.
+    bool all = list->slots.count > c->crowd->instances.live / 2;
+    if (points->plain.list_serial == c->source->list_serial ||
+        (all && points->has_all && points->plain.version == c->links->version))
+        return;
+    for (size_t item = 0; !all && item < list->slots.count; item++)
+        for (uint32_t slot = list->slots.items[item];
+             vat_is_attached(c->links, slot) && !vat_has_bit(&points->chosen.bits, slot);
+             slot = vat_link_at(c->links, slot)->parent)
+            vat_mark_dirty(&points->chosen, slot);
+    upload(c, &points->plain,
+           all ? &(vat_dirty_set){c->links->attached, c->links->count} : &points->chosen);
+    vat_clear_dirty(&points->chosen);
+    points->has_all = all;
+    points->plain.version = c->links->version;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+static bool shows_any_of(const choosing *c, uint32_t slot) {
+    bool shows = c->source->details[slot] != VAT_DETAIL_NONE;
+    VAT_FOR_CHILDREN(child, c->links, slot) {
+        shows = shows || shows_any_of(c, child);
+    }
+    return shows;
+}
+
+// A flipbook does not show its held pose, so what it holds does without too.
+static void choose_held(const choosing *c) {
+    const vat_fades *fades = &c->crowd->fades;
+    vat_attachment_points *points = c->points;
+    if (points->held.list_serial == c->source->list_serial &&
+        points->held.version == c->source->play_version)
+        return;
+    for (uint32_t i = 0; c->crowd->held_poses.entries.count > 0 && i < fades->used; i++) {
+        const vat_fade *fade = &VAT_AT(fades->entries, i);
+        if (!vat_fade_is_live(fades, i) || !fade->held ||
+            c->source->details[fade->slot] == VAT_DETAIL_FLIPBOOK)
+            continue;
+        VAT_FOR_CHILDREN(child, c->links, fade->slot) {
+            const vat_mount *mount = vat_mount_of(c->crowd, child);
+            if ((mount->socket >= 0 || mount->slot_part >= 0) && shows_any_of(c, child))
+                vat_mark_dirty(&points->chosen, child);
+        }
+    }
+    if (points->chosen.count > 0)
+        vat_sweep_held_cells(c->commands, c->source->held, c->crowd);
+    upload(c, &points->held, &points->chosen);
+    if (points->chosen.count > 0)
+        vat_upload_held_cells(c->commands, c->source->held, c->crowd, c->source->data);
+    vat_clear_dirty(&points->chosen);
+    points->held.version = c->source->play_version;
 }
 
 void vat_choose_attachment_points(vat_commands *commands, vat_attachment_points *points,
-                                  const vat_crowd *crowd, const vat_draw_list *list,
-                                  uint64_t list_serial) {
-    const vat_links *links = &crowd->instances.links;
-    // Choosing anew for every list is worth its upload only if that spares most of the work.
-    bool all = list->slots.count > crowd->instances.live / 2;
-    if (points->serial == list_serial ||
-        (all && points->are_all && points->link_version == links->version))
-        return;
+                                  const vat_point_source *source) {
+    const vat_crowd *crowd = source->crowd;
+    choosing c = {commands, points, source, crowd, &crowd->instances.links};
     commands->failed |= !vat_reserve_bits(&crowd->environment->allocator, &points->chosen.bits,
                                           crowd->instances.capacity);
     if (commands->failed)
         return;
-    if (!all)
-        choose_shown(&points->chosen, links, list);
-    upload(commands, points, crowd,
-           all ? &(vat_dirty_set){links->attached, links->count} : &points->chosen);
-    vat_clear_dirty(&points->chosen);
-    points->serial = list_serial;
-    points->are_all = all;
-    points->link_version = links->version;
+    choose_plain(&c);
+    choose_held(&c);
 }
 
 void vat_forget_attachment_points(vat_commands *commands, vat_attachment_points *points) {
-    vat_retire_id(commands, &points->buffer);
+    vat_retire_id(commands, &points->plain.buffer);
+    vat_retire_id(commands, &points->held.buffer);
     vat_release(&commands->arena.allocator, points->chosen.bits.words);
     *points = (vat_attachment_points){0};
 }

@@ -61,20 +61,9 @@ static void write_mounts(const planning *p, void *texels, uint32_t next_copy) {
 }
 
 static void write_jobs(const planning *p, vat_gpu_attachment_job *jobs) {
-    bool may_hold = p->crowd->fades.count > 0 && p->crowd->held_poses.entries.count > 0;
-    if (may_hold)
-        vat_sweep_held_cells(p->commands, p->scene->held, p->crowd);
-    p->plan->jobs_hold_poses = false;
-    memset(jobs, 0, p->crowd->instances.slot_count * sizeof *jobs);
-    for (uint32_t slot = vat_next_attached(p->links, 0); slot != VAT_NO_SLOT;
-         slot = vat_next_attached(p->links, slot + 1)) {
+    for (uint32_t slot = 0; slot < p->crowd->instances.slot_count; slot++) {
         const vat_link *link = vat_link_at(p->links, slot);
-        uint32_t held =
-            may_hold && vat_state_of(p->crowd, link->parent)->fade
-                ? vat_find_held_cell(p->commands, p->scene->held, p->crowd, link->parent)
-                : 0;
-        jobs[slot] = (vat_gpu_attachment_job){link->parent, link->mount, held};
-        p->plan->jobs_hold_poses |= held != 0;
+        jobs[slot] = (vat_gpu_attachment_job){link->parent, link->mount};
     }
 }
 
@@ -98,19 +87,8 @@ static void upload_jobs(const planning *p) {
         return;
     write_mounts(p, texels, first_copy);
     write_jobs(p, (vat_gpu_attachment_job *)texels + first_job_texel(p));
-    if (plan->jobs_hold_poses)
-        vat_upload_held_cells(p->commands, p->scene->held, p->crowd, p->scene->data);
     plan->has_jobs = true;
-    plan->points_serial = 0;
     plan->link_version = p->links->version;
-    plan->held_serial = p->crowd->held_poses.latest_serial;
-}
-
-static bool jobs_are_current(const planning *p) {
-    const vat_attachment_plan *plan = p->plan;
-    return plan->has_jobs && plan->link_version == p->links->version &&
-           plan->held_serial == p->crowd->held_poses.latest_serial &&
-           !(plan->jobs_hold_poses && vat_any_dirty(&p->crowd->changes.slots[VAT_CHANGE_PLAY]));
 }
 
 // ---- Passes -------------------------------------------------------------------------------------
@@ -125,20 +103,22 @@ static void reserve_texture(const planning *p) {
     plan->texture_bytes = bytes;
 }
 
-static void draw_jobs(const planning *p, const vat_attachment_level *level, bool skinned,
-                      vat_draw_call draw) {
-    if (level->point_count[skinned] == 0)
-        return;
-    draw.variant = vat_attaching_variant(p->context, p->crowd, skinned);
-    draw.first = level->first_point[skinned];
-    draw.count = level->point_count[skinned];
-    if (!skinned)
-        vat_bind_unit(&draw, VAT_UNIT_WORDS, p->context->words.texture);
-    vat_add_draw(p->commands, &draw);
+static void draw_points(const planning *p, const vat_attachment_level *level, vat_draw_call draw) {
+    for (int skinned = 1; skinned >= 0; skinned--) {
+        draw.variant = vat_attaching_variant(p->context, p->crowd, skinned);
+        draw.first = level->first_point[skinned];
+        draw.count = level->point_count[skinned];
+        if (!skinned)
+            vat_bind_unit(&draw, VAT_UNIT_WORDS, p->context->words.texture);
+        if (draw.count > 0)
+            vat_add_draw(p->commands, &draw);
+    }
 }
 
-static void draw_level(const planning *p, const vat_attachment_level *level, vat_draw_call *draw) {
+static void draw_level(const planning *p, const vat_attachment_points *points, int depth,
+                       vat_draw_call *draw) {
     const vat_crowd_data *data = p->scene->data;
+    const vat_attachment_level *level = &points->plain.levels[depth];
     size_t first_row = level->first_slot / SLOTS_PER_ROW;
     size_t last_row = (level->end_slot - 1) / SLOTS_PER_ROW;
     size_t rows = p->plan->texture_bytes / VAT_ROW_BYTES;
@@ -147,8 +127,12 @@ static void draw_level(const planning *p, const vat_attachment_level *level, vat
         draw->uniforms.layer[0] = (uint32_t)layer;
         vat_set_target(p->commands, p->plan->texture, (int)layer, VAT_TEXTURE_WIDTH,
                        (int)draw->uniforms.layer[1]);
-        draw_jobs(p, level, false, *draw);
-        draw_jobs(p, level, true, *draw);
+        draw->vertex_array = vat_need_id(p->commands, &p->plan->plain_array);
+        draw->bindings[0] = (vat_vertex_binding){VAT_FORMAT_CORNER_NUMBER, points->plain.buffer};
+        draw_points(p, level, *draw);
+        draw->vertex_array = vat_need_id(p->commands, &p->plan->held_array);
+        draw->bindings[0] = (vat_vertex_binding){VAT_FORMAT_ATTACHMENT_POINT, points->held.buffer};
+        draw_points(p, &points->held.levels[depth], *draw);
     }
     vat_copy_array(p->commands, data->array,
                    data->offsets[VAT_REGION_PARENTS] + first_row * VAT_ROW_BYTES, p->plan->texture,
@@ -159,15 +143,13 @@ static void draw_levels(const planning *p, const vat_view_plan *view) {
     const vat_attachment_points *points = &view->attachment_points;
     reserve_texture(p);
     vat_draw_call draw = {.raster.writes_color = true,
-                          .vertex_array = vat_need_id(p->commands, &p->plan->vertex_array),
-                          .bindings = {{VAT_FORMAT_CORNER_NUMBER, points->buffer}},
                           .uniforms.items = {first_job_texel(p)},
                           .primitive = VAT_POINTS};
     vat_set_clock_uniforms(p->crowd, p->scene->epochs, &view->camera, &draw.uniforms);
     vat_bind_unit(&draw, VAT_UNIT_TABLES, p->context->tables.texture);
     vat_bind_crowd_data(p->scene->data, &draw);
-    for (int depth = 0; depth < VAT_MAX_DEPTH && points->levels[depth].end_slot > 0; depth++)
-        draw_level(p, &points->levels[depth], &draw);
+    for (int depth = 0; depth < VAT_MAX_DEPTH && points->plain.levels[depth].end_slot > 0; depth++)
+        draw_level(p, points, depth, &draw);
     vat_target_host(p->commands);
 }
 
@@ -179,16 +161,16 @@ void vat_plan_attachments(vat_context_plan *context, vat_attachment_plan *plan,
         return;
     for (int change = 0; change < VAT_CHANGE_KINDS; change++)
         if (vat_any_dirty(&crowd->changes.slots[change]))
-            plan->points_serial = 0;
-    if (!jobs_are_current(&p))
+            plan->list_serial = 0;
+    plan->play_version += vat_any_dirty(&crowd->changes.slots[VAT_CHANGE_PLAY]);
+    if (!plan->has_jobs || plan->link_version != p.links->version)
         upload_jobs(&p);
 }
 
 static bool matrices_are_current(const planning *p, const vat_view_plan *view) {
-    const vat_crowd *crowd = p->crowd;
-    return p->plan->points_serial == view->attachment_points.serial && p->plan->now == crowd->now &&
-           p->plan->interpolate == crowd->interpolate &&
-           (!(crowd->desc.auto_step_pixels > 0) ||
+    return p->plan->list_serial == view->list_serial && p->plan->now == p->crowd->now &&
+           p->plan->interpolate == p->crowd->interpolate &&
+           (!(p->crowd->desc.auto_step_pixels > 0) ||
             vat_same_camera(&p->plan->camera, &view->camera));
 }
 
@@ -198,13 +180,15 @@ void vat_plan_parent_matrices(vat_context_plan *context, vat_attachment_plan *pl
     planning p = {context, &context->commands, plan, scene, crowd, &crowd->instances.links};
     if (p.links->count == 0 || p.commands->failed)
         return;
-    vat_choose_attachment_points(p.commands, &view->attachment_points, crowd, &view->list,
-                                 view->list_serial);
-    if (p.commands->failed || !draws || view->attachment_points.levels->end_slot == 0 ||
+    vat_choose_attachment_points(p.commands, &view->attachment_points,
+                                 &(vat_point_source){crowd, &view->list, view->details.items,
+                                                     view->list_serial, plan->play_version,
+                                                     scene->held, scene->data});
+    if (p.commands->failed || !draws || view->attachment_points.plain.levels->end_slot == 0 ||
         matrices_are_current(&p, view))
         return;
     draw_levels(&p, view);
-    plan->points_serial = view->attachment_points.serial;
+    plan->list_serial = view->list_serial;
     plan->now = crowd->now;
     plan->interpolate = crowd->interpolate;
     plan->camera = view->camera;
@@ -212,7 +196,8 @@ void vat_plan_parent_matrices(vat_context_plan *context, vat_attachment_plan *pl
 
 void vat_forget_attachments(vat_commands *commands, vat_attachment_plan *plan) {
     vat_retire_id(commands, &plan->texture);
-    vat_retire_id(commands, &plan->vertex_array);
+    vat_retire_id(commands, &plan->plain_array);
+    vat_retire_id(commands, &plan->held_array);
     vat_release_slot_stops(&commands->arena.allocator, &plan->stops);
     *plan = (vat_attachment_plan){0};
 }

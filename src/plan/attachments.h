@@ -15,14 +15,15 @@
 // A zeroed one has nothing yet.
 typedef struct vat_attachment_plan {
     vat_slot_stops stops;
-    bool has_jobs, jobs_hold_poses;
-    uint32_t link_version, held_serial; // that the jobs were made for
+    bool has_jobs;
+    uint32_t link_version; // that the jobs were made for
+    uint32_t play_version;
 
-    vat_gpu_id texture, vertex_array;
+    vat_gpu_id texture, plain_array, held_array;
     size_t texture_bytes;
 
     // What the matrices were last worked out for.
-    uint64_t points_serial; // 0 once an instance has changed
+    uint64_t list_serial; // 0 once an instance has changed
     double now;
     bool interpolate;
     vat_camera camera;

@@ -189,9 +189,7 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
         commands->failed = !vat_update_traits(&plan->traits, crowd, is_first || models_changed);
         scene_changed |= plan->traits.changed;
     }
-    // A sprite that starts a fade must leave its run.
-    scene_changed |= plan->meshes.has_sprite_frames && crowd->fades.count > 0 &&
-                     vat_any_dirty(&changes->slots[VAT_CHANGE_PLAY]);
+    scene_changed |= vat_find_sprites_in_runs(commands, &plan->meshes, crowd, models_changed);
     vat_plan_streams(commands, &plan->streams, &plan->data, crowd);
     vat_palette_scene poses = vat_palette_scene_of(plan, crowd);
     vat_note_pose_changes(&plan->palettes, &poses);
@@ -216,7 +214,8 @@ vat_attachment_scene vat_attachment_scene_of(vat_crowd_plan *plan, const vat_cro
 }
 
 vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd) {
-    return (vat_palette_scene){crowd, &plan->groups, &plan->streams.epochs, &plan->data};
+    return (vat_palette_scene){crowd, &plan->groups, &plan->streams.epochs, &plan->data,
+                               &plan->meshes};
 }
 
 size_t vat_crowd_plan_bytes(const vat_crowd_plan *plan) {

@@ -134,7 +134,7 @@ static uint32_t leave_out_sprites(const building *b, uint32_t *items, uint32_t c
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         items[kept] = items[i];
-        kept += !vat_joins_run(b->meshes, vat_state_of(b->crowd, b->list->slots.items[items[i]]));
+        kept += !vat_joins_run(b->meshes, b->list->slots.items[items[i]]);
     }
     return kept;
 }
@@ -203,7 +203,8 @@ bool vat_build_draw_list(vat_draw_list *list, const vat_list_source *source) {
                (!b.crowd->desc.outfits || vat_split_batches_by_piece(list, source));
     if (!cut_batches(&b))
         return false;
-    for (size_t i = 0; i < list->batches.count; i++) {
+    // With attachments at slots, vat_paint_at_slots() makes the chunks.
+    for (size_t i = 0; i < list->batches.count && b.crowd->instances.links.at_slots == 0; i++) {
         vat_batch *batch = &list->batches.items[i];
         if (batch->geometry == VAT_GEOMETRY_CHUNKS && !cut_chunks(&b, batch))
             return false;

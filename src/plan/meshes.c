@@ -57,6 +57,7 @@ void vat_forget_meshes(vat_commands *commands, vat_meshes *meshes) {
     }
     vat_release(&commands->arena.allocator, meshes->by_model.items);
     vat_release(&commands->arena.allocator, meshes->lists.items);
+    vat_release(&commands->arena.allocator, meshes->in_runs.words);
     vat_release_worn_parts(&commands->arena.allocator, &meshes->worn);
     *meshes = (vat_meshes){0};
 }
@@ -172,4 +173,25 @@ bool vat_plan_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_gr
     }
     meshes->sent_sprite_frames = true;
     return lists_changed;
+}
+
+// A sprite in a fade may show two quads, so it takes its chunks. A new instance or model is a new
+// play too.
+bool vat_find_sprites_in_runs(vat_commands *commands, vat_meshes *meshes, const vat_crowd *crowd,
+                              bool all) {
+    const vat_dirty_set *plays = &crowd->changes.slots[VAT_CHANGE_PLAY];
+    bool changed = false;
+    if (!meshes->has_sprite_frames || commands->failed)
+        return false;
+    commands->failed = !vat_reserve_bits(&crowd->environment->allocator, &meshes->in_runs,
+                                         crowd->instances.capacity);
+    uint32_t end = commands->failed ? 0 : crowd->instances.slot_count;
+    VAT_FOR_DIRTY(slot, all || plays->all ? NULL : plays, 0, end) {
+        const vat_instance_state *state = vat_state_of(crowd, slot);
+        bool joins = vat_slot_is_live(&crowd->instances, slot) && !state->fade &&
+                     meshes->by_model.items[state->model].sprite_frames;
+        changed |= joins != vat_has_bit(&meshes->in_runs, slot);
+        vat_set_bit(&meshes->in_runs, slot, joins);
+    }
+    return changed;
 }

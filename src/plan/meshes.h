@@ -38,6 +38,7 @@ typedef struct vat_meshes {
     uint32_t chunk_room; // for all of them, with every triangle shown
     uint8_t effects;     // the VAT_SHOWN flags of all of them together
     bool has_sprite_frames, sent_sprite_frames;
+    vat_bitset in_runs; // by slot, if some model has sprite frames
     // These are for a crowd with `outfits`.
     vat_worn_parts worn;
     VAT_LIST(vat_quad_list) lists;     // by piece set, if the crowd has quad lists
@@ -62,9 +63,12 @@ static inline vat_chunk_range vat_chunks_of(const vat_meshes *meshes, const vat_
     return (vat_chunk_range){mesh->first_chunk, mesh->chunk_count};
 }
 
-// Whether an instance that is drawn as a mesh goes into a run. In a fade it may show two quads.
-static inline bool vat_joins_run(const vat_meshes *meshes, const vat_instance_state *state) {
-    return meshes->by_model.items[state->model].sprite_frames && !state->fade;
+// Notes which sprites go into runs, and says whether that has changed. Call it in every frame.
+bool vat_find_sprites_in_runs(vat_commands *commands, vat_meshes *meshes, const vat_crowd *crowd,
+                              bool all);
+
+static inline bool vat_joins_run(const vat_meshes *meshes, uint32_t slot) {
+    return meshes->has_sprite_frames && vat_has_bit(&meshes->in_runs, slot);
 }
 
 #endif

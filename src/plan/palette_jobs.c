@@ -87,7 +87,8 @@ static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *gr
     f->commands->failed |= !VAT_RESERVE(&crowd->environment->allocator, &f->jobs->list,
                                         f->jobs->list.count + batch->count - batch->flipbook_count);
     for (uint32_t i = 0; i < batch->count; i++) {
-        if (f->source->details[slots[i]] != VAT_DETAIL_MESH)
+        if (f->source->details[slots[i]] != VAT_DETAIL_MESH ||
+            vat_joins_run(f->source->meshes, slots[i]))
             continue;
         const vat_instance_state *state = vat_state_of(crowd, slots[i]);
         if (!always && !state->fade)

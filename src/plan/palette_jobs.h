@@ -40,6 +40,7 @@ typedef struct vat_job_source {
     const uint8_t *details;    // likewise, by slot
     const vat_camera *camera;
     float detail; // the view's
+    const vat_meshes *meshes;
 } vat_job_source;
 
 // The one model of a crowd that is not listed.

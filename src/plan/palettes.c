@@ -162,7 +162,7 @@ static void update_jobs(vat_context_plan *context, vat_palettes *palettes, vat_v
         jobs->list_serial == view->list_serial)
         return;
     vat_job_source source = {scene->crowd,        scene->groups, scene->epochs, &view->list,
-                             view->details.items, &view->camera, view->detail};
+                             view->details.items, &view->camera, view->detail,  scene->meshes};
     vat_find_palette_jobs(context, jobs, &palettes->held, &source);
     vat_upload_held_cells(&context->commands, &palettes->held, scene->crowd,
                           scene->groups->listed ? scene->data : &palettes->plain_data);

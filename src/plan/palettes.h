@@ -36,6 +36,7 @@ typedef struct vat_palette_scene {
     const vat_groups *groups;
     const vat_epochs *epochs;
     vat_crowd_data *data;
+    const vat_meshes *meshes;
 } vat_palette_scene;
 
 // Takes note of playback's changes, once the streams have them.

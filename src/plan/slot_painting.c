@@ -75,7 +75,7 @@ static uint32_t item_of(const painter *p, uint32_t slot) {
 
 static bool is_in_run(const painter *p, uint32_t slot, uint32_t item) {
     return p->list->details.items[p->list->places.items[item]] == VAT_DETAIL_FLIPBOOK ||
-           vat_joins_run(p->meshes, vat_state_of(p->crowd, slot));
+           vat_joins_run(p->meshes, slot);
 }
 
 static uint32_t with_gate(uint32_t item, gate g) {
@@ -177,17 +177,45 @@ static void paint_family(painter *p, uint32_t slot, gate g) {
     paint_layer(p, slot, VAT_LAYER_IN_FRONT, g);
 }
 
+static void paint_in_order(painter *p, uint32_t first, uint32_t end) {
+    for (uint32_t item = first; item < end; item++) {
+        uint32_t slot = p->list->slots.items[item];
+        if (is_in_run(p, slot, item))
+            add_to_run(p, item, (gate){0});
+        else
+            paint_mesh(p, slot, item, (gate){0});
+    }
+}
+
+static bool must_be_cut(const painter *p, uint32_t slot, uint32_t item) {
+    if (is_in_run(p, slot, item))
+        return false;
+    VAT_FOR_CHILDREN(child, p->links, slot) {
+        if (vat_mount_of(p->crowd, child)->slot_part >= 0)
+            return true;
+    }
+    return false;
+}
+
+// The list's order is right already, but for the families in which a mesh must be cut.
 static void paint_batch(painter *p, vat_batch *batch) {
     const uint32_t *slots = p->list->slots.items;
-    uint32_t latest_root = VAT_NO_SLOT;
+    uint32_t painted = batch->first, end = batch->first + batch->count;
     p->batch = batch;
     batch->first_chunk = (uint32_t)p->list->chunks.count;
-    for (uint32_t item = batch->first; item < batch->first + batch->count; item++) {
-        uint32_t root = vat_root_of(p->links, slots[item]);
-        if (root != latest_root)
-            paint_family(p, root, (gate){0, 1});
-        latest_root = root;
+    for (uint32_t item = painted; item < end; item++) {
+        if (item < painted || !must_be_cut(p, slots[item], item))
+            continue;
+        uint32_t root = vat_root_of(p->links, slots[item]), member = item;
+        while (member > painted && vat_root_of(p->links, slots[member - 1]) == root)
+            member--;
+        paint_in_order(p, painted, member);
+        for (; member < end && vat_root_of(p->links, slots[member]) == root; member++)
+            p->list->spare.items[slots[member]] = member;
+        paint_family(p, root, (gate){0, 1});
+        painted = member;
     }
+    paint_in_order(p, painted, end);
     batch->chunk_count = (uint32_t)p->list->chunks.count - batch->first_chunk;
 }
 
@@ -198,9 +226,6 @@ bool vat_paint_at_slots(vat_draw_list *list, const vat_crowd *crowd, const vat_m
                              crowd->instances.slot_count))
         return false;
     memset(list->spare.items, 0xFF, crowd->instances.slot_count * sizeof *list->spare.items);
-    for (uint32_t item = 0; item < list->slots.count; item++)
-        list->spare.items[list->slots.items[item]] = item;
-    list->chunks.count = 0;
     for (size_t i = 0; i < list->batches.count; i++)
         if (list->batches.items[i].geometry == VAT_GEOMETRY_CHUNKS)
             paint_batch(&p, &list->batches.items[i]);

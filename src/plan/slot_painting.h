@@ -33,7 +33,7 @@ static inline const vat_slot_stop *vat_stop_of(const vat_slot_stops *stops, uint
     return &stops->list.items[stops->first_of_mount.items[mount] + stop];
 }
 
-// Makes a finished list's chunks anew, with the attachments at their slots. False when out of
+// Makes a list's chunks, with the attachments at their slots. False when out of
 // memory.
 bool vat_paint_at_slots(vat_draw_list *list, const vat_crowd *crowd, const vat_meshes *meshes,
                         const vat_slot_stops *stops);

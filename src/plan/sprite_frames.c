@@ -27,7 +27,7 @@ static uint32_t find_shown(const vat_asset *asset, int clip, uint32_t frame,
 
 uint32_t vat_count_sprite_frames(const vat_asset *asset) {
     if (!asset->is_sprite || asset->info.skin_count > 1 || asset->wardrobe.parts ||
-        asset->frame_count > MOST_FRAMES)
+        asset->has_skinned_tracks || asset->frame_count > MOST_FRAMES)
         return 0;
     for (int clip = 0; clip < asset->info.clip_count; clip++)
         for (uint32_t frame = 0; frame < (uint32_t)asset->clips[clip].info.frame_count; frame++) {

@@ -78,7 +78,8 @@ size_t vat_view_cpu_bytes(const vat_view_plan *view) {
 }
 
 size_t vat_view_gpu_bytes(const vat_view_plan *view) {
-    return view->palette_jobs.buffer_bytes + view->attachment_points.buffer_bytes +
+    return view->palette_jobs.buffer_bytes + view->attachment_points.plain.bytes +
+           view->attachment_points.held.bytes +
            (view->slot_buffer ? view->list.slots.count * sizeof(uint32_t) : 0) +
            view->list.chunks.count * sizeof(vat_gpu_chunk);
 }

@@ -1,6 +1,12 @@
 // NOLINTBEGIN(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
 #include "links.h"
 
+#include "base/simd.h"
+
+enum {
+    PREFETCH_STEP = 8,
+};
+
 bool vat_reserve_links(const vat_allocator *allocator, vat_links *links, uint32_t capacity) {
     return VAT_RESERVE_COLUMN(allocator, &links->by_slot, capacity) &&
            vat_reserve_bits(allocator, &links->attached, capacity);
@@ -98,6 +104,10 @@ uint32_t vat_next_attached(const vat_links *links, uint32_t slot) {
 // Returns the end of what it wrote.
 static uint32_t *put_family(const vat_links *links, uint32_t slot, uint32_t *place) {
     unsigned layers = 0;
+    if (vat_link_at(links, slot)->first_child == VAT_NO_SLOT) {
+        *place = slot;
+        return place + 1;
+    }
     VAT_FOR_CHILDREN(child, links, slot) {
         layers |= 1u << vat_link_at(links, child)->layer;
     }
@@ -114,6 +124,12 @@ static uint32_t *put_family(const vat_links *links, uint32_t slot, uint32_t *pla
     return place;
 }
 
+// The link of an instance's first child; or its own, if it has none.
+static const vat_link *first_below(const vat_links *links, uint32_t slot) {
+    uint32_t child = vat_link_at(links, slot)->first_child;
+    return vat_link_at(links, child == VAT_NO_SLOT ? slot : child);
+}
+
 // The roots go to the end first. The families then fill the list from its start, and never overtake
 // a root that is still to be read.
 void vat_order_families(const vat_links *links, uint32_t *places, uint32_t count, uint32_t total) {
@@ -122,7 +138,15 @@ void vat_order_families(const vat_links *links, uint32_t *places, uint32_t count
         if (!vat_is_attached(links, places[i]))
             places[--first_root] = places[i];
     uint32_t *place = places;
-    for (uint32_t i = first_root; i < total; i++)
+    for (uint32_t i = first_root; i < total; i++) {
+        // Sorted roots lie far apart. Each of these reads a link that the one before asked for.
+        if (total - i > 3 * PREFETCH_STEP) {
+            VAT_PREFETCH(vat_link_at(links, places[i + 3 * PREFETCH_STEP]));
+            VAT_PREFETCH(first_below(links, places[i + 2 * PREFETCH_STEP]));
+            VAT_PREFETCH(
+                vat_link_at(links, first_below(links, places[i + PREFETCH_STEP])->previous));
+        }
         place = put_family(links, places[i], place);
+    }
 }
 // NOLINTEND(misc-no-recursion)

@@ -29,7 +29,8 @@ typedef struct vat_link {
     uint32_t mount;          // its index among the crowd's
     uint8_t depth;           // 0 for a root
     uint8_t layer;
-    bool hidden; // by the host, whatever its parent is
+    bool hidden;       // by the host, whatever its parent is
+    uint8_t unused[5]; // so that no link lies across two cache lines
 } vat_link;
 
 // Only a crowd that declares `attachments` has any room in these.

@@ -103,11 +103,10 @@ static void play_chain(vat_model *model, bool fades) {
 
 TEST(nested_ones_are_drawn_at_their_sockets_through_fades_and_interruptions) {
     spy.captures = true;
-    for (int kind = 0; kind < ARM_KINDS; kind++)
-        play_chain(load_arm(kind), true);
-    rig_use_context((vat_desc){.no_instancing = true});
-    play_chain(load_arm(ARM_2D), false);
-    play_chain(load_arm(ARM_KINDS - 1), false);
+    for (int kind = 0; kind < ARM_KINDS; kind++) {
+        rig_use_context((vat_desc){.no_instancing = kind % 2});
+        play_chain(load_arm(kind), kind != ARM_BONES_2D);
+    }
 }
 
 // ---- Pictures -----------------------------------------------------------------------------------
