@@ -20,7 +20,7 @@ enum {
 typedef struct kind {
     vat_model *model;
     int skin, health;
-    float scale, tint[4];
+    float scale;
     int idle, run, attack, hit, die, strike;
 } kind;
 

@@ -1,6 +1,7 @@
 // The game itself. Of libvat it uses only the public header, and it never draws.
 #include "game.h"
 
+#include "dress.h"
 #include "scene.h"
 
 #include <math.h>
@@ -21,7 +22,6 @@ static kind make_kind(vat_model *model, const char *skin, int health, float scal
                   vat_find_skin(model, skin),
                   health,
                   scale,
-                  {1, 1, 1, 1},
                   vat_find_clip(model, "idle"),
                   vat_find_clip(model, "run"),
                   vat_find_clip(model, "attack"),
@@ -38,8 +38,8 @@ static bool is_fox(const game *g, const enemy *e) {
 static void spawn_enemy(game *g, enemy *e, float x) {
     static const char *const weapons[] = {"sword", "shield", "torch"};
     const kind *k = &g->kinds[(int)roll(g, 0, 2.3f)];
-    float road = floorf(roll(g, 0, ROADS)) * ROAD_GAP;
-    *e = (enemy){.xy = {x, road + roll(g, 0, ROAD_WIDTH)},
+    int road = (int)roll(g, 0, ROADS);
+    *e = (enemy){.xy = {x, (float)road * ROAD_GAP + roll(g, 0, ROAD_WIDTH)},
                  .pace = roll(g, 0.8f, 1.3f),
                  .kind = k,
                  .health = k->health};
@@ -50,10 +50,12 @@ static void spawn_enemy(game *g, enemy *e, float x) {
                           .play = {.clip = k->run, .speed = e->pace, .time = roll(g, 0, 1)},
                           .position = {e->xy[0], e->xy[1]},
                           .scale = {k->scale, k->scale},
-                          .tint = {k->tint[0], k->tint[1], k->tint[2], 1},
                           .user = (uint64_t)(e - g->enemies)});
     props_add_shadow(&g->props, e->instance);
-    if (!is_fox(g, e))
+    dress_in_colors(g->crowd, e->instance, road % CLANS);
+    if (is_fox(g, e))
+        dress_raider(g->crowd, e->instance, roll(g, 0, 1));
+    else
         e->weapon = props_hand_over(&g->props, e->instance, weapons[(int)roll(g, 0, 3)]);
 }
 
@@ -71,6 +73,7 @@ static void spawn_tower(game *g, int index) {
                                               .scale = {-g->mage.scale, g->mage.scale},
                                               .events = VAT_EVENT_KEY,
                                               .user = (uint64_t)(ENEMIES + index)});
+    dress_mage(g->crowd, t->instance, roll(g, 0, 1));
 }
 
 // Two stand between each pair of towers.
@@ -92,14 +95,14 @@ bool game_start(game *g, vat_context *vat) {
                                                        .cull = true,
                                                        .lod = true,
                                                        .lod_pixels = 28,
-                                                       .attachments = true});
+                                                       .attachments = true,
+                                                       .outfits = true});
     if (!fox || !wisp || vat_add_model(g->crowd, fox) || vat_add_model(g->crowd, wisp) ||
         !props_load(&g->props, vat, g->crowd))
         return false;
     g->kinds[0] = make_kind(wisp, "ember", 20, 0.5f);
     g->kinds[1] = make_kind(wisp, "frost", 30, 0.56f);
     g->kinds[2] = make_kind(fox, "default", 45, 0.66f);
-    g->kinds[2].tint[0] = g->kinds[2].tint[1] = 0.6f;
     g->mage = make_kind(fox, "default", 0, 1);
     g->muzzle = vat_find_socket(fox, "muzzle");
     for (int i = 0; i < ENEMIES; i++)
@@ -119,7 +122,7 @@ static void act(game *g, enemy *e, activity what, int clip, const vat_play_desc 
     vat_queue(g->crowd, e->instance, next);
 }
 
-// The instance stays the same, with its shadow, its health bar and its place in the order.
+// The instance stays the same, with its clan's colour, its shadow and its health bar.
 static void rise_as_wisp(game *g, enemy *e) {
     e->kind = &g->kinds[0];
     e->health = e->kind->health;
