@@ -78,7 +78,8 @@ static bool draw(const host *h, game *g, const float *view_projection, const flo
             draw_banner(&o);
     }
     draw_bolts(&o, g);
-    draw_aim(&o, g, pointer);
+    if (h->window)
+        draw_aim(&o, g, pointer);
     overlay_end(&o);
 
     char status[160];

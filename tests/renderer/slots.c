@@ -37,7 +37,7 @@ static void pose_stack(const test_moment *at) {
 
 static struct {
     vat_crowd *crowd;
-    vat_model *stack, *square;
+    vat_model *stack, *square, *sprite;
 } it;
 
 static vat_instance start(vat_crowd_desc desc) {
@@ -45,11 +45,15 @@ static vat_instance start(vat_crowd_desc desc) {
     it.crowd = rig_crowd(desc);
     it.stack = rig_model(&(test_character){.build = build_stack, .pose = pose_stack});
     it.square = rig_square(WHITE);
+    it.sprite = vat_create_model(
+        rig.vat, vat_create_sprite(&(vat_sprite_desc){(uint8_t[]){255, 255, 255, 255}, 1, 1}, NULL),
+        NULL);
     return rig_spawn(it.crowd, (vat_spawn_desc){it.stack});
 }
 
+// An x is a sprite, which joins runs, and the others are meshes.
 static vat_instance hold(char letter, vat_attach_desc desc) {
-    vat_spawn_desc square = {it.square, .scale = {60, 60}};
+    vat_spawn_desc square = {letter == 'x' ? it.sprite : it.square, .scale = {60, 60}};
     memcpy(square.tint, color_of(letter), sizeof square.tint);
     vat_instance held = rig_spawn(it.crowd, square);
     assert_ok(vat_attach(it.crowd, held, &desc));
@@ -121,13 +125,16 @@ TEST(slots_nest) {
 TEST(ranges_draw_each_family_once_and_whole) {
     vat_instance first = start((vat_crowd_desc){0});
     hold('x', (vat_attach_desc){first, .slot = "r"});
-    hold('y', (vat_attach_desc){rig_spawn(it.crowd, (vat_spawn_desc){it.stack}), .slot = "g"});
-    const char *heads[] = {"", "", "rxgb", "rxgb", "rxgbrgyb"};
-    for (int cut = 0; cut <= 4; cut++) {
+    hold('x', (vat_attach_desc){first});
+    vat_instance second = rig_spawn(it.crowd, (vat_spawn_desc){it.stack});
+    hold('x', (vat_attach_desc){second, .behind = true});
+    hold('y', (vat_attach_desc){second, .slot = "g"});
+    const char *heads[] = {"", "", "", "rxgbx", "rxgbx", "rxgbx", "rxgbxxrgyb"};
+    for (int cut = 0; cut <= 6; cut++) {
         vat_draw_desc head = {.ranged = true, .count = cut};
         assert_color(rig_draw_with(it.crowd, rig_pixels, head).at[20][20], paint(heads[cut]));
-        assert_ok(vat_draw_with(it.crowd, rig_pixels, &(vat_draw_desc){true, cut, 4}));
-        assert_color(rig_look().at[20][20], paint(heads[4]));
+        assert_ok(vat_draw_with(it.crowd, rig_pixels, &(vat_draw_desc){true, cut, 6}));
+        assert_color(rig_look().at[20][20], paint(heads[6]));
     }
 }
 
@@ -139,7 +146,7 @@ TEST(a_parent_that_is_drawn_in_one_piece_has_them_on_the_nearer_side) {
         hold('x', (vat_attach_desc){stack, .slot = "b"});
         hold('y', (vat_attach_desc){stack, .slot = "r", .behind = true});
         assert_painted("yrgbx");
-        assert_int_equal(vat_get_crowd_info(it.crowd)->flipbooks, 3 * instancing);
+        assert_int_equal(vat_get_crowd_info(it.crowd)->flipbooks, 2 * instancing);
     }
 }
 
