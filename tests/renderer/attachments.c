@@ -141,7 +141,7 @@ static void make_twins(twins *t, vat_model *model, vat_model *thing, vat_crowd_d
 
 static void change_a_holder(twins *t, int i, float key) {
     float x = roll(-40, RIG_SIDE + 40), y = roll(0, RIG_SIDE), angle = roll(-1, 1);
-    float scale = roll(0.5f, 1.2f), mirror = roll(0, 1) < 0.5f ? -1 : 1;
+    float scale = roll(0.8f, 1.2f), mirror = roll(0, 1) < 0.5f ? -1 : 1;
     vat_play_desc play = {test_random_below(&dice, 3), .fade = 0.4f};
     bool hidden = roll(0, 1) < 0.15f;
     for (int side = 0; side < 2; side++) {
@@ -171,7 +171,8 @@ static void advance_twins(twins *t, double time) {
     }
 }
 
-// The host's rotations are rounded, which may move an edge across a few pixels.
+// The host's rotations are rounded, which may move an edge across a few pixels. No camera sees any
+// near the size for LOD, which for an attachment goes by its socket's mean scale.
 static void assert_twins_alike(const twins *t, const float *view_projection,
                                vat_draw_desc descs[2]) {
     rig_picture attached = rig_settle(t->crowds[0], view_projection, descs[0]);
