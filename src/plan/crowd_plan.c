@@ -160,6 +160,16 @@ static bool plan_flipbooks(vat_context_plan *context, vat_crowd_plan *plan, cons
     return is_first || flipbooks->usability_changed || flipbooks->rows.changed;
 }
 
+static void tell_if_sheet_is_full(vat_crowd_plan *plan, const vat_crowd *crowd) {
+    if (plan->told_of_full_sheet || !vat_flipbooks_lack_room(&plan->flipbooks, crowd))
+        return;
+    plan->told_of_full_sheet = true;
+    vat_advise(crowd->environment,
+               "a clip in play has no room for a flipbook, so its instances stay meshes at any "
+               "size; raise `lod_bytes` (%zu), or lower `lod_pixels` (%g)",
+               crowd->desc.lod_bytes, crowd->desc.lod_pixels);
+}
+
 void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
     vat_commands *commands = &context->commands;
     const vat_changes *changes = &crowd->changes;
@@ -177,6 +187,9 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
         upload_model_entries(commands, plan);
     scene_changed |= plan_meshes(context, plan, crowd, models_changed);
     bool all_bounds = plan_flipbooks(context, plan, crowd, models_changed) || is_first;
+    if (vat_has_flipbooks(context, crowd) && (models_changed || changes->clip_skins) &&
+        !commands->failed)
+        tell_if_sheet_is_full(plan, crowd);
     if (measures(crowd) && !commands->failed) {
         commands->failed = !vat_update_bounds(&plan->bounds, crowd, &plan->flipbooks, all_bounds) ||
                            !vat_update_attached_bounds(&plan->attached_boxes, &plan->bounds, crowd,

@@ -28,6 +28,7 @@ typedef struct vat_crowd_plan {
     bool knows_models;       // the meshes and the tables are those of the models as they are
     uint32_t layout_version; // of the context, that they were made for
     uint32_t scene_version;
+    bool told_of_full_sheet;
 } vat_crowd_plan;
 
 // Call these as playback's table of models changes. A joining comes from vat_plan_joining().

@@ -310,6 +310,17 @@ float vat_flipbook_rate(const vat_flipbooks *flipbooks) {
     return (float)FULL_RATE / (float)stride;
 }
 
+bool vat_flipbooks_lack_room(const vat_flipbooks *flipbooks, const vat_crowd *crowd) {
+    if (flipbooks->cell_count == 0)
+        return vat_count_pictures_in_play(flipbooks, crowd) > 0;
+    for (size_t i = 0; i < flipbooks->books.count; i++) {
+        const vat_flipbook *book = &flipbooks->books.items[i];
+        if (book->in_play && book->stride == 0 && book->key.row == 0)
+            return true;
+    }
+    return false;
+}
+
 uint32_t vat_cell_to_show(const vat_flipbook *book, uint32_t picture) {
     for (uint32_t distance = 0;; distance++) {
         if (picture >= distance && book->cells[picture - distance] != VAT_NO_CELL)

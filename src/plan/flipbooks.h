@@ -77,6 +77,9 @@ void vat_forget_flipbooks(const vat_allocator *allocator, vat_flipbooks *flipboo
 // The fewest pictures a second that a flipbook in play is held to.
 float vat_flipbook_rate(const vat_flipbooks *flipbooks);
 
+// Whether some clip in play has no flipbook for want of room. Further outfits do not count.
+bool vat_flipbooks_lack_room(const vat_flipbooks *flipbooks, const vat_crowd *crowd);
+
 // The cell to show for a picture: its own, or that of the nearest picture that has one.
 uint32_t vat_cell_to_show(const vat_flipbook *book, uint32_t picture);
 

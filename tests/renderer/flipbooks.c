@@ -126,6 +126,21 @@ TEST(a_long_clip_that_is_hidden_or_large_does_not_lower_the_rate) {
     }
 }
 
+TEST(a_sheet_with_no_room_for_a_clip_in_play_is_told_of_once) {
+    vat_model *model = colored(1, 1, 1);
+    static const int cells[] = {128, 4, 0};
+    for (int i = 0; i < TEST_COUNT(cells); i++) {
+        vat_crowd *crowd = cells[i] ? crowd_with_cells(cells[i])
+                                    : rig_crowd((vat_crowd_desc){.lod = true, .lod_bytes = 1});
+        rig_spawn(crowd, (vat_spawn_desc){model});
+        rig_draw(crowd, rig_pixels);
+        rig_draw(crowd, rig_pixels);
+        assert_int_equal(vat_get_crowd_info(crowd)->flipbooks, i == 0);
+        assert_int_equal(rig.log.warnings, i);
+    }
+    assert_contains(rig.log.text, "lod_bytes");
+}
+
 TEST(the_rate_falls_on_a_full_sheet_and_then_recovers) {
     vat_crowd *crowd = crowd_with_cells(128);
     vat_model *model = colored(SKINS, 1, 1);
@@ -168,6 +183,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(one_shot_clips_come_and_go_and_a_clip_in_play_is_never_painted_again),
         RIG_TEST(a_long_clip_that_is_hidden_or_large_does_not_lower_the_rate),
+        RIG_TEST(a_sheet_with_no_room_for_a_clip_in_play_is_told_of_once),
         RIG_TEST(the_rate_falls_on_a_full_sheet_and_then_recovers),
         RIG_TEST(painting_many_is_spread_over_frames_and_nobody_is_missing_meanwhile),
     };
