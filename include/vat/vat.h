@@ -333,7 +333,8 @@ VAT_API vat_model *vat_create_model(vat_context *context, vat_asset *asset,
 VAT_API vat_model *vat_load_model(vat_context *context, const char *folder,
                                   const vat_model_desc *desc);
 
-// Gives up the caller's share of the model. It lives on while a crowd has it.
+// Gives up the caller's share of the model. It lives on while a crowd has it. Once half of what the
+// context's models share is freed, the next draw uploads the others again into smaller textures.
 VAT_API void vat_release_model(vat_model *model);
 
 // The model's asset, until the model is replaced or freed.

@@ -8,6 +8,7 @@ vat_result vat_submit(vat_context *context) {
             result = context->environment.error.code;
         context->plan.capabilities = vat_get_capabilities(context->renderer);
     }
+    context->upload_bytes += commands->upload_bytes;
     vat_finish_commands(commands);
     return result;
 }

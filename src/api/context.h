@@ -14,6 +14,7 @@ struct vat_context {
     struct vat_loaded_model *models;
     struct vat_drawn_crowd *crowds;
     uint32_t crowds_made;
+    size_t upload_bytes; // of all the commands that were submitted; it may wrap
 };
 
 // Hands the planned commands to the renderer, and empties the list. It reports its failure, after

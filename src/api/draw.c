@@ -91,7 +91,6 @@ static void note_draw(vat_drawn_crowd *drawn, vat_draw_counts counts) {
                                    .flipbooks = (int)counts.flipbooks,
                                    .draw_calls = commands->draw_calls,
                                    .offscreen_draws = commands->offscreen_draws,
-                                   .upload_bytes = commands->upload_bytes,
                                    .triangles = commands->triangles};
     if (!counts.split || drawn->told_of_split)
         return;
@@ -111,12 +110,14 @@ vat_result vat_draw_with(vat_crowd *crowd, const float *view_projection,
         return result;
     vat_drawn_crowd *drawn = vat_drawn(crowd);
     drawn->info = (vat_crowd_info){0};
+    size_t uploaded_before = drawn->context->upload_bytes;
     result = crowd->models.count > 0 ? vat_upload_models(drawn->context) : VAT_OK;
     if (result || crowd->models.count == 0)
         return result;
     vat_camera camera = camera_of(drawn, view_projection, desc);
     note_draw(drawn, plan_frame(drawn, &camera, desc));
     result = vat_submit(drawn->context);
+    drawn->info.upload_bytes = drawn->context->upload_bytes - uploaded_before;
     if (result) {
         drawn->info = (vat_crowd_info){0};
         vat_forget_models(&drawn->context->plan);

@@ -124,6 +124,17 @@ TEST(all_shaders_are_started_before_any_is_waited_for) {
     assert_int_equal(spy.waits, 1);
 }
 
+TEST(a_draw_counts_the_models_that_it_uploads_again) {
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){0});
+    rig_spawn(crowd, (vat_spawn_desc){rig_square(RED)});
+    vat_model *large = rig_load("fox");
+    rig_draw(crowd, rig_pixels);
+    vat_release_model(large); // which leaves the shared textures nearly empty
+    rig_draw(crowd, rig_pixels);
+    assert_true(spy.upload_bytes > 0);
+    assert_int_equal(vat_get_crowd_info(crowd)->upload_bytes, spy.upload_bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(waves_of_models_come_and_go_with_flat_memory),
@@ -131,6 +142,7 @@ int main(void) {
         RIG_TEST(mixed_crowds_share_their_models_animation),
         RIG_TEST(a_model_that_joins_compiles_only_what_is_new),
         RIG_TEST(all_shaders_are_started_before_any_is_waited_for),
+        RIG_TEST(a_draw_counts_the_models_that_it_uploads_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
