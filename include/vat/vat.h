@@ -161,10 +161,10 @@ typedef struct vat_asset_info {
     size_t file_bytes;  // the files that were read
     // The skeleton, which has no bones if the bake left it out. A parent comes before its children.
     int bone_count;
-    const char *const *bone_names;
-    const int *bone_parents; // -1 for a root
-    int level_count;         // of detail, with the full mesh: 1 to 16
-    int hit_box_count;       // in all clips and skins together
+    const char *const *bone_names; // "" for a bone without one
+    const int *bone_parents;       // -1 for a root
+    int level_count;               // of detail, with the full mesh: 1 to 16
+    int hit_box_count;             // in all clips and skins together
     // What outfits are made of; see vat_set_outfit() and vat_set_group_color().
     int piece_count, group_count; // up to 16,384 and 8
     const char *const *piece_names;
@@ -341,7 +341,8 @@ VAT_API void vat_release_model(vat_model *model);
 VAT_API const vat_asset *vat_get_asset(const vat_model *model);
 
 // The number of the clip, skin, socket or event with exactly this name, or -1 if there is none.
-// Every bone of the skeleton is a socket too, numbered vat_asset_info.socket_count + its index.
+// Every bone of the skeleton is a socket too, numbered vat_asset_info.socket_count + its index. Of
+// several with one name, a baked socket comes first, and then the earliest bone.
 VAT_API int vat_find_clip(const vat_model *model, const char *name);
 VAT_API int vat_find_skin(const vat_model *model, const char *name);
 VAT_API int vat_find_socket(const vat_model *model, const char *name);
@@ -353,7 +354,8 @@ VAT_API int vat_find_part(const vat_model *model, const char *name);
 // Swaps in a new bake of the same mode, and takes `asset` over even on failure. Instances keep
 // their clips and skins by name, and their phases; where the name is gone they get the first.
 // They keep their outfits as under vat_set_model().
-// Each name that is gone is logged as a warning, and counted in `gone`, which may be NULL.
+// Each name that is gone, other than a bone's, is logged as a warning, and counted in `gone`, which
+// may be NULL.
 // Numbers from vat_find_...() must be found again, and the list of events is emptied.
 VAT_API vat_result vat_replace_model(vat_model *model, vat_asset *asset, int *gone);
 
@@ -490,7 +492,8 @@ typedef struct vat_draw_desc {
     bool reversed_z;  // nearer is greater
     vat_view *view;   // one of this crowd's; default: the crowd's default view
     // The target has a draw buffer besides the first, which rules out exact multiply and screen.
-    // Say so under `skip_state_restore`; otherwise the library finds it out.
+    // Say so under `skip_state_restore`; otherwise the library finds it out. Only the first is
+    // written, and WebGL refuses such a draw: there, leave the others out with glDrawBuffers().
     bool several_draw_buffers;
 } vat_draw_desc;
 
@@ -567,7 +570,8 @@ VAT_API vat_instance vat_spawn(vat_crowd *crowd, const vat_spawn_desc *desc);
 // listed. What is attached to it ends with it. The others keep their handles and their order.
 VAT_API vat_result vat_remove(vat_crowd *crowd, vat_instance instance);
 
-// Whether the handle is that of an instance of this crowd. A stale one is no error here.
+// Whether the handle is that of an instance of this crowd. A stale one is no error here, nor is one
+// from another of the context's crowds. Handles from different contexts cannot be told apart.
 VAT_API bool vat_is_alive(const vat_crowd *crowd, vat_instance instance);
 
 // Starts a clip now, and drops the queued one. The clip that it replaces reports no more events.

@@ -68,6 +68,7 @@ typedef struct vat_recorder_desc {
     const vat_skeleton_desc *skeleton; // default: none; VAT_ENCODING_SPLIT cannot hold one
     // 2D, with a skeleton: store a part's vertices only for clips in which its bones alone miss the
     // tolerance, as with deform keys. The asset is smaller, and costs the GPU more to play.
+    // Record every part's positions all the same.
     bool bones_2d;
 
     // A wardrobe: pieces that games combine into outfits, each of which shows only some of the
@@ -209,7 +210,9 @@ typedef struct vat_socket_desc {
     // Along these axes the socket's travel since each clip's start is taken out of all that is
     // recorded, and kept for vat_get_root_motion(). One socket may have any.
     bool root_axes[3];
-    const char *bone; // the skeleton's bone that it follows in a fade; default: one of its own name
+    // The skeleton's bone that it follows in a fade. Default: one of its own name; without that it
+    // moves along a straight line, and leaves the limb.
+    const char *bone;
 } vat_socket_desc;
 
 // Adds a socket, before the first clip begins. The result goes to vat_record_socket(). An asset has
