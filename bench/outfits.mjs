@@ -37,13 +37,10 @@ const { pieces, clips, data_bytes: dataBytes } = JSON.parse(run(program, ['info'
 console.log(os.cpus()[0]?.model);
 console.log(`${pieces.length} pieces: ${(user + system).toFixed(1)} s, ${Math.round((kibibytes * 1024) / 1e6)} MB, to ${(dataBytes / 1e6).toFixed(2)} MB of animation`);
 
-const boxes = JSON.parse(fs.readFileSync(path.join(wardrobe, 'vat.json'), 'utf8')).clips;
 const [means, shares] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
 for (let i = 0; i < OUTFITS; i++) {
   const outfit = Array.from({ length: 2 + below(8) }, () => pieces[below(pieces.length)]).join('+');
-  const number = below(clips.length);
-  const { name, duration } = clips[number];
-  const { min, max } = boxes[number].bounds;
+  const { name, duration, bounds: { min, max } } = clips[below(clips.length)];
   const side = Math.max(max[0] - min[0], max[1] - min[1]);
   const pose = ['--clip', name, '--time', (duration * below(1000)) / 1000, '--view', [min[0], min[1], side, side].join()];
   run(program, ['bake', source, '-o', alone, '--skin', outfit, '--clips', name, '--no-skeleton']);

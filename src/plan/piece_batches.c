@@ -7,9 +7,7 @@
 // Each further draw must spare the GPU this many triangles.
 #define TRIANGLES_PER_DRAW 8192.0
 
-#define NO_SPAN UINT32_MAX
-
-// The splitting of one batch.
+// The splitting of one batch. Its arrays lie in the list's scratch memory.
 typedef struct splitting {
     vat_draw_list *list;
     const vat_crowd *crowd;
@@ -17,44 +15,58 @@ typedef struct splitting {
     vat_batch batch;
     vat_span *spans;
     uint32_t span_count;
-    uint32_t *span_of_part; // for the first part of each span; NO_SPAN for the others
     uint32_t *tallies;      // by span: its wearers, and later the next item of its batch
-    uint32_t part_words;
+    uint32_t *span_of_part; // for the first part of each span
+    uint32_t *tallied;      // a bit for each such part, unless all are known to wear it
+    uint32_t *piece_sets;   // of the batch's instances
 } splitting;
 
 static bool find_spans(splitting *s, const vat_asset *asset, const vat_mesh *mesh) {
     const vat_allocator *allocator = &s->crowd->environment->allocator;
     vat_draw_list *list = s->list;
+    size_t words = (size_t)asset->submesh_count + asset->part_count + s->worn->stride;
     if (!VAT_RESERVE_SCRATCH(allocator, &list->spans, asset->submesh_count) ||
-        !VAT_RESERVE_SCRATCH(allocator, &list->bins,
-                             (size_t)asset->part_count + asset->submesh_count))
+        !VAT_RESERVE_SCRATCH(allocator, &list->bins, words))
         return false;
     s->spans = list->spans.items;
     s->span_count = vat_find_spans(asset, mesh->shown, &mesh->sections, s->batch.level, s->spans);
-    s->span_of_part = memset(list->bins.items, 0xFF, asset->part_count * sizeof(uint32_t));
-    s->tallies = memset(list->bins.items + asset->part_count, 0, s->span_count * sizeof(uint32_t));
-    s->part_words = (asset->part_count + 31) / 32;
-    for (uint32_t span = 0; span < s->span_count; span++)
-        s->span_of_part[s->spans[span].part] = span;
+    s->tallies = memset(list->bins.items, 0, words * sizeof(uint32_t));
+    s->span_of_part = s->tallies + asset->submesh_count;
+    s->tallied = s->span_of_part + asset->part_count;
+    for (uint32_t span = 0; span < s->span_count; span++) {
+        uint32_t part = s->spans[span].part;
+        s->span_of_part[part] = span;
+        if (s->spans[span].always_shows)
+            s->tallies[span] = s->batch.count;
+        else
+            s->tallied[part / 32] |= 1u << part % 32;
+    }
+    return true;
+}
+
+static bool find_piece_sets(splitting *s) {
+    if (!VAT_RESERVE_SCRATCH(&s->crowd->environment->allocator, &s->list->spare, s->batch.count))
+        return false;
+    const uint32_t *slots = s->list->slots.items + s->batch.first;
+    s->piece_sets = s->list->spare.items;
+    for (uint32_t i = 0; i < s->batch.count; i++)
+        s->piece_sets[i] = vat_piece_set_of(s->crowd, vat_outfit_number_of(s->crowd, slots[i]));
     return true;
 }
 
 // Counts each instance in the tallies of the spans that it wears. With `lists`, it also puts the
 // instance at the item that the tally has reached.
-static inline void tally_wearers(const splitting *s, bool lists) {
-    uint32_t *slots = s->list->slots.items, *places = s->list->places.items;
-    for (uint32_t item = s->batch.first; item < s->batch.first + s->batch.count; item++) {
-        uint32_t set = vat_piece_set_of(s->crowd, vat_outfit_number_of(s->crowd, slots[item]));
-        const uint32_t *words = vat_parts_of_piece_set(s->worn, set);
-        for (uint32_t word = 0; word < s->part_words; word++)
-            for (uint32_t bits = words[word]; bits; bits &= bits - 1) {
-                uint32_t span = s->span_of_part[32 * word + vat_lowest_bit(bits)];
-                if (span == NO_SPAN)
-                    continue;
-                uint32_t next = s->tallies[span]++;
+static inline void tally_wearers(splitting s, bool lists) {
+    uint32_t *slots = s.list->slots.items, *places = s.list->places.items;
+    const vat_worn_parts *worn = s.worn;
+    for (uint32_t i = 0; i < s.batch.count; i++) {
+        const uint32_t *words = vat_parts_of_piece_set(worn, s.piece_sets[i]);
+        for (uint32_t word = 0; word < worn->stride; word++)
+            for (uint32_t bits = words[word] & s.tallied[word]; bits; bits &= bits - 1) {
+                uint32_t next = s.tallies[s.span_of_part[32 * word + vat_lowest_bit(bits)]]++;
                 if (lists) {
-                    slots[next] = slots[item];
-                    places[next] = places[item];
+                    slots[next] = slots[s.batch.first + i];
+                    places[next] = places[s.batch.first + i];
                 }
             }
     }
@@ -87,7 +99,7 @@ static bool split(splitting *s, size_t index) {
         added[span] = s->batch;
         added[span].span = s->spans[span].indices;
         if (s->tallies[span] == s->batch.count) {
-            s->span_of_part[s->spans[span].part] = NO_SPAN;
+            s->tallied[s->spans[span].part / 32] &= ~(1u << s->spans[span].part % 32);
             continue;
         }
         added[span].count = s->tallies[span];
@@ -96,7 +108,7 @@ static bool split(splitting *s, size_t index) {
             !VAT_APPEND(allocator, &list->places, added[span].count))
             return false;
     }
-    tally_wearers(s, true);
+    tally_wearers(*s, true);
     return true;
 }
 
@@ -110,9 +122,9 @@ bool vat_split_batches_by_piece(vat_draw_list *list, const vat_list_source *sour
         if (!mesh->may_split || s.batch.translucent || s.batch.traits & VAT_TRAIT_FADED ||
             vat_model_always_blends(s.crowd, asset))
             continue;
-        if (!find_spans(&s, asset, mesh))
+        if (!find_spans(&s, asset, mesh) || !find_piece_sets(&s))
             return false;
-        tally_wearers(&s, false);
+        tally_wearers(s, false);
         if (is_worth_splitting(&s) && !split(&s, index))
             return false;
     }

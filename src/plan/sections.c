@@ -96,7 +96,9 @@ uint32_t vat_find_spans(const vat_asset *asset, const uint8_t *shown, const vat_
                 continue;
             if (!span || !show_together(asset, span->part, submesh->part)) {
                 span = &out[count++];
-                *span = (vat_span){{next}, submesh->part};
+                const vat_part_rules *rules = &asset->wardrobe.parts[submesh->part];
+                *span =
+                    (vat_span){{next}, submesh->part, rules->piece < 0 && has_only_a_piece(rules)};
             }
             span->indices.count += submesh->index_count;
             span->indices.has |= traits_of(part);

@@ -42,7 +42,8 @@ void vat_write_sections(const vat_asset *asset, const uint8_t *shown, int level_
 // Opaque triangles that lie together in one section, and that every outfit shows or hides together.
 typedef struct vat_span {
     vat_index_range indices;
-    uint32_t part; // the first of its parts
+    uint32_t part;     // the first of its parts
+    bool always_shows; // in any outfit
 } vat_span;
 
 // Cuts the opaque triangles of one level of a 3D wardrobe into spans, and returns their count.
