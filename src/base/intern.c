@@ -26,7 +26,7 @@ static void unlink_entry(vat_intern_table *table, uint32_t number) {
 
 // For a table in which no entry is free.
 static bool add_free_entry(const vat_allocator *allocator, vat_intern_table *table) {
-    if (table->entries.count == table->bucket_count) {
+    if (!table->buckets || table->entries.count == table->bucket_count) {
         uint32_t count = 2 * table->bucket_count + 31;
         uint32_t *buckets = vat_allocate(allocator, count, sizeof *buckets);
         if (!buckets)
@@ -62,7 +62,7 @@ uint32_t vat_intern(const vat_allocator *allocator, vat_intern_table *table, con
         }
         at = entry->next;
     }
-    if (!table->first_free && !add_free_entry(allocator, table))
+    if ((!table->buckets || !table->first_free) && !add_free_entry(allocator, table))
         return VAT_NOT_INTERNED;
     uint32_t number = table->first_free - 1;
     vat_interned *entry = &table->entries.items[number];

@@ -27,10 +27,10 @@ static void give_chunks(vat_meshes *meshes, vat_mesh *mesh, const vat_asset *ass
 void vat_make_meshes(vat_context_plan *context, vat_meshes *meshes, const vat_groups *groups,
                      const vat_crowd *crowd) {
     const vat_allocator *allocator = &context->environment->allocator;
-    context->commands.failed |= !VAT_APPEND(allocator, &meshes->by_model, groups->members.count);
-    for (size_t i = 0; i < meshes->by_model.count; i++) {
+    vat_mesh *mesh = VAT_APPEND(allocator, &meshes->by_model, groups->members.count);
+    context->commands.failed |= !mesh;
+    for (size_t i = 0; mesh && i < meshes->by_model.count; i++, mesh++) {
         const vat_group_member *member = &groups->members.items[i];
-        vat_mesh *mesh = &meshes->by_model.items[i];
         if (!member->model)
             continue;
         mesh->shown = vat_allocate(allocator, member->model->asset->submesh_count, 1);

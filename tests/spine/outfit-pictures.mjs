@@ -1,16 +1,17 @@
-// node bench/outfits.mjs VAT SOURCE: what a Spine export's wardrobe costs to bake, and how far the
-// pictures of 50 seeded outfits are from those of the same outfits baked alone. It needs GNU time.
+// node tests/spine/outfit-pictures.mjs VAT SOURCE: what a Spine export's wardrobe costs to bake, and
+// how far the pictures of 50 seeded outfits are from those of the same outfits baked alone. It takes
+// minutes, so CTest does not run it. It needs GNU time.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { decodePng } from '../tests/support/png.mjs';
+import { decodePng } from '../support/png.mjs';
 
 const OUTFITS = 50;
 const UNLIKE = 32; // of 255, in any channel
 
 if (process.argv.length !== 4) {
-  console.error('Usage: node bench/outfits.mjs VAT SOURCE');
+  console.error('Usage: node tests/spine/outfit-pictures.mjs VAT SOURCE');
   process.exit(2);
 }
 const [program, source] = process.argv.slice(2);
