@@ -42,6 +42,10 @@ test('files inside the folder get no word, however they are reached', () => {
     assert.doesNotMatch(bake(naming(folder), '--no-outside-files').log, /outside/);
 });
 
+test('--images that names no folder is refused', () => {
+  assertRefused(naming('inner'), /there is no folder .*nowhere for --images/, '--images', join(root, 'nowhere'));
+});
+
 test('--images supplies a missing image, which is not outside', () => {
   const model = everything(IMAGE);
   model.json.images = [{ uri: 'C:\\art\\a.png' }];

@@ -53,6 +53,11 @@ bool gltf_is_file(const char *path) {
     return path && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool gltf_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static bool is_inside(const char *real_path, const char *folder) {
     char *real_folder = folder ? realpath(folder, NULL) : NULL;
     size_t length = real_folder ? strlen(real_folder) : 0;

@@ -11,6 +11,7 @@ bool gltf_read_source(gltf_context *context, gltf_bytes *bytes);
 char *gltf_path_beside(gltf_context *context, const char *name);
 
 bool gltf_is_file(const char *path);
+bool gltf_is_folder(const char *path);
 
 // Reads a file that the source names. One that lies outside the source's folder, and outside that
 // of --images, gets a note, or is an obstacle under --no-outside-files.

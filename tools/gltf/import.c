@@ -3,6 +3,9 @@
 #include "record.h"
 
 static bool check_options(gltf_context *context, const import_request *request) {
+    if (request->images && !gltf_is_folder(request->images))
+        return gltf_fail(context, VAT_ERROR_FILE, "there is no folder %s for --images",
+                         request->images);
     const char *given = NULL;
     if (request->atlas)
         given = "--atlas";
