@@ -35,7 +35,6 @@ typedef struct vat_channel {
     bool has_offset;      // a sample has given the socket's offset from it
     size_t motion_floats, appearance_offset;
     vat_material material; // of a part; its maps are on the recorder's pages
-    const float *map_uvs[VAT_MAP_KINDS];
 } vat_channel;
 
 static inline bool vat_has_maps(const vat_channel *channel) {

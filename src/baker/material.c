@@ -107,11 +107,6 @@ static void keep_map(vat_recorder *recorder, const vat_part_desc *part, vat_map_
     vat_map *map = &channel->material.maps[kind];
     map->page = desc->page;
     memcpy(map->transform, desc->transform ? desc->transform : VAT_SAME_UVS, sizeof map->transform);
-    size_t count = (size_t)part->vertex_count;
-    float *uvs = vat_keep_array(recorder, NULL, 2 * count, sizeof *uvs);
-    for (size_t v = 0; uvs && v < count; v++)
-        move_uv(map->transform, part->uvs + 2 * v, uvs + 2 * v);
-    channel->map_uvs[kind] = uvs;
 }
 
 void vat_keep_material(vat_recorder *recorder, const vat_part_desc *part, vat_channel *channel) {

@@ -2,25 +2,54 @@
 
 #include "base/pixels.h"
 
-// The part with the page and the UVs of that use. Its page is 0 if it reads none there.
-static vat_part_desc part_of_use(const vat_asset_builder *builder, size_t use) {
+// The triangles with which a use reads a page, in the full mesh or in a level.
+typedef struct reader {
+    const vat_page *page; // NULL if it reads none
+    const float *transform, *uvs;
+    const uint32_t *indices;
+    int vertex_count, index_count;
+} reader;
+
+// Level 0 is the full mesh.
+static reader reader_of_use(const vat_asset_builder *builder, size_t use, int level) {
+    const vat_recorder *recorder = builder->recorder;
     const vat_channel *channel = builder->outputs[use % builder->part_count].channel;
-    vat_part_desc part = channel->part;
-    if (use >= builder->part_count) {
-        part.page = channel->material.maps[use / builder->part_count - 1].page;
-        part.uvs = channel->map_uvs[use / builder->part_count - 1];
-    }
-    return part;
+    const vat_part_desc *part = &channel->part;
+    const vat_map *map =
+        use < builder->part_count ? NULL : &channel->material.maps[use / builder->part_count - 1];
+    int page = map ? map->page : part->page;
+    reader r = {page ? &recorder->pages.items[page - 1] : NULL,
+                map ? map->transform : NULL,
+                part->uvs,
+                part->indices,
+                part->vertex_count,
+                part->index_count};
+    if (level == 0)
+        return r;
+    const vat_level_part_desc *coarse = vat_find_level_part(recorder, level - 1, channel);
+    r.uvs = coarse && coarse->vertex_count > 0 ? coarse->uvs : part->uvs;
+    r.vertex_count = coarse ? coarse->vertex_count : 0;
+    r.indices = coarse ? coarse->indices : NULL;
+    r.index_count = coarse ? coarse->index_count : 0;
+    return r;
 }
 
-static vat_region region_of_part(const vat_recorder *recorder, const vat_part_desc *part) {
-    vat_region region = {.page = &recorder->pages.items[part->page - 1]};
-    for (int axis = 0; axis < 2; axis++) {
+static float coordinate_of(const reader *r, size_t vertex, int axis) {
+    const float *uv = r->uvs + 2 * vertex, *t = r->transform;
+    return t ? t[axis] * uv[0] + t[2 + axis] * uv[1] + t[4 + axis] : uv[axis];
+}
+
+static vat_region region_of_use(const vat_asset_builder *builder, size_t use) {
+    vat_region region = {.page = reader_of_use(builder, use, 0).page};
+    for (int axis = 0; region.page && axis < 2; axis++) {
         double size = axis ? region.page->height : region.page->width;
         float min = FLT_MAX, max = -FLT_MAX; // fmin() and fmax() here crash GCC 12 for 64-bit Arm
-        for (int v = 0; v < part->vertex_count; v++) {
-            min = vat_min(min, part->uvs[2 * v + axis]);
-            max = vat_max(max, part->uvs[2 * v + axis]);
+        for (int level = 0; level <= builder->recorder->level_count; level++) {
+            reader r = reader_of_use(builder, use, level);
+            for (size_t v = 0; v < (size_t)r.vertex_count; v++) {
+                min = vat_min(min, coordinate_of(&r, v, axis));
+                max = vat_max(max, coordinate_of(&r, v, axis));
+            }
         }
         region.min[axis] = (int)floor(min * size + 0.01);
         region.max[axis] = (int)fmax(ceil(max * size - 0.01), region.min[axis] + 1);
@@ -47,11 +76,10 @@ bool vat_find_regions(vat_asset_builder *builder, bool tight, vat_regions *regio
     if (!regions->items || !regions->of_use)
         return false;
     for (size_t use = 0; use < uses; use++) {
-        vat_part_desc part = part_of_use(builder, use);
+        vat_region region = region_of_use(builder, use);
         regions->of_use[use] = SIZE_MAX;
-        if (!part.page)
+        if (!region.page)
             continue;
-        vat_region region = region_of_part(builder->recorder, &part);
         size_t index = 0;
         for (; index < regions->count; index++) {
             const vat_region *other = &regions->items[index];
@@ -103,13 +131,14 @@ static void rasterize_triangle(canvas *c, double x[3], double y[3]) {
         }
 }
 
-static void rasterize_part(canvas *c, const vat_page *page, const vat_part_desc *part) {
-    for (int first = 0; first < part->index_count; first += 3) {
+static void rasterize_reader(canvas *c, const reader *r) {
+    for (int first = 0; first < r->index_count; first += 3) {
         double x[3], y[3];
         for (int i = 0; i < 3; i++) {
-            const float *uv = part->uvs + 2 * (size_t)part->indices[first + i];
-            x[i] = (double)uv[0] * page->width - c->origin[0];
-            y[i] = (double)uv[1] * page->height - c->origin[1];
+            x[i] =
+                (double)coordinate_of(r, r->indices[first + i], 0) * r->page->width - c->origin[0];
+            y[i] =
+                (double)coordinate_of(r, r->indices[first + i], 1) * r->page->height - c->origin[1];
         }
         rasterize_triangle(c, x, y);
     }
@@ -166,9 +195,10 @@ bool vat_paint_region(vat_asset_builder *builder, const vat_regions *regions, si
     c.queue = c.source + count;
     c.use = (uint8_t *)(c.queue + count);
     for (size_t use = 0; use < vat_use_count(builder); use++)
-        if (regions->of_use[use] == index) {
-            vat_part_desc part = part_of_use(builder, use);
-            rasterize_part(&c, region->page, &part);
+        for (int level = 0;
+             regions->of_use[use] == index && level <= builder->recorder->level_count; level++) {
+            reader r = reader_of_use(builder, use, level);
+            rasterize_reader(&c, &r);
         }
     dilate(&c);
     copy_texels(&c, region, &builder->sheets[region->sheet].page);

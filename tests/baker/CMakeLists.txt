@@ -1,3 +1,6 @@
 foreach(name recorder folder limits constant skeleton)
   vat_add_test(baker_${name} ${name}.c)
 endforeach()
+if(VAT_3D)
+  vat_add_test(baker_levels levels.c)
+endif()

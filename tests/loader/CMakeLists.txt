@@ -1,6 +1,6 @@
 set(names damage limits refusals skeleton sources variants wardrobe)
 if(VAT_3D)
-  list(APPEND names materials)
+  list(APPEND names levels materials)
 endif()
 foreach(name ${names})
   vat_add_test(loader_${name} ${name}.c bundle.c exercise.c png.c)

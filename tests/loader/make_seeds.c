@@ -1,10 +1,11 @@
-// make_loader_seeds FOLDER: writes the frozen assets, and some with a skeleton, a wardrobe or
-// materials, as inputs for fuzz_loader.
+// make_loader_seeds FOLDER: writes the frozen assets, and some with a skeleton, a wardrobe,
+// materials or levels, as inputs for fuzz_loader.
 #include "arm.h"
 #include "bundle.h"
 #include "doll.h"
 #include "fuzz_loader.h"
 #include "lantern.h"
+#include "tiles.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,6 +53,12 @@ int main(int argc, char **argv) {
         test_path folder = test_folder();
         test_bake_lantern(folder.text);
         write_seed(argv[1], bundle_open_folder(folder.text), BUNDLE_KINDS + ARM_KINDS + 1, true);
+    }
+    for (int has_bones = 0; argc == 2 && TEST_3D && has_bones < 2; has_bones++) {
+        test_path folder = test_folder();
+        test_bake_tiles((test_tiles){{{0xFF0000FF}}, true, has_bones}, folder.text);
+        write_seed(argv[1], bundle_open_folder(folder.text),
+                   BUNDLE_KINDS + ARM_KINDS + 2 + has_bones, true);
     }
     return argc == 2 ? 0 : 2;
 }

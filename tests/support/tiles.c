@@ -74,8 +74,16 @@ static void pose(const test_moment *at) {
     }
 }
 
-vat_asset *test_tiles_asset(test_tiles tiles) {
+void test_bake_tiles(test_tiles tiles, const char *folder) {
     vat_mode mode = tiles.has_bones ? VAT_MODE_BONE_3D : VAT_MODE_VERTEX_3D;
-    return test_bake_asset(&(test_character){
-        {mode, .bone_count = tiles.has_bones}, build, .pose = pose, .user = &tiles});
+    test_bake(
+        &(test_character){
+            {mode, .bone_count = tiles.has_bones}, build, .pose = pose, .user = &tiles},
+        folder);
+}
+
+vat_asset *test_tiles_asset(test_tiles tiles) {
+    test_path folder = test_folder();
+    test_bake_tiles(tiles, folder.text);
+    return test_load(folder.text);
 }

@@ -21,6 +21,7 @@ typedef struct test_tiles {
 #define TILES_ERROR_1 0.01f
 #define TILES_ERROR_2 0.04f
 
+void test_bake_tiles(test_tiles tiles, const char *folder);
 vat_asset *test_tiles_asset(test_tiles tiles);
 
 #endif
