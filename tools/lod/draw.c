@@ -21,10 +21,14 @@ typedef struct drawing {
 } drawing;
 
 vec3 *lod_project(const lod_pictures *pictures, const lod_frame *frame, const lod_mesh *mesh) {
+    const lod_part *part = pictures->part;
     vec3 *points = lod_allocate(mesh->vertex_count, sizeof *points);
     for (size_t v = 0; v < mesh->vertex_count; v++) {
-        lod_pose_vertex(pictures->scene->model, pictures->part, frame->pose, &mesh->vertices[v],
-                        points[v]);
+        if (mesh == &part->mesh)
+            glm_vec3_copy(part->poses[frame->pose * mesh->vertex_count + v], points[v]);
+        else
+            lod_pose_vertex(pictures->scene->model, part, frame->pose, &mesh->vertices[v],
+                            points[v]);
         glm_mat4_mulv3((vec4 *)frame->view, points[v], 1, points[v]);
         points[v][0] -= (float)frame->left;
         points[v][1] -= (float)frame->bottom;

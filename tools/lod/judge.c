@@ -8,7 +8,8 @@
 #define STRAY_DISTANCE 1.5F    // in pixels from the other mesh
 #define MOST_STRAY_SHARE 0.006F
 #define MOST_AREA_CHANGE 0.06F
-#define MOST_TINT 7.0F // of 255, in the mean colour of the whole figure
+#define MOST_SHRINKAGE 0.085F // in vertex mode, where faces cannot move out to the surface
+#define MOST_TINT 7.0F        // of 255, in the mean colour of the whole figure
 // Of 255, in the mean cell. Less is allowed of a large figure, whose details the eye follows.
 #define MOST_COLOR_GAP 20.0F
 #define LARGE_SIDE 32.0F
@@ -101,22 +102,26 @@ static void compare_scene(lod_tally *tally, const lod_scene *scene, size_t index
     free(full);
 }
 
-static bool tally_matches(const lod_tally *t, const lod_scene *scene) {
+static bool is_unbiased(const lod_tally *t, const lod_scene *scene) {
     double tint = 0;
     for (int c = 0; c < 3; c++)
         tint = fmax(tint, fabs(t->color[0][c] / (t->alpha[0] + 1e-9) -
                                t->color[1][c] / (t->alpha[1] + 1e-9)));
-    float color_gap = MOST_COLOR_GAP * cbrtf(glm_min(LARGE_SIDE / scene->side, 1));
-    return t->between <= MOST_OUTLINE_GAP * t->outline * scene->pixel &&
-           t->stray <= MOST_STRAY_SHARE * t->area[0] &&
-           fabs(t->area[1] - t->area[0]) <= MOST_AREA_CHANGE * t->area[0] && tint <= MOST_TINT &&
-           t->color_gap <= color_gap * t->shared;
+    double change = scene->model->bones ? MOST_AREA_CHANGE : MOST_SHRINKAGE;
+    return fabs(t->area[1] - t->area[0]) <= change * t->area[0] && tint <= MOST_TINT;
 }
 
-bool lod_scene_matches(const lod_scene *scene) {
-    lod_tally tally = {0};
+static bool is_close(const lod_tally *t, const lod_scene *scene) {
+    float color_gap = MOST_COLOR_GAP * cbrtf(glm_min(LARGE_SIDE / scene->side, 1));
+    return t->between <= MOST_OUTLINE_GAP * t->outline * scene->pixel &&
+           t->stray <= MOST_STRAY_SHARE * t->area[0] && t->color_gap <= color_gap * t->shared;
+}
+
+lod_verdict lod_judge(const lod_scene *scene) {
+    lod_tally whole = {0};
     for (size_t i = 0; i < scene->count; i++)
         if (scene->pictures[i])
-            compare_scene(&tally, scene, i);
-    return tally_matches(&tally, scene) && tally_matches(&scene->tally, scene);
+            compare_scene(&whole, scene, i);
+    return (lod_verdict){is_close(&whole, scene) && is_close(&scene->tally, scene),
+                         is_unbiased(&whole, scene) && is_unbiased(&scene->tally, scene)};
 }

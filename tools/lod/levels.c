@@ -140,7 +140,8 @@ static bool take_step(maker *m, const struct step *step) {
         for (const uint32_t *i = m->turns; i < m->turns + model->part_count; i++)
             next.is_simple[*i] |= lod_search(&scene, &m->sources[*i], &terms, &next.meshes[*i]);
         is_cheap = total_cost(model, &next) <= most_cost;
-        is_made = is_cheap && count_triangles(model, &next) > 0 && lod_scene_matches(&scene);
+        lod_verdict verdict = is_cheap ? lod_judge(&scene) : (lod_verdict){0};
+        is_made = verdict.is_close && verdict.is_unbiased && count_triangles(model, &next) > 0;
         free_draft(model, is_made ? &m->draft : &next);
         m->draft = is_made ? next : m->draft;
         terms.price /= 3;
@@ -183,7 +184,7 @@ static bool level_matches(const maker *m, const lod_level *level, float side) {
         lod_start_turn(&pictures, &scene, &m->model->parts[*i]);
         lod_end_turn(&pictures, &level->meshes[*i]);
     }
-    bool matches = lod_scene_matches(&scene);
+    bool matches = lod_judge(&scene).is_close;
     lod_close_scene(&scene);
     return matches;
 }

@@ -6,6 +6,11 @@
 
 #define LOD_NONE UINT32_MAX
 
+typedef struct lod_triangles {
+    uint32_t *indices;
+    size_t index_count;
+} lod_triangles;
+
 // A part's vertices, grouped. Each group is named by its first vertex.
 typedef struct lod_welds {
     uint32_t *point;  // the group that lies at one place in every pose
@@ -13,6 +18,7 @@ typedef struct lod_welds {
     uint32_t *corner; // the group that also has one UV and colour
     uint32_t *chart;  // the corners that triangles join, across which UVs can be interpolated
     uint32_t *island; // the points that triangles join
+    lod_triangles of_points, of_corners; // what simplifying starts from
 } lod_welds;
 
 lod_mesh lod_copy_mesh(const lod_mesh *mesh);
@@ -51,6 +57,9 @@ typedef enum lod_method {
 
 lod_welds lod_weld(const lod_model *model, const lod_part *part);
 void lod_free_welds(lod_welds *welds);
+
+// Makes simplifying start from about that many triangles, which saves time on a large part.
+void lod_thin_out(const lod_part *part, lod_welds *welds, size_t triangles);
 
 // A mesh of about that many triangles, if the method gets so far, with one vertex for each point.
 // `salience` has for each island how much its shape matters, where 1 is usual.

@@ -26,8 +26,9 @@ enum {
 
 enum {
     LOD_MOST_PICTURES = 42,
-    LOD_LANES = 4,  // samples that are drawn at once
-    LOD_GREY = 102, // stands for any background
+    LOD_MANY_PARTS = 64, // with more, each matters less and is given less time
+    LOD_LANES = 4,       // samples that are drawn at once
+    LOD_GREY = 102,      // stands for any background
 };
 
 #define LOD_DETAILED_SIDE 40.0F // in pixels: a smaller figure is little more than its outline
@@ -197,8 +198,9 @@ void lod_read_texel(const lod_part *part, const vec2 uv, float texel[LOD_CHANNEL
 void lod_interpolate(const lod_mesh *mesh, const lod_hit *hit, lod_vertex *out);
 float lod_alpha_at(const lod_part *part, const lod_mesh *mesh, const lod_hit *hit);
 
-// The normals of a mesh in a frame's pose. Free the result.
-vec3 *lod_pose_normals(const lod_pictures *pictures, const lod_frame *frame, const lod_mesh *mesh);
+// The posed normals of a mesh, at least where the picture's hits need them. Free the result.
+vec3 *lod_pose_normals(const lod_pictures *pictures, const lod_picture *picture,
+                       const lod_mesh *mesh);
 
 // `normals` may be NULL, where they do not matter.
 lod_look lod_look_at(const lod_part *part, const lod_mesh *mesh, vec3 *normals, const lod_hit *hit);
@@ -210,9 +212,15 @@ lod_shade lod_light(const lod_part *part, const lod_frame *frame, const lod_look
 float lod_measure(lod_pictures *pictures, const lod_mesh *mesh);
 
 // judge.c
+
+typedef struct lod_verdict {
+    bool is_close;    // in outline and colours, which any mesh is from far enough
+    bool is_unbiased; // in area and mean colour, which no distance mends
+} lod_verdict;
+
 void lod_compare(lod_tally *tally, const lod_scene *scene, const lod_frame *frame,
                  const lod_shade *full, const lod_shade *simple);
-bool lod_scene_matches(const lod_scene *scene); // after the last turn
+lod_verdict lod_judge(const lod_scene *scene); // after the last turn
 
 // fit.c. Moves the vertices, in bone mode, and leaves the mesh drawn.
 void lod_fit(lod_pictures *pictures, lod_mesh *mesh);

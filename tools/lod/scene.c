@@ -7,6 +7,11 @@
 
 #define WIDEST_SCENE 3 // in sizes; parts that have flown further apart are taken to hide nothing
 
+// Each part takes time in each picture, however small it is there.
+enum {
+    FEW_PICTURES = 14,
+};
+
 // By the model's size in pixels. Smaller pictures cost less, and each tells less.
 static const struct {
     float side, pixel;
@@ -134,7 +139,7 @@ static void add_fragments(const lod_pictures *pictures, size_t index) {
     lod_scene *scene = pictures->scene;
     const lod_part *part = pictures->part;
     const lod_picture *picture = &pictures->items[index];
-    vec3 *normals = lod_pose_normals(pictures, &picture->frame, &part->mesh);
+    vec3 *normals = lod_pose_normals(pictures, picture, &part->mesh);
     for (const lod_hit *hit = picture->hits; hit < picture->end; hit++) {
         uint32_t *nearest = &find_in_scene(pictures, index, hit->sample)->nearest;
         if (hit->depth < scene->fragments[*nearest].layer.depth)
@@ -156,6 +161,8 @@ static void aim_all(lod_scene *scene) {
     scene->pixel = qualities[quality].pixel;
     scene->cell = qualities[quality].cell;
     scene->count = qualities[quality].count;
+    if (scene->model->part_count > LOD_MANY_PARTS && scene->count > FEW_PICTURES)
+        scene->count = FEW_PICTURES;
     float widest = (WIDEST_SCENE * scene->side + 8) * scene->pixel;
     for (size_t i = 0; i < scene->count; i++) {
         lod_frame *frame = &scene->frames[i];
@@ -245,7 +252,7 @@ static void read_own(lod_pictures *pictures, size_t index) {
     const lod_picture *picture = &pictures->items[index];
     const lod_part *part = pictures->part;
     bool is_in = is_in_scene(pictures->scene, part, index);
-    vec3 *normals = lod_pose_normals(pictures, &picture->frame, &part->mesh);
+    vec3 *normals = lod_pose_normals(pictures, picture, &part->mesh);
     for (const lod_hit *hit = picture->hits; hit < picture->end; hit++) {
         lod_sample *sample = &pictures->samples[hit->sample];
         sample->own_depth = hit->depth;
@@ -302,7 +309,7 @@ void lod_end_turn(lod_pictures *pictures, const lod_mesh *mesh) {
             continue;
         }
         // What a full part hides now may show once that is simple too.
-        vec3 *normals = lod_pose_normals(pictures, &picture->frame, mesh);
+        vec3 *normals = lod_pose_normals(pictures, picture, mesh);
         for (const lod_hit *hit = picture->hits; hit < picture->end; hit++) {
             lod_layer *placed = &find_in_scene(pictures, i, hit->sample)->placed;
             if (hit->depth < placed->depth)

@@ -7,19 +7,20 @@
 
 #define FEW_PIXELS 12.0F
 // Across an army, a difference that all cells share shows so much more than one that averages out.
-// Proposals are not held to it, since polishing mends it.
+// In bone mode proposals are not held to it, since polishing mends it.
 #define BIAS_WEIGHT 4.0F
 
 enum {
     FEW_TRIANGLES = 60, // among these luck counts for much, so the search is wider
     OCTAHEDRON_TRIANGLES = 8,
+    ROOMY_START = 2000, // triangles, from which simplifying takes no time
     ROUGH_ROUNDS = 3,
     SHARPENING_ROUNDS = 2,
 };
 
 typedef struct search {
     lod_pictures pictures;
-    const lod_source *source;
+    lod_source *source;
     const lod_terms *terms;
     float *salience;
     float price;
@@ -110,11 +111,15 @@ static bool try_proposal(search *s, lod_method method, size_t triangles) {
     return is_best;
 }
 
+static bool is_wide(const search *s) {
+    return (s->triangles < FEW_TRIANGLES || s->pictures.side < FEW_PIXELS) &&
+           s->pictures.scene->model->part_count <= LOD_MANY_PARTS;
+}
+
 // Steps from the best count by a factor, for as long as that helps. True if it did.
 static bool walk(search *s, float factor) {
     size_t start = s->triangles, count = start;
-    for (int chances = start < FEW_TRIANGLES || s->pictures.side < FEW_PIXELS ? 2 : 1;
-         chances > 0;) {
+    for (int chances = is_wide(s) ? 2 : 1; chances > 0;) {
         count = (size_t)(factor < 1 ? floorf((float)count * factor) : ceilf((float)count * factor));
         if (count == 0 || count > s->most_triangles)
             break;
@@ -136,11 +141,12 @@ static size_t guess_triangles(const search *s) {
 
 static void try_proposals(search *s) {
     s->triangles = guess_triangles(s);
+    lod_thin_out(s->source->part, &s->source->welds, 5 * s->triangles + ROOMY_START);
     try_proposal(s, LOD_COLLAPSE_BENT, s->triangles);
     if (!walk(s, 0.7F))
         walk(s, 1.4F);
     size_t count = s->triangles;
-    bool are_few = count < FEW_TRIANGLES || s->pictures.side < FEW_PIXELS, has_changed = false;
+    bool are_few = is_wide(s), has_changed = false;
     for (lod_method method = LOD_COLLAPSE_SEAMS; method < LOD_OUTERMOST; method++)
         if (method != LOD_CLUSTER || s->pictures.side < LOD_DETAILED_SIDE)
             has_changed |= try_proposal(s, method, count);
@@ -185,20 +191,22 @@ static bool try_finished(search *s, const lod_mesh *mesh) {
 }
 
 // Where a figure is large enough to have a face, its small parts are looked at more than their area
-// says, and they cost little.
+// says, and they cost little unless they are many.
 static float discount(const lod_pictures *pictures) {
-    float side = pictures->scene->side;
-    return side > LOD_DETAILED_SIDE ? glm_clamp(glm_pow2(3 * pictures->side / side), 0.03F, 1) : 1;
+    float side = pictures->scene->side, least = (float)pictures->scene->model->part_count / 100;
+    return side > LOD_DETAILED_SIDE
+               ? glm_min(glm_max(glm_pow2(3 * pictures->side / side), least), 1)
+               : 1;
 }
 
-bool lod_search(lod_scene *scene, const lod_source *source, const lod_terms *terms,
-                lod_mesh *mesh) {
+bool lod_search(lod_scene *scene, lod_source *source, const lod_terms *terms, lod_mesh *mesh) {
     search s = {.source = source,
                 .terms = terms,
                 .most_triangles = mesh->index_count / 3,
                 .score = FLT_MAX};
     lod_start_turn(&s.pictures, scene, source->part);
     s.price = terms->price * discount(&s.pictures);
+    s.pictures.bias_weight = scene->model->bones ? 0 : BIAS_WEIGHT;
     s.salience = lod_find_salience(&s.pictures, &source->welds);
     if (mesh->index_count > 0)
         try_proposals(&s);

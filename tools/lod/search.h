@@ -22,6 +22,6 @@ float lod_cost(const lod_mesh *mesh);
 
 // Takes the part's turn in the scene. `mesh` is its mesh in the level before, and is replaced if
 // another makes a better bargain. Returns whether it was.
-bool lod_search(lod_scene *scene, const lod_source *source, const lod_terms *terms, lod_mesh *mesh);
+bool lod_search(lod_scene *scene, lod_source *source, const lod_terms *terms, lod_mesh *mesh);
 
 #endif

@@ -61,11 +61,17 @@ float lod_alpha_at(const lod_part *part, const lod_mesh *mesh, const lod_hit *hi
                             point.color[3] * (float)find_texel(&part->color, point.uv)[3] / 255);
 }
 
-vec3 *lod_pose_normals(const lod_pictures *pictures, const lod_frame *frame, const lod_mesh *mesh) {
+vec3 *lod_pose_normals(const lod_pictures *pictures, const lod_picture *picture,
+                       const lod_mesh *mesh) {
     vec3 *normals = lod_allocate(mesh->vertex_count, sizeof *normals);
-    for (size_t v = 0; v < mesh->vertex_count; v++)
-        lod_pose_normal(pictures->scene->model, pictures->part, frame->pose, &mesh->vertices[v],
-                        normals[v]);
+    size_t corners = 3 * (size_t)(picture->end - picture->hits);
+    bool are_few_hit = corners < mesh->vertex_count;
+    for (size_t i = 0; i < (are_few_hit ? corners : mesh->vertex_count); i++) {
+        size_t v =
+            are_few_hit ? mesh->indices[3 * (size_t)picture->hits[i / 3].triangle + i % 3] : i;
+        lod_pose_normal(pictures->scene->model, pictures->part, picture->frame.pose,
+                        &mesh->vertices[v], normals[v]);
+    }
     return normals;
 }
 
@@ -129,7 +135,7 @@ lod_shade lod_light(const lod_part *part, const lod_frame *frame, const lod_look
 
 static void shade_picture(lod_pictures *pictures, const lod_picture *picture,
                           const lod_mesh *mesh) {
-    vec3 *normals = lod_pose_normals(pictures, &picture->frame, mesh);
+    vec3 *normals = lod_pose_normals(pictures, picture, mesh);
     for (lod_hit *hit = picture->hits; hit < picture->end; hit++) {
         if (!lod_shows(pictures, hit))
             continue;

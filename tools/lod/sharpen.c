@@ -30,7 +30,7 @@ void lod_unpose_normal(const lod_model *model, size_t pose, const lod_mesh *mesh
 static void correct_picture(const lod_pictures *pictures, const lod_picture *picture,
                             const lod_mesh *mesh, correction *sums) {
     const lod_model *model = pictures->scene->model;
-    vec3 *normals = lod_pose_normals(pictures, &picture->frame, mesh);
+    vec3 *normals = lod_pose_normals(pictures, picture, mesh);
     for (const lod_hit *hit = picture->hits; hit < picture->end; hit++) {
         const lod_look *wanted = lod_wanted_look(pictures, hit);
         if (!wanted || !lod_shows(pictures, hit))

@@ -59,6 +59,14 @@ static uint32_t *find_points(const lod_model *model, const lod_part *part) {
     return points;
 }
 
+static lod_triangles regroup(const lod_mesh *mesh, const uint32_t *groups) {
+    lod_triangles triangles = {lod_allocate(mesh->index_count, sizeof(uint32_t)),
+                               mesh->index_count};
+    for (size_t i = 0; i < mesh->index_count; i++)
+        triangles.indices[i] = groups[mesh->indices[i]];
+    return triangles;
+}
+
 lod_welds lod_weld(const lod_model *model, const lod_part *part) {
     const lod_mesh *mesh = &part->mesh;
     lod_welds welds = {find_points(model, part),
@@ -78,6 +86,8 @@ lod_welds lod_weld(const lod_model *model, const lod_part *part) {
     welds.corner = group_equal(keys, mesh->vertex_count, sizeof *keys);
     welds.chart = join_groups(mesh, welds.corner);
     welds.island = join_groups(mesh, welds.point);
+    welds.of_points = regroup(mesh, welds.point);
+    welds.of_corners = regroup(mesh, welds.corner);
     free(keys);
     return welds;
 }
@@ -88,6 +98,8 @@ void lod_free_welds(lod_welds *welds) {
     free(welds->corner);
     free(welds->chart);
     free(welds->island);
+    free(welds->of_points.indices);
+    free(welds->of_corners.indices);
 }
 
 // Drops triangles that have no area or repeat another. With two sides, winding makes no difference.
@@ -135,25 +147,37 @@ static void scale_islands(lod_mesh *mesh, const lod_welds *welds, const float *s
     }
 }
 
-// The part with one vertex for each of `groups`, at its point's place in the method's pose.
-static lod_mesh prepare(const lod_part *part, const lod_welds *welds, const float *salience,
-                        lod_method method) {
-    const uint32_t *groups = method == LOD_COLLAPSE_SEAMS ? welds->corner : welds->point;
-    bool is_bent = method == LOD_COLLAPSE_BENT || method == LOD_COLLAPSE_SEAMS;
-    lod_mesh mesh = lod_copy_mesh(&part->mesh);
-    for (size_t v = 0; v < mesh.vertex_count; v++) {
-        uint32_t point = mesh.vertices[v].source = welds->point[v];
-        glm_vec3_copy(is_bent ? part->bent[point] : part->mesh.vertices[point].position,
-                      mesh.vertices[v].position);
+// A mesh of some triangles over the part's vertices, with only those that they use. Each vertex's
+// source is its place in the part.
+static lod_mesh gather(const lod_part *part, const uint32_t *indices, size_t count) {
+    size_t most = count < part->mesh.vertex_count ? count : part->mesh.vertex_count;
+    lod_mesh mesh = {lod_allocate(most, sizeof *mesh.vertices),
+                     lod_allocate(count, sizeof *mesh.indices), 0, count};
+    uint32_t *numbers = lod_allocate(part->mesh.vertex_count, sizeof *numbers); // from 1
+    for (size_t i = 0; i < count; i++) {
+        if (numbers[indices[i]] == 0) {
+            mesh.vertices[mesh.vertex_count++] = part->mesh.vertices[indices[i]];
+            numbers[indices[i]] = (uint32_t)mesh.vertex_count;
+        }
+        mesh.indices[i] = numbers[indices[i]] - 1;
     }
-    for (size_t i = 0; i < mesh.index_count; i++)
-        mesh.indices[i] = groups[mesh.indices[i]];
-    // meshoptimizer would take an unused vertex for one side of a seam.
-    lod_order_mesh(&mesh, true);
+    free(numbers);
+    return mesh;
+}
+
+// What the method starts from, with each vertex at its point's place in the method's pose.
+static lod_mesh prepare(const lod_part *part, const lod_welds *welds, lod_method method) {
+    const lod_triangles *start =
+        method == LOD_COLLAPSE_SEAMS ? &welds->of_corners : &welds->of_points;
+    bool is_bent = method == LOD_COLLAPSE_BENT || method == LOD_COLLAPSE_SEAMS;
+    lod_mesh mesh = gather(part, start->indices, start->index_count);
+    for (lod_vertex *v = mesh.vertices; v < mesh.vertices + mesh.vertex_count; v++) {
+        uint32_t point = welds->point[v->source];
+        glm_vec3_copy(is_bent ? part->bent[point] : part->mesh.vertices[point].position,
+                      v->position);
+    }
     if (!is_bent)
         squeeze(&mesh);
-    if (method < LOD_CLUSTER)
-        scale_islands(&mesh, welds, salience);
     return mesh;
 }
 
@@ -183,28 +207,52 @@ static void keep_outermost(lod_mesh *mesh) {
     mesh->index_count = OCTAHEDRON_INDICES;
 }
 
-lod_mesh lod_simplify(const lod_part *part, const lod_welds *welds, const float *salience,
-                      lod_method method, size_t triangles) {
-    lod_mesh input = prepare(part, welds, salience, method), mesh = lod_copy_mesh(&part->mesh);
-    if (method == LOD_OUTERMOST && input.index_count >= OCTAHEDRON_INDICES)
-        keep_outermost(&input);
+// Frees `input`.
+static lod_triangles simplify(lod_mesh input, bool clusters, size_t triangles) {
+    lod_triangles out = {lod_allocate(input.index_count, sizeof *out.indices)};
     const float *positions = input.vertices->position;
     size_t target = 3 * triangles < input.index_count ? 3 * triangles : input.index_count;
-    if (method == LOD_CLUSTER)
-        mesh.index_count = meshopt_simplifySloppy(mesh.indices, input.indices, input.index_count,
-                                                  positions, input.vertex_count, sizeof(lod_vertex),
+    if (clusters)
+        out.index_count = meshopt_simplifySloppy(out.indices, input.indices, input.index_count,
+                                                 positions, input.vertex_count, sizeof(lod_vertex),
 #if MESHOPTIMIZER_VERSION >= 250
-                                                  NULL,
+                                                 NULL,
 #endif
-                                                  target, 1, NULL);
+                                                 target, 1, NULL);
     else
-        mesh.index_count =
-            meshopt_simplify(mesh.indices, input.indices, input.index_count, positions,
+        out.index_count =
+            meshopt_simplify(out.indices, input.indices, input.index_count, positions,
                              input.vertex_count, sizeof(lod_vertex), target, 1, 0, NULL);
-    for (size_t i = 0; i < mesh.index_count; i++)
-        mesh.indices[i] = input.vertices[mesh.indices[i]].source;
-    mesh.index_count = drop_needless(mesh.indices, mesh.index_count, part->double_sided);
-    lod_order_mesh(&mesh, true);
+    for (size_t i = 0; i < out.index_count; i++)
+        out.indices[i] = input.vertices[out.indices[i]].source;
     lod_free_mesh(&input);
+    return out;
+}
+
+void lod_thin_out(const lod_part *part, lod_welds *welds, size_t triangles) {
+    for (lod_method method = LOD_COLLAPSE_BENT; method <= LOD_COLLAPSE_SEAMS; method++) {
+        lod_triangles *start =
+            method == LOD_COLLAPSE_SEAMS ? &welds->of_corners : &welds->of_points;
+        if (start->index_count / 3 < 2 * triangles)
+            continue;
+        lod_triangles thinned = simplify(prepare(part, welds, method), false, triangles);
+        free(start->indices);
+        *start = thinned;
+    }
+}
+
+lod_mesh lod_simplify(const lod_part *part, const lod_welds *welds, const float *salience,
+                      lod_method method, size_t triangles) {
+    lod_mesh input = prepare(part, welds, method);
+    if (method < LOD_CLUSTER)
+        scale_islands(&input, welds, salience);
+    if (method == LOD_OUTERMOST && input.index_count >= OCTAHEDRON_INDICES)
+        keep_outermost(&input);
+    lod_triangles kept = simplify(input, method == LOD_CLUSTER, triangles);
+    for (size_t i = 0; i < kept.index_count; i++)
+        kept.indices[i] = welds->point[kept.indices[i]];
+    lod_mesh mesh = gather(part, kept.indices,
+                           drop_needless(kept.indices, kept.index_count, part->double_sided));
+    free(kept.indices);
     return mesh;
 }
