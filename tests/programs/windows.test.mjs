@@ -105,6 +105,15 @@ test('vat view steps, scrubs, and loads a new bake', async () => {
   });
 });
 
+test('vat view steps through the levels of detail', { skip: process.env.VAT_3D !== '1' && 'it was built without 3D' }, async () => {
+  const last = JSON.parse(output('vat', ['info', `${ASSETS}/golem`, '--json'])).levels.length - 1;
+  await use('vat', ['view', `${ASSETS}/golem`, '--level', last, '--size', '320x200'], async () => {
+    await titled(`level ${last}`);
+    await press('l', 'reloads$');
+    await press('l', 'level 1');
+  });
+});
+
 test('vat view puts pieces on and takes them off', async () => {
   const pictures = [];
   for (const [wear, keys] of [['hats/crown', []], ['hats/wizard', ['w', 'period', 'w']], ['', []]]) {

@@ -40,6 +40,13 @@ static size_t find_part(const gltf_model *model, const model_part *part) {
     return found;
 }
 
+static bool was_left_out(const gltf_model *model, const model_part *part) {
+    for (size_t i = 0; model->request->without.count > 0 && i < model->node_count; i++)
+        if (same_name(model->nodes[i].name, part->node->name))
+            return true;
+    return false;
+}
+
 static void match_bones(level_reader *reader) {
     const gltf_model *model = reader->model, *file = reader->file;
     for (const model_node *own = file->nodes; own < file->nodes + file->node_count; own++)
@@ -104,6 +111,8 @@ static void follow_nearest(const model_part *full, const model_part *part, size_
 
 static bool add_part(const level_reader *reader, const model_part *part, lod_level *level) {
     size_t index = find_part(reader->model, part);
+    if (index == SIZE_MAX && was_left_out(reader->model, part))
+        return true;
     if (index == SIZE_MAX)
         return gltf_fail(reader->file->context, VAT_ERROR_NOT_FOUND,
                          "%s is no part of %s; give each mesh the name of the full one, with or "

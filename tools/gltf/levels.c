@@ -114,7 +114,9 @@ static void take_levels(const gltf_recording *recording, const lod_model *model,
         context->path = files[i].path;
         if (gltf_read_level(recording, model, &files[i], &level)) {
             // However alike two levels measure, each must have distances of its own.
-            level.error = error = fmaxf(lod_measure_level(model, &level), GLM_SQRT2f * error);
+            float given = recording->setup->request->level_errors[i];
+            error = given > 0 ? given : fmaxf(lod_measure_level(model, &level), GLM_SQRT2f * error);
+            level.error = error;
             lod_record_level(model, &level, recording->parts, recording->recorder);
         }
         lod_free_level(model, &level);

@@ -66,8 +66,25 @@ static void check_wardrobe_options(import_request *request) {
             usage_error("--group needs a name, as in team=cape,shield");
 }
 
+static void read_level_options(const string_list *errors, import_request *request) {
+    if (request->no_levels && request->levels.count > 0)
+        usage_error("give --lod or --no-lod, not both");
+    if (request->levels.count > IMPORT_MOST_LEVELS)
+        usage_error("--lod may be given up to %d times", IMPORT_MOST_LEVELS);
+    if (errors->count > 0 && errors->count != request->levels.count)
+        usage_error("--lod-errors needs one length for each --lod");
+    for (int i = 0; i < errors->count; i++) {
+        char *end;
+        float error = request->level_errors[i] = strtof(errors->items[i], &end);
+        if (*end || !(error > (i > 0 ? request->level_errors[i - 1] : 0) && error <= 1e9f))
+            usage_error("--lod-errors takes lengths above 0, each more than the last, not \"%s\"",
+                        errors->items[i]);
+    }
+}
+
 static void read_options(int argc, char **argv, bake_options *options) {
     static const vat_limits default_limits;
+    static string_list level_errors;
     import_request *request = &options->request;
     vat_recorder_desc *desc = &request->recorder;
     const char *axes = NULL;
@@ -103,6 +120,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--trim", .help = "3D: start each clip at its first key", .flag = &request->trim},
         {"--blend", .value = "auto|keep|mask|opaque", .help = "3D: what blended materials become (opaque where their alpha is 1)", .choice = &blend},
         {"--lod", .value = "FILE", .help = "3D: take the next level of detail from this model, instead of making levels; may be repeated", .list = &request->levels},
+        {"--lod-errors", .value = "A,B", .help = "3D: the error of each --lod, in the source's units (measured)", .list = &level_errors, .commas = true},
         {"--no-lod", .help = "3D: leave the levels of detail out", .flag = &request->no_levels},
         {"--no-maps", .help = "3D: leave the normal and metallic-roughness maps out", .flag = &request->no_maps},
         {"--no-outside-files", .help = "3D: refuse a model that names a file outside its folder", .flag = &request->no_outside_files},
@@ -123,8 +141,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
         usage_error("give --fps or --tolerance, not both");
     if (request->atlas && request->images)
         usage_error("give --atlas or --images, not both");
-    if (request->no_levels && request->levels.count > 0)
-        usage_error("give --lod or --no-lod, not both");
+    read_level_options(&level_errors, request);
     read_root_axes(axes, request);
     read_sprite_options(grid, pivot, &request->sprite);
     check_wardrobe_options(request);

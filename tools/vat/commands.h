@@ -26,6 +26,15 @@ bool find_clip_and_skin(const char *folder, const char *clip, const char *skin,
 bool dress_as_asked(vat_crowd *crowd, vat_instance instance, const char *wear,
                     const string_list *colors);
 
+// Makes a crowd of this model draw at the `finest_level` of its view, however near or far.
+void let_views_choose_levels(const vat_model *model, vat_crowd_desc *desc);
+
+// The library logs why it fails.
+bool draw_level(vat_crowd *crowd, const float *view_projection, int level);
+
+// Prints why it fails.
+bool check_level(const char *folder, const vat_model *model, int level);
+
 // Six hexadecimal digits, as three channels from 0 to 1. Anything else is wrong usage of the
 // option.
 void read_color(const char *option_name, const char *text, float rgb[3]);

@@ -27,6 +27,10 @@ typedef struct sprite_request {
     bool is_given; // some option asked for any of this
 } sprite_request;
 
+enum {
+    IMPORT_MOST_LEVELS = 15,
+};
+
 typedef struct import_request {
     const char *source;
     const char *atlas;    // NULL: look beside the source
@@ -53,6 +57,7 @@ typedef struct import_request {
     string_list without; // patterns of parts to leave out
     string_list groups;  // each "name=pattern,pattern"
     string_list levels;  // files with the artist's levels of detail, from fine to coarse
+    float level_errors[IMPORT_MOST_LEVELS]; // of each; default: measured
     bool no_levels;
     vat_recorder_desc recorder; // the importer adds the mode, size, skins and bones
     void (*progress)(const char *clip, int index, int count);

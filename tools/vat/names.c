@@ -1,7 +1,8 @@
-// Clips, skins, outfits and colours that a command line names.
+// Clips, skins, outfits, colours and levels that a command line names.
 #include "commands.h"
 #include "outfit.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,4 +64,28 @@ bool dress_as_asked(vat_crowd *crowd, vat_instance instance, const char *wear,
         if (!color_group(crowd, instance, colors->items[i]))
             return false;
     return true;
+}
+
+void let_views_choose_levels(const vat_model *model, vat_crowd_desc *desc) {
+    desc->lod_error = FLT_MIN;
+    desc->lod = vat_get_asset_info(vat_get_asset(model))->level_count > 1;
+}
+
+bool draw_level(vat_crowd *crowd, const float *view_projection, int level) {
+    if (level == 0)
+        return vat_draw(crowd, view_projection) == VAT_OK;
+    vat_view *view = vat_create_view(crowd, &(vat_view_desc){.finest_level = level});
+    bool is_drawn =
+        view && vat_draw_with(crowd, view_projection, &(vat_draw_desc){.view = view}) == VAT_OK;
+    vat_destroy_view(view);
+    return is_drawn;
+}
+
+bool check_level(const char *folder, const vat_model *model, int level) {
+    int last = vat_get_asset_info(vat_get_asset(model))->level_count - 1;
+    if (level > last && last == 0)
+        report_failure("%s has no levels of detail, so no level %d", folder, level);
+    else if (level > last)
+        report_failure("%s has no level %d; it has 0 to %d", folder, level, last);
+    return level <= last;
 }

@@ -12,7 +12,8 @@ typedef struct render_options {
     const char *folder, *output, *clip, *skin, *wear, *background;
     string_list colors;
     double time, size[2], view[4];
-    bool loop, highlights, desktop_gl;
+    int level;
+    bool lod, loop, highlights, desktop_gl;
     float color[4];
 } render_options;
 
@@ -31,6 +32,8 @@ static void read_options(int argc, char **argv, render_options *options) {
         {"--view", .value = "X,Y,W,H", .help = "the lower left corner and the size, in the source's units (the clip's bounds)", .numbers = options->view, .count = 4, .min = -1e12, .max = 1e12},
         {"--background", .value = "RRGGBB", .help = "a colour (none: transparent)", .text = &options->background},
         {"--highlights", .help = "3D: light by each material's metallic and roughness", .flag = &options->highlights},
+        {"--level", .value = "N", .help = "3D: the level of detail (0, the full mesh)", .integer = &options->level, .max = 15},
+        {"--lod", .help = "draw it as a crowd with lod would at this size", .flag = &options->lod},
         {"--desktop-gl", .help = "use GL 3.3 core in place of ES 3.0", .flag = &options->desktop_gl},
     };
     // clang-format on
@@ -39,6 +42,8 @@ static void read_options(int argc, char **argv, render_options *options) {
                   argc, argv);
     if (options->view[2] <= 0 || options->view[3] <= 0)
         usage_error("--view needs a width and a height above 0");
+    if (options->lod && options->level > 0)
+        usage_error("give --level or --lod, not both");
     if (options->background)
         read_color("--background", options->background, options->color);
     options->color[3] = options->background ? 1 : 0;
@@ -66,18 +71,22 @@ static void fit_projection(const render_options *options, const vat_box *box,
 static bool draw(const render_options *options, const host *h, vat_context *vat) {
     vat_spawn_desc desc = {.model = vat_load_model(vat, options->folder, NULL),
                            .play = {.once = !options->loop, .time = options->time}};
-    if (!desc.model || !find_clip_and_skin(options->folder, options->clip, options->skin, &desc))
+    if (!desc.model || !find_clip_and_skin(options->folder, options->clip, options->skin, &desc) ||
+        !check_level(options->folder, desc.model, options->level))
         return false;
     mat4 view_projection;
     fit_projection(options, &vat_get_clip_info(vat_get_asset(desc.model), desc.play.clip)->bounds,
                    view_projection);
-    vat_crowd *crowd = vat_create_crowd(
-        vat, &(vat_crowd_desc){.outfits = options->wear || options->colors.count > 0,
-                               .highlights = options->highlights});
+    vat_crowd_desc crowd_desc = {.outfits = options->wear || options->colors.count > 0,
+                                 .highlights = options->highlights,
+                                 .lod = options->lod};
+    if (options->level > 0)
+        let_views_choose_levels(desc.model, &crowd_desc);
+    vat_crowd *crowd = vat_create_crowd(vat, &crowd_desc);
     vat_instance instance = vat_spawn(crowd, &desc);
     host_clear(h, options->color);
     return instance.id && dress_as_asked(crowd, instance, options->wear, &options->colors) &&
-           vat_draw(crowd, view_projection[0]) == VAT_OK;
+           draw_level(crowd, view_projection[0], options->level);
 }
 
 int run_render(int argc, char **argv) {

@@ -20,6 +20,8 @@ typedef struct viewer {
     string_list colors;
     fitting fitting;
     bool paused, show_mesh, show_bounds, show_skeleton, scrubbing, highlights;
+    int level;
+    bool has_levels; // the first bake that was shown had, and so the crowds can draw them
     vat_model *model;
     vat_crowd *crowd;
     vat_instance instance;
@@ -139,6 +141,8 @@ static void handle_keys(viewer *v) {
         vat_set_skin(v->crowd, v->instance, (state_of(v)->skin + 1) % info->skin_count);
     if (pressed[GLFW_KEY_X])
         v->fade_clip = v->fade_clip + 1 < info->clip_count ? v->fade_clip + 1 : -1;
+    v->level = v->has_levels ? v->level + pressed[GLFW_KEY_L] : 0;
+    v->level = v->level < info->level_count ? v->level : 0;
     if (pressed[GLFW_KEY_F])
         frame_clip(v);
     v->paused ^= pressed[GLFW_KEY_SPACE];
@@ -256,30 +260,43 @@ static void describe_materials(const viewer *v, char *text, size_t size) {
                      words[i]);
 }
 
+// Empty for the full mesh.
+static void describe_level(const viewer *v, char *text, size_t size) {
+    const vat_level_info *level = vat_get_level_info(vat_get_asset(v->model), v->level);
+    *text = '\0';
+    if (v->level > 0)
+        snprintf(text, size, "\nlevel %d: %d triangles, off by %.1f pixels here", v->level,
+                 level->triangle_count,
+                 level->error * (float)v->run.host.height / v->camera.height);
+}
+
 static void draw_status(viewer *v) {
     host *h = &v->run.host;
     const vat_clip_info *clip = clip_of(v);
     const vat_instance_info *state = state_of(v);
-    char status[384], name[64], skin[64], fade[96], materials[64];
+    char status[384], name[64], skin[64], fade[96], materials[64], level[96];
     describe_materials(v, materials, sizeof materials);
+    describe_level(v, level, sizeof level);
     describe_fade(v, fade, sizeof fade);
     printable(vat_get_asset_info(vat_get_asset(v->model))->skin_names[state->skin], skin,
               sizeof skin);
     int length = snprintf(status, sizeof status, "vat view: %s%s, skin %s, %d reloads",
                           printable(clip->name, name, sizeof name), fade, skin, v->reloads);
+    if (v->level > 0)
+        length += snprintf(status + length, sizeof status - (size_t)length, ", level %d", v->level);
     if (v->paused)
         snprintf(status + length, sizeof status - (size_t)length, ", paused at %.3f s",
                  state->time);
     host_set_title(h, status);
-    snprintf(status, sizeof status, "%s%s, skin %s\n%.3f of %.3f s\nframe %d of %d, at %g fps%s",
+    snprintf(status, sizeof status, "%s%s, skin %s\n%.3f of %.3f s\nframe %d of %d, at %g fps%s%s",
              name, fade, skin, state->time, clip->duration, (int)(state->time * clip->fps + 1e-3),
-             clip->frame_count, clip->fps, materials);
+             clip->frame_count, clip->fps, materials, level);
     overlay_panel(&v->overlay, h, 8, 8, v->load_error.code ? v->load_error.message : status);
     overlay_panel(&v->overlay, h, 8,
                   fade_clip_of(v) ? -8 - 2 * TIMELINE_HEIGHT : -8 - TIMELINE_HEIGHT,
                   "Space: pause   Left, Right: step   Up, Down: clip   S: skin   M: mesh   B: "
                   "bounds   F: fit\n"
-                  "K: skeleton   X: fade to the next clip, by the upper bar\n"
+                  "K: skeleton   L: level   X: fade to the next clip, by the upper bar\n"
                   "Drag a bar to scrub, and elsewhere to move. The wheel zooms.");
     draw_bar(v, 0, clip->duration > 0 ? state->time / clip->duration : 0, 0xE88038FF);
     if (fade_clip_of(v))
@@ -290,17 +307,20 @@ static bool load(viewer *v, vat_context *vat) {
     was_baked_again(v);
     v->model = vat_load_model(vat, v->folder, NULL);
     vat_spawn_desc desc = {.model = v->model};
-    if (!v->model || !find_clip_and_skin(v->folder, v->clip, v->skin, &desc))
+    if (!v->model || !find_clip_and_skin(v->folder, v->clip, v->skin, &desc) ||
+        !check_level(v->folder, v->model, v->level))
         return false;
     vat_spawn_desc target = desc;
     if (v->fade_name && !find_clip_and_skin(v->folder, v->fade_name, v->skin, &target))
         return false;
     v->fade_clip = v->fade_name ? target.play.clip : -1;
-    v->crowd =
-        vat_create_crowd(vat, &(vat_crowd_desc){.highlights = v->highlights, .outfits = true});
+    vat_crowd_desc crowd_desc = {.highlights = v->highlights, .outfits = true};
+    let_views_choose_levels(v->model, &crowd_desc);
+    v->has_levels = crowd_desc.lod;
+    v->crowd = vat_create_crowd(vat, &crowd_desc);
     v->instance = vat_spawn(v->crowd, &desc);
-    v->fade_crowd = vat_create_crowd(
-        vat, &(vat_crowd_desc){.fades = true, .highlights = v->highlights, .outfits = true});
+    crowd_desc.fades = true;
+    v->fade_crowd = vat_create_crowd(vat, &crowd_desc);
     v->fade_instance = vat_spawn(v->fade_crowd, &desc);
     if (!v->instance.id || !v->fade_instance.id)
         return false;
@@ -319,9 +339,9 @@ static void show_frame(viewer *v, vat_context *vat) {
     if (state_of(v)->paused != v->paused)
         vat_set_paused(v->crowd, v->instance, v->paused);
     pose_fade(v);
-    v->run.failed = vat_draw(shown_crowd(v), v->view_projection[0]) != VAT_OK;
+    v->run.failed = !draw_level(shown_crowd(v), v->view_projection[0], v->level);
     overlay_begin(&v->overlay, &v->run.host, NULL);
-    if (v->show_mesh)
+    if (v->show_mesh && v->level == 0) // a pose has only the full mesh
         draw_mesh(v);
     if (v->show_skeleton)
         draw_skeleton(v);
@@ -346,6 +366,8 @@ int run_view(int argc, char **argv) {
         {"--fade-to", .value = "NAME", .help = "show a fade to this clip", .text = &v.fade_name},
         {"--fade", .value = "WEIGHT", .help = "how far, from 0 to 1 (0.5)",
          .number = &v.fade_weight, .max = 1},
+        {"--level", .value = "N", .help = "3D: the level of detail to start with",
+         .integer = &v.level, .max = 15},
         {"--skeleton", .help = "show the bones", .flag = &v.show_skeleton},
         {"--mesh", .help = "show the mesh", .flag = &v.show_mesh},
         {"--bounds", .help = "show the clip's bounds", .flag = &v.show_bounds},
