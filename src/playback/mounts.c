@@ -150,9 +150,10 @@ static bool are_alike(const vat_mount *a, const vat_mount *b) {
 uint32_t vat_intern_mount(vat_mounts *mounts, vat_mount mount) {
     size_t spare = mounts->count;
     for (size_t i = 0; i < mounts->count; i++) {
-        if (are_alike(&mounts->items[i], &mount))
+        if (!mounts->items[i].model)
+            spare = i;
+        else if (are_alike(&mounts->items[i], &mount))
             return (uint32_t)i;
-        spare = mounts->items[i].model ? spare : i;
     }
     mounts->count += spare == mounts->count;
     mounts->items[spare] = measured(mount);

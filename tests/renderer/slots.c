@@ -1,4 +1,5 @@
 // Attachments that paint in among their parents' parts.
+#include "arm.h"
 #include "rig.h"
 
 #include <string.h>
@@ -40,14 +41,18 @@ static struct {
     vat_model *stack, *square, *sprite;
 } it;
 
+static vat_model *white_sprite(float side) {
+    static const uint8_t white[] = {255, 255, 255, 255};
+    return vat_create_model(
+        rig.vat, vat_create_sprite(&(vat_sprite_desc){white, 1, 1, .scale = side}, NULL), NULL);
+}
+
 static vat_instance start(vat_crowd_desc desc) {
     desc.attachments = true;
     it.crowd = rig_crowd(desc);
     it.stack = rig_model(&(test_character){.build = build_stack, .pose = pose_stack});
     it.square = rig_square(WHITE);
-    it.sprite = vat_create_model(
-        rig.vat, vat_create_sprite(&(vat_sprite_desc){(uint8_t[]){255, 255, 255, 255}, 1, 1}, NULL),
-        NULL);
+    it.sprite = white_sprite(1);
     return rig_spawn(it.crowd, (vat_spawn_desc){it.stack});
 }
 
@@ -150,6 +155,79 @@ TEST(a_parent_that_is_drawn_in_one_piece_has_them_on_the_nearer_side) {
     }
 }
 
+// ---- Random changes -----------------------------------------------------------------------------
+
+enum {
+    MEMBERS = 24,
+    ROUNDS = 200,
+};
+
+typedef struct troupe {
+    vat_crowd *crowd;
+    vat_model *models[2]; // an arm and a sprite
+    vat_instance members[MEMBERS];
+    test_random random;
+} troupe;
+
+// Some changes are refused, such as cycles, and alike in both troupes.
+static void change_at_random(troupe *t) {
+    static const char *const sockets[] = {NULL, "tip", "elbow"}, *const slots[] = {NULL, "hand"};
+    vat_instance *member = &t->members[test_random_below(&t->random, MEMBERS)];
+    vat_instance other = t->members[test_random_below(&t->random, MEMBERS)];
+    int n = test_random_below(&t->random, 600), kind = test_random_below(&t->random, 16);
+    float x = (float)test_random_below(&t->random, 500) - 200, y = (float)(n % 150);
+    if (!vat_is_alive(t->crowd, *member))
+        *member =
+            vat_spawn(t->crowd, &(vat_spawn_desc){t->models[n % 3 == 0], .position = {x, y},
+                                                  .tint = {y / 150, 1, (float)n / 600, 0.7f}});
+    else if (kind < 5)
+        vat_attach(
+            t->crowd, *member,
+            &(vat_attach_desc){other, sockets[n % 3], slots[n / 3 % 2], n / 6 % 2, n % 5 == 0});
+    else if (kind < 8)
+        vat_set_position(t->crowd, *member, x / 2, y / 3, 0);
+    else if (kind < 11)
+        vat_play(t->crowd, *member, &(vat_play_desc){n % ARM_CLIPS, .fade = 0.8f});
+    else if (kind == 11)
+        vat_set_scale(t->crowd, *member, n % 2 ? -1.5f : 0.7f, 1.2f, 1);
+    else if (kind == 12)
+        vat_set_hidden(t->crowd, *member, n % 4 == 0);
+    else if (kind == 13)
+        vat_set_model(t->crowd, *member, t->models[n % 2]);
+    else if (kind == 14)
+        vat_detach(t->crowd, *member);
+    else if (n % 2)
+        vat_remove(t->crowd, *member);
+}
+
+// A model that comes and goes makes the second crowd work out its attachments from nothing.
+TEST(after_random_changes_a_culled_crowd_looks_like_one_that_starts_afresh) {
+    vat_model *arm = vat_create_model(rig.vat, test_arm_asset(ARM_2D), NULL);
+    vat_model *sprite = white_sprite(9), *guest = white_sprite(1);
+    troupe troupes[2];
+    for (int i = 0; i < 2; i++)
+        troupes[i] =
+            (troupe){rig_crowd((vat_crowd_desc){
+                         .attachments = true, .fades = true, .order = VAT_ORDER_Y, .cull = i == 0}),
+                     {arm, sprite},
+                     .random = {16}};
+    double coverage = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        rig_picture pictures[2];
+        assert_ok(vat_add_model(troupes[1].crowd, guest));
+        assert_ok(vat_remove_model(troupes[1].crowd, guest));
+        for (int i = 0; i < 2; i++) {
+            for (int change = 0; change < (round ? round % 5 : 60); change++)
+                change_at_random(&troupes[i]);
+            assert_ok(vat_set_time(troupes[i].crowd, (round - round % 2) * 0.031));
+            pictures[i] = rig_draw(troupes[i].crowd, rig_pixels);
+        }
+        assert_near(rig_difference(&pictures[0], &pictures[1]), 0, 0);
+        coverage += rig_coverage(&pictures[0]) / ROUNDS;
+    }
+    assert_true(coverage > 0.02);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(they_go_with_their_slots_as_the_draw_order_changes),
@@ -157,6 +235,7 @@ int main(void) {
         RIG_TEST(slots_nest),
         RIG_TEST(ranges_draw_each_family_once_and_whole),
         RIG_TEST(a_parent_that_is_drawn_in_one_piece_has_them_on_the_nearer_side),
+        RIG_TEST(after_random_changes_a_culled_crowd_looks_like_one_that_starts_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
