@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(vat VERSION 1.0.0 LANGUAGES C
+project(vat VERSION 1.1.0 LANGUAGES C
   DESCRIPTION "Crowds of animated characters in one instanced draw call")
 
 set(links_gles OFF)

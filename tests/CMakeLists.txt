@@ -3,6 +3,11 @@ set(VAT_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Outside test asse
 
 find_package(Threads REQUIRED)
 
+# Optimising the tests themselves would take longer than it saves.
+if(NOT MSVC AND CMAKE_BUILD_TYPE STREQUAL Release)
+  add_compile_options(-O1)
+endif()
+
 add_subdirectory(support)
 
 # Builds the cmocka program test_<name> into the current build folder, as the CTest test <name>.
@@ -35,6 +40,15 @@ function(vat_add_node_test name file)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "VAT_BIN=$<TARGET_FILE_DIR:vat_tool>;VAT_3D=$<BOOL:${VAT_3D}>;VAT_SHARED=${VAT_SHARED_DIR};VAT_ASSETS=${PROJECT_SOURCE_DIR}/assets;MESA_GLES_VERSION_OVERRIDE=3.0"
     LABELS node SKIP_RETURN_CODE 77)
+endfunction()
+
+# scripts/test leaves such tests out unless it is given --all. CI runs them.
+function(vat_mark_long)
+  foreach(name ${ARGN})
+    if(TEST ${name})
+      set_property(TEST ${name} APPEND PROPERTY LABELS long)
+    endif()
+  endforeach()
 endfunction()
 
 # Runs a libFuzzer target briefly, the same way each time. The command after `runs` writes its first

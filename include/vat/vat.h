@@ -27,7 +27,7 @@
 #include <stdint.h>
 
 #define VAT_VERSION_MAJOR 1
-#define VAT_VERSION_MINOR 0
+#define VAT_VERSION_MINOR 1
 #define VAT_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(VAT_EXPORTS)

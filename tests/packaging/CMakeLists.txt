@@ -4,6 +4,7 @@ foreach(case symbols find_package pkg_config add_subdirectory fetch_content shar
   set_tests_properties(packaging_${case} PROPERTIES LABELS packaging
     ENVIRONMENT "CC=${CMAKE_C_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR};CMAKE_BUILD_PARALLEL_LEVEL=2")
 endforeach()
+vat_mark_long(packaging_fetch_content packaging_shared_without_gl)
 # Each install writes the build folder's install_manifest.txt.
 set_tests_properties(packaging_symbols packaging_find_package packaging_pkg_config packaging_archive
   PROPERTIES RESOURCE_LOCK install)

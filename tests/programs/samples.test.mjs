@@ -44,7 +44,7 @@ test('the game plays: enemies are hit, strike the wall and die', () => {
 test('the lit crowd is the same on ES 3.0 and GL 3.3', { skip }, () => {
   const [es, gl] = [[], ['--desktop-gl']].map((flags) => {
     const picture = path.join(newFolder(), 'lit.png');
-    output('vat-lit', ['--headless', '--size', '160x90', '--screenshot', picture, ...flags]);
+    output('vat-lit', ['--headless', '--instances', 1000, '--size', '160x90', '--screenshot', picture, ...flags]);
     assert.ok(colorsIn(picture) > 1000);
     return decodePng(fs.readFileSync(picture)).flat(2);
   });

@@ -17,6 +17,11 @@ foreach(name ${names})
     ENVIRONMENT "VAT_TEST_DESKTOP_GL=1;MESA_GL_VERSION_OVERRIDE=3.3")
   # They draw little, so most of their time would go to llvmpipe's optimiser.
   set_property(TEST renderer_${name} renderer_${name}_gl33 APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)
+  set_property(TEST renderer_${name} APPEND PROPERTY LABELS es)
+  set_property(TEST renderer_${name}_gl33 APPEND PROPERTY LABELS desktop_gl)
+  if(NOT name MATCHES "^(army|colors|faults|guest|poses)$")
+    vat_mark_long(renderer_${name}_gl33)
+  endif()
 endforeach()
 
 add_executable(vat-readback readback.c)

@@ -12,6 +12,7 @@ if(VAT_NODE AND VAT_HOSTS)
       rates sampler versions wardrobe)
     vat_add_node_test(spine_${name} ${name}.test.mjs)
   endforeach()
+  vat_mark_long(spine_corpus)
   set_property(TEST spine_sampler APPEND PROPERTY ENVIRONMENT
     VAT_CMAKE=${CMAKE_COMMAND} VAT_BUILD=${PROJECT_BINARY_DIR})
 endif()
