@@ -15,15 +15,14 @@ static reader reader_of_use(const vat_asset_builder *builder, size_t use, int le
     const vat_recorder *recorder = builder->recorder;
     const vat_channel *channel = builder->outputs[use % builder->part_count].channel;
     const vat_part_desc *part = &channel->part;
-    const vat_map *map =
-        use < builder->part_count ? NULL : &channel->material.maps[use / builder->part_count - 1];
-    int page = map ? map->page : part->page;
-    reader r = {page ? &recorder->pages.items[page - 1] : NULL,
-                map ? map->transform : NULL,
-                part->uvs,
-                part->indices,
-                part->vertex_count,
-                part->index_count};
+    reader r = {NULL, NULL, part->uvs, part->indices, part->vertex_count, part->index_count};
+    int page = part->page;
+    if (use >= builder->part_count) {
+        const vat_map *map = &channel->material.maps[use / builder->part_count - 1];
+        page = map->page;
+        r.transform = map->transform;
+    }
+    r.page = page ? &recorder->pages.items[page - 1] : NULL;
     if (level == 0)
         return r;
     const vat_level_part_desc *coarse = vat_find_level_part(recorder, level - 1, channel);
@@ -132,7 +131,7 @@ static void rasterize_triangle(canvas *c, double x[3], double y[3]) {
 }
 
 static void rasterize_reader(canvas *c, const reader *r) {
-    for (int first = 0; first < r->index_count; first += 3) {
+    for (int first = 0; r->page && first < r->index_count; first += 3) {
         double x[3], y[3];
         for (int i = 0; i < 3; i++) {
             x[i] =

@@ -37,7 +37,7 @@ const reference = picture(bake(original, ...NO_GEAR));
 
 for (const [name, rounding] of Object.entries(ROUNDING))
   test(`${name} poses and looks as the original does`, (t) => {
-    const asset = bake(copy(name), '--no-outside-files');
+    const asset = bake(copy(name), '--no-outside-files', '--no-lod');
     assert.equal(asset.report.clips.length, oracle.animations.length);
     t.diagnostic(`it strays ${assertSameShape(asset, originalPose, { rounding })} of its size`);
     const differs = (color, i) => color.some((channel, c) => Math.abs(channel - reference[i][c]) > 12);

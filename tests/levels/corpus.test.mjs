@@ -1,4 +1,4 @@
-// Each level of each real model, against its full mesh.
+// Each level of each real model, against its full mesh; and the size of a default bake.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,9 +14,10 @@ const corpus = sharedFolder('corpus/gltf');
 for (const name of readdirSync(corpus))
   test(name, (t) => {
     const asset = bake(modelsIn(join(corpus, name))[0]);
-    const { levels, file_bytes: bytes } = asset.report;
+    const { levels, clips, file_bytes: fileBytes, data_bytes: dataBytes } = asset.report;
     assertLevelsAreClose(t, asset);
-    assert.ok(bytes <= 8e6, `${bytes} bytes`);
+    if (name === 'KayKitKnight') assert.equal(clips.length, 76);
+    assert.ok(Math.max(fileBytes, dataBytes) <= 8e6, `${fileBytes} and ${dataBytes} bytes`);
     // Whatever would be costly in an army must become cheap.
     if (levels[0].triangles > 500) assert.ok(levels.at(-1).triangles < 100, JSON.stringify(levels));
   });

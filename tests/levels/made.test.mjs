@@ -76,6 +76,19 @@ test('each piece keeps its own triangles, and a head that has lost its hat is wh
   assert.equal(Math.max(...trianglesOf(bake(worm({ dress }), '--mode', 'bone'), 'head')), 0);
 });
 
+test('parts that only one clip each scales up from nothing stay, though the bake looks at few poses', () => {
+  const dress = (m, joints) => {
+    for (let i = 0; i < 20; i++) {
+      const mesh = m.mesh(egg(m, { radii: [0.5, 0.5, 0.5], rings: 3 }));
+      const node = m.node({ name: `prop${i}-`, parent: joints[0], translation: [1, 1, 0], scale: [0, 0, 0], mesh });
+      m.clip(`show${i}`, { node, path: 'scale', values: Array(6).fill(1) });
+    }
+  };
+  const asset = bake(worm({ rings: 32, dress }), '--mode', 'bone');
+  assert.ok(4 / asset.report.levels[1].error > 60);
+  for (let i = 0; i < 20; i++) assert.ok(trianglesOf(asset, `prop${i}-`)[0] > 0, `prop ${i}`);
+});
+
 test('a group of the same colour as its surroundings can still be recoloured', () => {
   const dress = (m, joints) => ball(m, 'belt', joints[0], { centre: [0, 1.2, 0], radii: [0.55, 0.7, 0.55], material: 0 });
   const asset = bake(worm({ dress }), '--mode', 'bone', '--group', 'team=belt');

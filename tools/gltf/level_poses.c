@@ -17,9 +17,11 @@ typedef struct trial {
     float distance; // squared, to the nearest that has been chosen
 } trial;
 
-// By node: the rotation and the morph weights that are the furthest from rest.
+// By node: the rotation and the morph weights that are the furthest from rest, and the largest
+// scale.
 typedef struct extreme {
     versor rotation;
+    vec3 scale;
     float turn, morph;
     float *weights;
 } extreme;
@@ -48,6 +50,8 @@ static void observe_node(model_node *node, extreme *most, float *features, size_
         most->turn = 1 - fabsf(cosine);
         glm_quat_copy(node->local.rotation, most->rotation);
     }
+    if (glm_vec3_norm2(node->local.scale) > glm_vec3_norm2(most->scale))
+        glm_vec3_copy(node->local.scale, most->scale);
     if (morph > most->morph) {
         most->morph = morph;
         memcpy(most->weights, node->weights, node->weight_count * sizeof(float));
@@ -112,6 +116,7 @@ static void keep_bent_pose(gltf_model *model, extreme *extremes, lod_model *out)
     for (size_t i = 0; i < model->node_count; i++) {
         model_node *node = &model->nodes[i];
         node->moves = true;
+        glm_vec3_copy(extremes[i].scale, node->local.scale);
         if (extremes[i].turn > 0)
             glm_quat_copy(extremes[i].rotation, node->local.rotation);
         if (extremes[i].morph > 0)

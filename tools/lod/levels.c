@@ -55,7 +55,7 @@ static float measure_size(const lod_model *model) {
     qsort(sizes, model->pose_count, sizeof *sizes, compare_floats);
     float size = sizes[model->pose_count / 2];
     for (size_t i = 0; i < model->part_count; i++)
-        size = fmaxf(size, lod_part_size(model, &model->parts[i]));
+        size = fmaxf(size, lod_part_size(&model->parts[i], model->pose_count));
     free(sizes);
     return size;
 }
@@ -75,7 +75,7 @@ static int smallest_first(const void *a, const void *b) {
 static uint32_t *order_turns(const lod_model *model) {
     sized_part *parts = lod_allocate(model->part_count, sizeof *parts);
     for (uint32_t i = 0; i < model->part_count; i++)
-        parts[i] = (sized_part){lod_part_size(model, &model->parts[i]), i};
+        parts[i] = (sized_part){lod_part_size(&model->parts[i], model->pose_count), i};
     qsort(parts, model->part_count, sizeof *parts, smallest_first);
     uint32_t *turns = lod_allocate(model->part_count, sizeof *turns);
     for (size_t i = 0; i < model->part_count; i++)

@@ -103,17 +103,21 @@ void lod_mesh_box(const lod_mesh *mesh, vec3 box[2]) {
     }
 }
 
-float lod_part_size(const lod_model *model, const lod_part *part) {
-    float size = 0;
-    for (size_t pose = 0; pose < model->pose_count; pose++) {
-        vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX}, high = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
-        for (size_t v = 0; v < part->mesh.vertex_count; v++) {
-            glm_vec3_minv(low, part->poses[pose * part->mesh.vertex_count + v], low);
-            glm_vec3_maxv(high, part->poses[pose * part->mesh.vertex_count + v], high);
-        }
-        glm_vec3_sub(high, low, high);
-        size = fmaxf(size, glm_vec3_max(high));
+float lod_longest_side(vec3 *points, size_t count) {
+    vec3 low = {FLT_MAX, FLT_MAX, FLT_MAX}, high = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (size_t i = 0; i < count; i++) {
+        glm_vec3_minv(low, points[i], low);
+        glm_vec3_maxv(high, points[i], high);
     }
+    glm_vec3_sub(high, low, high);
+    return glm_vec3_max(high);
+}
+
+float lod_part_size(const lod_part *part, size_t pose_count) {
+    size_t count = part->mesh.vertex_count;
+    float size = 0;
+    for (size_t pose = 0; pose < pose_count; pose++)
+        size = fmaxf(size, lod_longest_side(part->poses + pose * count, count));
     return size;
 }
 

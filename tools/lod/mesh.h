@@ -39,8 +39,10 @@ void lod_face_normal(const lod_mesh *mesh, size_t triangle, vec3 out);
 // The box around the vertices as they stand.
 void lod_mesh_box(const lod_mesh *mesh, vec3 box[2]);
 
-// The longest side of the box around a part, in the pose where that is largest.
-float lod_part_size(const lod_model *model, const lod_part *part);
+float lod_longest_side(vec3 *points, size_t count); // of the box around them
+
+// The same for a part, in that of the first so many poses where it is largest.
+float lod_part_size(const lod_part *part, size_t pose_count);
 
 // simplify.c
 

@@ -51,7 +51,7 @@ static request move_edge(const lod_pictures *pictures, const lod_hit *hit, ptrdi
                     lod_weigh(&gain, &pictures->with[outer->cell])) /
                    2;
     for (int i = 0; i < LOD_SHADE_CHANNELS; i++)
-        excess += BIAS_SHARE * lod_channel_weight(i) * gain.channels[i] * pictures->bias[i];
+        excess += BIAS_SHARE * lod_channel_weight(i) * (float)gain.channels[i] * pictures->bias[i];
     float move = glm_clamp(-excess / (cell * contrast + 1e-9F), -cell, cell);
     return (request){labs(outwards) > 1, outwards < 0 ? -move : move, contrast};
 }

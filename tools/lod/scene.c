@@ -97,7 +97,9 @@ static lod_scene_sample *find_in_scene(const lod_pictures *pictures, size_t inde
 }
 
 static void draw_full_part(lod_pictures *pictures, lod_scene *scene, const lod_part *part) {
-    *pictures = (lod_pictures){scene, part, lod_part_size(scene->model, part) / scene->error};
+    size_t poses =
+        scene->count < scene->model->pose_count ? scene->count : scene->model->pose_count;
+    *pictures = (lod_pictures){scene, part, lod_part_size(part, poses) / scene->error};
     size_t largest = 0;
     for (size_t i = 0; i < scene->count; i++) {
         lod_picture *picture = &pictures->items[i];

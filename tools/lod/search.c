@@ -199,12 +199,23 @@ static float discount(const lod_pictures *pictures) {
                : 1;
 }
 
+// A clip can show a part that is scaled to nothing in all the pictures, which then cannot judge it.
+static bool is_pictured(const lod_pictures *pictures) {
+    const lod_part *part = pictures->part;
+    float largest = lod_longest_side(part->bent, part->mesh.vertex_count) / pictures->scene->error;
+    return largest < 1 || pictures->side > largest / 8;
+}
+
 bool lod_search(lod_scene *scene, lod_source *source, const lod_terms *terms, lod_mesh *mesh) {
     search s = {.source = source,
                 .terms = terms,
                 .most_triangles = mesh->index_count / 3,
                 .score = FLT_MAX};
     lod_start_turn(&s.pictures, scene, source->part);
+    if (!is_pictured(&s.pictures)) {
+        lod_end_turn(&s.pictures, mesh);
+        return false;
+    }
     s.price = terms->price * discount(&s.pictures);
     s.pictures.bias_weight = scene->model->bones ? 0 : BIAS_WEIGHT;
     s.salience = lod_find_salience(&s.pictures, &source->welds);

@@ -46,11 +46,12 @@ static uint32_t *join_groups(const lod_mesh *mesh, const uint32_t *groups) {
 // Exporters leave the two sides of a seam a rounding error apart.
 static uint32_t *find_points(const lod_model *model, const lod_part *part) {
     size_t count = part->mesh.vertex_count;
-    double step = fmax(lod_part_size(model, part) * 1e-5, 1e-30);
+    double step = fmax(lod_longest_side(part->bent, count) * 1e-5, 1e-30);
     uint64_t *hashes = lod_allocate(count, sizeof *hashes);
-    for (size_t i = 0; i < model->pose_count * count; i++)
+    for (size_t i = 0; i < (model->pose_count + 1) * count; i++)
         for (int axis = 0; axis < 3; axis++) {
-            double steps = fmod(round(part->poses[i][axis] / step), 1e15);
+            const float *point = i < count ? part->bent[i] : part->poses[i - count];
+            double steps = fmod(round(point[axis] / step), 1e15);
             uint64_t hash = (hashes[i % count] ^ (uint64_t)(int64_t)steps) * 0x9E3779B97F4A7C15U;
             hashes[i % count] = hash ^ hash >> 29;
         }
