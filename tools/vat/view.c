@@ -274,7 +274,7 @@ static void draw_status(viewer *v) {
     host *h = &v->run.host;
     const vat_clip_info *clip = clip_of(v);
     const vat_instance_info *state = state_of(v);
-    char status[384], name[64], skin[64], fade[96], materials[64], level[96];
+    char status[1200], name[64], skin[64], fade[96], materials[64], level[96];
     describe_materials(v, materials, sizeof materials);
     describe_level(v, level, sizeof level);
     describe_fade(v, fade, sizeof fade);
