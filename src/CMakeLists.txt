@@ -35,7 +35,7 @@ vat_add_library(vat ${shared_sources}
   format/names.c format/wardrobe.c loader/wardrobe.c base/intern.c playback/outfits.c
   plan/flipbook_rows.c plan/outfit_data.c plan/piece_batches.c plan/quad_lists.c plan/worn_parts.c
   loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
-  loader/levels.c loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
+  loader/layering.c loader/levels.c loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
   loader/sprite.c playback/hit_boxes.c playback/matrix.c
   playback/appearance.c playback/changes.c playback/crowd.c playback/cursor.c playback/events.c
   playback/fades.c playback/held_poses.c playback/instances.c playback/interruption.c playback/model.c playback/model_table.c playback/order.c

@@ -258,11 +258,23 @@ typedef struct vat_event_desc {
     const char *text, *audio;
 } vat_event_desc;
 
+typedef enum vat_keyed {
+    VAT_KEYED_TRANSLATION = 1,
+    VAT_KEYED_ROTATION = 2, // and shear
+    VAT_KEYED_SCALE = 4,
+} vat_keyed;
+
 typedef struct vat_clip_desc {
     const char *name;
     double duration; // 0 for a still pose
     const vat_event_desc *const *events;
     int event_count;
+    // With a skeleton: what the animator keyed, which is what the clip changes as a layer. There are
+    // vat_keyed flags for each bone, and a list of the parts and masks whose showing, colour or shape
+    // is keyed. Without `keyed_bones`, whatever changes during the clip counts as keyed.
+    const uint8_t *keyed_bones;
+    const int *keyed_parts;
+    int keyed_part_count;
 } vat_clip_desc;
 
 // Opens a clip, once the one before has ended. Its name must be new, and its events may come in any

@@ -35,6 +35,9 @@ typedef struct vat_baked_clip {
     bool *held; // by frame: something jumps before the next frame
     vat_baked_clip_skin *skins;
     vat_joint_track *joint_tracks; // by skin and joint
+    uint8_t *keyed_joints;         // as in vat_clip_desc, or NULL
+    int *keyed_parts;
+    int keyed_part_count;
     double joint_fps;
     float residual;     // the furthest that a vertex lies from where the joints alone put it
     size_t joint_bytes; // of the keys that no earlier clip has

@@ -94,7 +94,7 @@ vat_result vat_begin_clip(vat_recorder *recorder, const vat_clip_desc *desc) {
     recorder->open->arena.allocator = *allocator;
     clip->report.name = vat_copy_text(recorder, desc->name);
     clip->report.duration = desc->duration;
-    if (copy_events(recorder, desc, clip))
+    if (copy_events(recorder, desc, clip) && vat_copy_keyed(recorder, desc, clip))
         plan_samples(recorder, desc);
     return recorder->error.code;
 }

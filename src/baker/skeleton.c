@@ -147,6 +147,34 @@ bool vat_bind_channel(vat_recorder *recorder, vat_channel *channel, const char *
                              channel->part.name, bone);
 }
 
+bool vat_copy_keyed(vat_recorder *recorder, const vat_clip_desc *desc, vat_baked_clip *clip) {
+    size_t joints = recorder->skeleton.joint_count, parts = (size_t)desc->keyed_part_count;
+    if (!desc->keyed_bones || joints == 0)
+        return true;
+    bool is_sound = desc->keyed_part_count >= 0 && (parts == 0 || desc->keyed_parts);
+    for (size_t i = 0; i < joints; i++)
+        is_sound &= desc->keyed_bones[i] <= VAT_LAYERING_KEYED;
+    for (size_t i = 0; is_sound && i < parts; i++) {
+        size_t index = (size_t)desc->keyed_parts[i] - 1;
+        is_sound = index < recorder->channels.count &&
+                   (recorder->channels.items[index].kind == VAT_CHANNEL_PART ||
+                    recorder->channels.items[index].kind == VAT_CHANNEL_MASK);
+    }
+    if (!is_sound)
+        return vat_fail_recorder(recorder, VAT_ERROR_ARGUMENT,
+                                 "clip \"%s\": keyed_bones takes vat_keyed flags, and keyed_parts "
+                                 "the numbers of parts and masks that have been added",
+                                 desc->name);
+    clip->keyed_joints = vat_recorder_allocate(recorder, &recorder->arena, joints, 1);
+    clip->keyed_parts = vat_recorder_allocate(recorder, &recorder->arena, parts + 1, sizeof(int));
+    if (!clip->keyed_joints || !clip->keyed_parts)
+        return false;
+    memcpy(clip->keyed_joints, desc->keyed_bones, joints);
+    for (size_t i = 0; i < parts; i++)
+        clip->keyed_parts[clip->keyed_part_count++] = desc->keyed_parts[i];
+    return true;
+}
+
 // ---- Samples ------------------------------------------------------------------------------------
 
 static bool reject(vat_recorder *recorder, const char *fault) {

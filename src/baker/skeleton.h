@@ -66,6 +66,8 @@ void vat_bind_part(vat_recorder *recorder, const vat_part_desc *part);
 // Ties a mask or a socket to the bone with this name, which may be NULL.
 bool vat_bind_channel(vat_recorder *recorder, vat_channel *channel, const char *bone);
 
+bool vat_copy_keyed(vat_recorder *recorder, const vat_clip_desc *desc, vat_baked_clip *clip);
+
 // Keeps the current sample's matrices. Returns them in the asset's units, or NULL.
 const vat_affine *vat_record_joints(vat_recorder *recorder, const float *matrices);
 bool vat_end_joint_sample(vat_recorder *recorder);

@@ -83,9 +83,32 @@ void vat_put_skeleton(vat_text *text) {
     vat_put(text, "]\n  },\n");
 }
 
+static void put_keyed(vat_text *text, const vat_baked_clip *clip) {
+    const vat_asset_builder *builder = text->builder;
+    vat_put(text, ",\n      \"keyedJoints\": [");
+    for (size_t i = 0; i < builder->recorder->skeleton.joint_count; i++) {
+        vat_put_next(text, "");
+        vat_put(text, "%d", clip->keyed_joints[i]);
+    }
+    vat_put(text, "], \"keyedParts\": [");
+    for (int i = 0; i < clip->keyed_part_count; i++) {
+        size_t channel = (size_t)clip->keyed_parts[i] - 1;
+        uint32_t part = builder->output_of[channel];
+        // A part that no clip shows is not in the asset.
+        if (part >= builder->part_count ||
+            builder->outputs[part].channel != &builder->recorder->channels.items[channel])
+            continue;
+        vat_put_next(text, "");
+        vat_put(text, "%u", part);
+    }
+    vat_put(text, "]");
+}
+
 void vat_put_joint_tracks(vat_text *text, const vat_baked_clip *clip) {
     const vat_recorder *recorder = text->builder->recorder;
     const vat_joint_track *track = clip->joint_tracks;
+    if (clip->keyed_joints)
+        put_keyed(text, clip);
     vat_put(text, ",\n      \"reach\": %f, \"residual\": %f, \"jointFps\": %g, \"jointTracks\": [",
             find_reach(text->builder, clip), vat_min(clip->residual, 1e11f), clip->joint_fps);
     for (int skin = 0; skin < recorder->desc.skin_count; skin++) {

@@ -129,6 +129,10 @@ static inline vat_track *vat_tracks_of(const vat_asset *asset, uint32_t clip_ski
     return asset->tracks + (size_t)clip_skin * asset->channel_count;
 }
 
+static inline size_t vat_layering_words(const vat_asset *asset) {
+    return (size_t)asset->skeleton.joint_count + asset->part_count;
+}
+
 static inline uint32_t vat_socket_channel(const vat_asset *asset, int socket) {
     return asset->part_count + asset->bone_count + (uint32_t)socket;
 }

@@ -26,6 +26,12 @@ typedef struct vat_influence {
     uint32_t bone;
 } vat_influence;
 
+// A layering word says of one joint or part whether a clip keys it, and where it is in the tree. Its
+// order is that of a walk which takes each joint's whole subtree before the next joint's; a part
+// has that of the joint with the most weight in it.
+#define VAT_LAYERING_KEYED 0x00000007u // vat_keyed flags; a part has all or none
+#define VAT_LAYERING_ORDER 0xFFFF0000u
+
 // All zero for an asset that has none.
 typedef struct vat_skeleton {
     uint32_t joint_count, bone_count;
@@ -38,6 +44,9 @@ typedef struct vat_skeleton {
     vat_joint_track *tracks; // per clip_skin and joint
     const uint32_t *keys;
     uint32_t key_words;
+
+    uint32_t *layering; // per clip: a word for each joint, and then for each part
+    uint32_t *subtrees; // per joint: its order, and in the upper half the first order past its subtree
 
     // 2D. A vertex has the influences from its own first to the next vertex ID's first.
     vat_influence *influences;

@@ -68,7 +68,8 @@ static bool load_data(vat_loader *loader, const cJSON *root) {
     free(pixels);
     loader->file = VAT_MANIFEST_FILE;
     return loaded && vat_read_joint_tracks(loader, root) &&
-           (layout->split || vat_read_tracks(loader, root)) && vat_prove_tracks(loader);
+           (layout->split || vat_read_tracks(loader, root)) && vat_prove_tracks(loader) &&
+           vat_read_layering(loader, root);
 }
 
 static bool load_page(vat_loader *loader, vat_page_info *page) {

@@ -221,7 +221,11 @@ bool gltf_record_clip(const gltf_recording *recording, size_t clip) {
     gltf_model *model = recording->setup->model;
     const model_clip *source = &model->clips[clip];
     vat_recorder *recorder = recording->recorder;
-    vat_begin_clip(recorder, &(vat_clip_desc){.name = source->name, .duration = source->duration});
+    const gltf_skeleton *skeleton = &recording->setup->skeleton;
+    vat_clip_desc desc = {.name = source->name, .duration = source->duration};
+    if (skeleton->count > 0 && !gltf_find_keyed(model, skeleton, source, recording->parts, &desc))
+        return false;
+    vat_begin_clip(recorder, &desc);
     gltf_start_clip(model, source);
     for (const vat_sample *sample; (sample = vat_next_sample(recorder));) {
         gltf_pose(model, source, sample->time);

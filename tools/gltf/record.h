@@ -25,6 +25,11 @@ bool gltf_build_skeleton(const gltf_model *model, gltf_skeleton *skeleton);
 // The current pose, for vat_record_bones().
 const float *gltf_skeleton_matrices(const gltf_skeleton *skeleton);
 
+// Gives the clip's description its `keyed_bones` and `keyed_parts`. `parts` has the recorder's
+// numbers for the model's.
+bool gltf_find_keyed(const gltf_model *model, const gltf_skeleton *skeleton, const model_clip *clip,
+                     const int *parts, vat_clip_desc *desc);
+
 // What the recordings of one import have in common.
 typedef struct gltf_setup {
     gltf_model *model;

@@ -342,7 +342,12 @@ void gltf_retarget_pose(gltf_retarget *retarget, const bool *keyed) {
             follow_scale(bone, local.scale);
         }
         gltf_place_node(node, &local);
-        if (bone->source && (!keyed || keyed[bone->source - retarget->source->nodes]))
+        if (gltf_retarget_keys(retarget, target->order[i], keyed))
             node->local = local;
     }
+}
+
+bool gltf_retarget_keys(const gltf_retarget *retarget, size_t node, const bool *keyed) {
+    const model_node *source = retarget->bones[node].source;
+    return source && (!keyed || keyed[source - retarget->source->nodes]);
 }

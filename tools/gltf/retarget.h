@@ -45,4 +45,7 @@ bool gltf_name_has(const char *name, const char *word);
 // With `keyed`, it sets only those whose source is marked there.
 void gltf_retarget_pose(gltf_retarget *retarget, const bool *keyed);
 
+// Whether one of the model's nodes has a match among the `keyed` nodes of the other file.
+bool gltf_retarget_keys(const gltf_retarget *retarget, size_t node, const bool *keyed);
+
 #endif

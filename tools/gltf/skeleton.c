@@ -1,12 +1,15 @@
 // The nodes as the recorder's skeleton. A node that meshes are bound to in several ways gets a
 // nameless child for each further way, since a bone of the recorder's has one inverse bind matrix.
 #include "record.h"
+#include "retarget.h"
 
 #include <string.h>
 
 enum {
     MAX_BONES = 16384, // the recorder's
     MAX_DEPTH = 1024,
+    KEYED_TRANSFORM = VAT_KEYED_TRANSLATION | VAT_KEYED_ROTATION | VAT_KEYED_SCALE,
+    KEYED_WEIGHTS = 8,
 };
 
 // Marks the nodes that are in the scene or move a vertex, and their ancestors. Returns how many
@@ -100,4 +103,38 @@ const float *gltf_skeleton_matrices(const gltf_skeleton *skeleton) {
     for (int i = 0; i < skeleton->count; i++)
         memcpy(skeleton->matrices[i], skeleton->nodes[i]->world, sizeof(mat4));
     return (const float *)skeleton->matrices;
+}
+
+static void mark_keyed_nodes(const gltf_model *model, const model_animation *animation, uint8_t *flags) {
+    static const uint8_t of_path[] = {[PATH_TRANSLATION] = VAT_KEYED_TRANSLATION,
+                                      [PATH_ROTATION] = VAT_KEYED_ROTATION,
+                                      [PATH_SCALE] = VAT_KEYED_SCALE,
+                                      [PATH_WEIGHTS] = KEYED_WEIGHTS};
+    if (animation->file->retarget)
+        for (size_t node = 0; node < model->node_count; node++)
+            flags[node] |= gltf_retarget_keys(animation->file->retarget, node, animation->keyed) ? KEYED_TRANSFORM : 0;
+    else
+        for (size_t i = 0; i < animation->track_count; i++)
+            flags[animation->tracks[i].node - model->nodes] |= of_path[animation->tracks[i].path];
+}
+
+bool gltf_find_keyed(const gltf_model *model, const gltf_skeleton *skeleton, const model_clip *clip,
+                     const int *parts, vat_clip_desc *desc) {
+    uint8_t *nodes = gltf_allocate(model->context, model->node_count, sizeof *nodes);
+    uint8_t *bones = gltf_allocate(model->context, (size_t)skeleton->count, sizeof *bones);
+    int *keyed = gltf_allocate(model->context, model->part_count, sizeof *keyed);
+    if (!nodes || !bones || !keyed)
+        return false;
+    for (size_t layer = 0; layer < clip->layer_count; layer++)
+        mark_keyed_nodes(model, clip->layers[layer].animation, nodes);
+    // A node's nameless children follow its own bone in the list, and never move against it.
+    for (int i = 0; i < skeleton->count; i++)
+        if (i == 0 || skeleton->nodes[i] != skeleton->nodes[i - 1])
+            bones[i] = nodes[skeleton->nodes[i] - model->nodes] & KEYED_TRANSFORM;
+    for (size_t i = 0; i < model->part_count; i++)
+        if (nodes[model->parts[i].node - model->nodes] & KEYED_WEIGHTS && parts[i])
+            keyed[desc->keyed_part_count++] = parts[i];
+    desc->keyed_bones = bones;
+    desc->keyed_parts = keyed;
+    return true;
 }

@@ -30,6 +30,7 @@ import { isDrawable } from './skins.mjs';
  * @typedef {object} Mask
  * @property {number} number from 1
  * @property {string} name
+ * @property {Spine} slot the SlotData
  * @property {number} vertexCount
  * @property {boolean} inverse
  * @property {When} when
@@ -152,6 +153,7 @@ export class Catalog {
     const mask = {
       number: this.masks.length + 1,
       name: hitBox ? attachment.name : `${slot.name}/${attachment.name}`,
+      slot,
       hitBox,
       when,
       vertexCount: positions.length / 2,

@@ -31,7 +31,7 @@ export function entriesOf(skin) {
  * @param {Spine} data
  * @returns {Spine[]}
  */
-function constraintsOf(data) {
+export function constraintsOf(data) {
   const kinds = ['ik', 'transform', 'path', 'physics'];
   return data.constraints ?? kinds.flatMap((kind) => data[`${kind}Constraints`] ?? []);
 }
@@ -41,7 +41,7 @@ function constraintsOf(data) {
  * @param {Spine} ancestor
  * @returns {boolean}
  */
-const descendsFrom = (bone, ancestor) =>
+export const descendsFrom = (bone, ancestor) =>
   Boolean(bone) && (bone === ancestor || descendsFrom(bone.parent, ancestor));
 
 /**

@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { boneMatrices } from './bones.mjs';
 import { Catalog } from './catalog.mjs';
 import { Clip, selectClips } from './clips.mjs';
+import { findKeyed } from './keyed.mjs';
 import { drawTogether, longerSide } from './draw.mjs';
 import { Simulation } from './physics.mjs';
 import { crossesItself } from './polygon.mjs';
@@ -213,8 +214,22 @@ function declare(job) {
   out.begin(Tag.ready).end();
 }
 
-/** @param {Clip} clip */
-function sendClip(clip) {
+/**
+ * @param {Job} job
+ * @param {Clip} clip
+ */
+function addKeyed({ source, catalog }, clip) {
+  const { bones, slots } = findKeyed(source.runtime.spine, source.data, clip.tracks);
+  for (const flags of bones) out.word(flags);
+  for (const all of [catalog.parts, catalog.masks])
+    addList(all.flatMap(({ slot, number }) => (slots.has(slot.index) ? [number] : [])));
+}
+
+/**
+ * @param {Job} job
+ * @param {Clip} clip
+ */
+function sendClip(job, clip) {
   const events = clip.events();
   out.begin(Tag.clip).text(clip.name).double(clip.duration).word(events.length);
   for (const { time, event } of events) {
@@ -227,6 +242,7 @@ function sendClip(clip) {
     out.floats(audio ? [event.volume, event.balance] : [0, 0]);
     out.text(event.stringValue ?? '').text(audio);
   }
+  addKeyed(job, clip);
   out.end();
 }
 
@@ -304,7 +320,7 @@ async function serve() {
     const request = readRequest();
     if (!request) return;
     const clip = job.clips[request.clip];
-    if (request.times.length === 0) sendClip(clip);
+    if (request.times.length === 0) sendClip(job, clip);
     else sendFrames(job, clip, job.skins[request.skin], request.times);
   }
 }

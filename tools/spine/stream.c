@@ -277,6 +277,27 @@ static void take_event(stream_record *record, vat_event_desc *event) {
     event->audio = take_text(record);
 }
 
+// Returns one block, which holds both of the clip's arrays; NULL when out of memory.
+static int *take_keyed(stream_reader *reader, vat_clip_desc *clip) {
+    stream_record *record = &reader->record;
+    size_t room = (size_t)reader->parts.count + (size_t)reader->masks.count;
+    int *parts = calloc(room + (size_t)reader->bones.count + 1, sizeof *parts);
+    if (!parts)
+        return NULL;
+    uint8_t *bones = (uint8_t *)(parts + room);
+    for (int i = 0; i < reader->bones.count; i++)
+        bones[i] = (uint8_t)take_int(record, UINT8_MAX);
+    const declared_list *lists[] = {&reader->parts, &reader->masks};
+    for (int i = 0; i < 2; i++)
+        for (int left = take_int(record, lists[i]->count); left > 0; left--) {
+            parts[clip->keyed_part_count] = take_declared(record, lists[i]).number;
+            clip->keyed_part_count += parts[clip->keyed_part_count] != 0;
+        }
+    clip->keyed_bones = bones;
+    clip->keyed_parts = parts;
+    return parts;
+}
+
 static bool begin_clip(stream_reader *reader, int index) {
     stream_record *record = &reader->record;
     ask(reader->link, index, 0, NULL, 0);
@@ -289,15 +310,15 @@ static bool begin_clip(stream_reader *reader, int index) {
     size_t room = (size_t)clip.event_count + 1;
     vat_event_desc *events = calloc(room, sizeof *events);
     const vat_event_desc **pointers = calloc(room, sizeof(const vat_event_desc *));
-    bool ok = events && pointers;
-    if (!ok)
-        out_of_memory(reader);
-    for (int i = 0; ok && i < clip.event_count; i++) {
+    for (int i = 0; events && pointers && i < clip.event_count; i++) {
         take_event(record, &events[i]);
         pointers[i] = &events[i];
     }
     clip.events = pointers;
-    ok = ok && whole(reader);
+    int *keyed = events && pointers ? take_keyed(reader, &clip) : NULL;
+    if (!keyed)
+        out_of_memory(reader);
+    bool ok = keyed && whole(reader);
     if (ok) {
         if (reader->request->progress)
             reader->request->progress(clip.name, index, reader->clip_count);
@@ -305,6 +326,7 @@ static bool begin_clip(stream_reader *reader, int index) {
     }
     free((void *)pointers);
     free(events);
+    free(keyed);
     return ok && recorded(reader);
 }
 

@@ -18,7 +18,8 @@
 //   SOCKET   text name, whether it is the root, text bone
 //   READY
 //   CLIP     text name, double duration, event count, and per event: text name, double time,
-//            integer, float number, float volume, float balance, text string, text audio
+//            integer, float number, float volume, float balance, text string, text audio;
+//            vat_keyed flags per bone, a list of the keyed parts, a list of the keyed masks
 //   FRAME    mask count, and per mask: its number, 2 floats per vertex;
 //            part count, and per part, back to front: its number, its mask or 0, 4 floats of
 //            colour, 3 of dark colour, 2 per vertex;
@@ -40,7 +41,7 @@
 #include <stdio.h>
 
 enum {
-    STREAM_VERSION = 3,
+    STREAM_VERSION = 4,
 };
 
 typedef enum stream_tag {

@@ -1,7 +1,7 @@
 // The sampler's end of its link to `vat bake`. stream.h describes the layout.
 import fs from 'node:fs';
 
-export const STREAM_VERSION = 3;
+export const STREAM_VERSION = 4;
 
 export const Tag = {
   head: 1,
