@@ -107,6 +107,15 @@ mat4x3 find_socket(Clips clips, uint address, uvec4 mount) {
     return widen(joint_at(clips.to, joint));
 }
 
+#if VAT_MIXING
+// In a mix, a socket is where its joint puts it.
+mat4x3 mix_socket(Sources list, Clips clips, uint address, uint joint) {
+    address += TEXEL_OF(MOUNT_OFFSET);
+    return widen(mix_ancestors(list, find_joints(clips.to), 0u, joint, Affine(1.0))) *
+           mat4(matrix_of(attachment_texel(address), attachment_texel(address + 1u), attachment_texel(address + 2u)));
+}
+#endif
+
 vec4 find_row(Instance parent, mat4x3 socket, uint flags, uint row) {
     vec4 result = vec4(0.0, 0.0, 0.0, to_world(parent, socket[3])[row]);
     for (uint axis = 0u; axis < 3u; axis++)
@@ -155,11 +164,26 @@ void main() {
     parent.tables = WORD(mount, MOUNT_TABLES);
     Moment now = find_moment(parent, parent.play);
     Clips clips = Clips(now, now, parent.weight, a_point[POINT_HELD]);
+#if VAT_MIXING
+    bool follows_mix = parent.is_mixed && clips.held != 0u;
+    Sources list;
+    if (follows_mix) {
+        list = read_sources(parent, clips.held - 1u);
+        clips.held = list.held;
+    }
+#endif
     if (parent.weight < 1.0)
         clips.from = find_moment(parent, parent.fading);
     uvec4 words = uvec4(0u);
     if (texel < TEXEL_OF(PARENT_GATE)) {
-        words = floatBitsToUint(find_row(parent, find_socket(clips, address, mount), WORD(painting, MOUNT_FLAGS), texel));
+        mat4x3 socket;
+#if VAT_MIXING
+        if (follows_mix && WORD(mount, MOUNT_JOINT) != 0u)
+            socket = mix_socket(list, clips, address, WORD(mount, MOUNT_JOINT));
+        else
+#endif
+        socket = find_socket(clips, address, mount);
+        words = floatBitsToUint(find_row(parent, socket, WORD(painting, MOUNT_FLAGS), texel));
     } else {
         uint stops = WORD(painting, MOUNT_STOP_COUNT);
         WORD(words, PARENT_GATE) = stops * read_gate(parent, WORD(job, ATTACHMENT_PARENT)) +

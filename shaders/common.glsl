@@ -45,7 +45,10 @@ uint data_word(uint address) {
 }
 
 // The size of an entry of the palettes that this variant reads or writes.
-#if VAT_SKINNED
+const uint MIX_ENTRY_TEXELS = VAT_3D == 1 ? ENTRY_TEXELS_MIX_3D : ENTRY_TEXELS_MIX_2D;
+#if VAT_POSING && VAT_MIXING
+const uint ENTRY_TEXELS = MIX_ENTRY_TEXELS;
+#elif VAT_SKINNED
 const uint ENTRY_TEXELS = ENTRY_TEXELS_SKINNED;
 #elif VAT_3D
 const uint ENTRY_TEXELS = ENTRY_TEXELS_3D;

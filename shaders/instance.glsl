@@ -13,7 +13,7 @@ struct Instance {
     float weight;    // of `play` against `fading`
     uint sprite_frames; // of its model
     uint palette_key; // in the palettes' directory
-    bool is_attached;
+    bool is_attached, is_mixed;
 #if VAT_ATTACHMENTS
     mat3x4 parent_rows; // from the space that `position` is in to the world
 #endif
@@ -109,6 +109,7 @@ Instance read_instance(uint slot) {
     it.now = (bits & APPEARANCE_EPOCH) == 0u ? u_epoch_times.x : u_epoch_times.y;
     it.weight = 1.0;
     it.palette_key = slot;
+    it.is_mixed = false;
     it.is_attached = (bits & APPEARANCE_ATTACHED) != 0u;
 #if VAT_ATTACHMENTS
     it.parent_rows = mat3x4(1.0);
@@ -132,6 +133,9 @@ Instance read_instance(uint slot) {
     float milliseconds = FLOAT(timing, FADE_MILLISECONDS);
 #if !VAT_LISTED && !VAT_SINGLY
     it.palette_key = WORD(timing, FADE_INDEX);
+#endif
+#if VAT_MIXING
+    it.is_mixed = WORD(timing, FADE_IS_MIXED) != 0u;
 #endif
     if (milliseconds != 0.0) {
         it.fading = uintBitsToFloat(read_fade(slot, TEXEL_OF(FADE_FROM)));

@@ -108,6 +108,7 @@ float turns_between(float a, float b) {
 }
 
 Joint fade_joint(Joint from, Joint to, float weight, float rest_angle) {
+    vec2 negative = vec2(lessThan(weight < 0.5 ? from.scale.xy : to.scale.xy, vec2(0.0)));
     from = with_positive_scales(from);
     to = with_positive_scales(to);
     vec4 a = from.rotation, b = to.rotation;
@@ -117,7 +118,12 @@ Joint fade_joint(Joint from, Joint to, float weight, float rest_angle) {
         b += weight < 0.5 ? flip : vec4(0.0);
     }
     float turn = wrap_turns(b.x - rest_angle) - wrap_turns(a.x - rest_angle);
-    return mix_lengths(from, to, weight, mix_angles(a, b, abs(turn) < 0.6 ? turn : wrap_turns(turn), weight));
+    Joint mixed = mix_lengths(from, to, weight, mix_angles(a, b, abs(turn) < 0.6 ? turn : wrap_turns(turn), weight));
+#if VAT_MIXING
+    mixed.rotation.xy -= 0.5 * negative;
+    mixed.scale.xy *= 1.0 - 2.0 * negative;
+#endif
+    return mixed;
 }
 
 float weight_under_joint(Joint from, Joint to, float weight) {

@@ -152,6 +152,12 @@ void show_mesh_vertex(Instance it, Moment from, Moment to, uint id, uint surface
     uvec4 entry = uvec4(0u);
     if (it.weight < 1.0)
         entry = skeleton_entry(to);
+#if VAT_MIXING
+    if (it.is_mixed) {
+        if (!mix_vertex(it, to, part, copy, id, pose))
+            return;
+    } else
+#endif
     if (WORD(entry, CLIP_SKIN_JOINT_TRACKS) != 0u) {
         if (!mix_by_skeleton(it, from, to, WORD(entry, CLIP_SKIN_SKELETON), part, copy, id, pose))
             return;

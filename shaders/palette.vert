@@ -38,6 +38,29 @@ void pass_matrix(int index, Affine matrix) {
 }
 #endif
 
+// What lies where a bone does, in its joint's space.
+Affine offset_of(uint binding) {
+#if VAT_3D
+    uint address = binding + TEXEL_OF(BINDING_OFFSET);
+    return affine_of(table(address), table(address + 1u), table(address + 2u));
+#else
+    return Affine(1.0);
+#endif
+}
+
+#if VAT_MIXING
+void pose_bone(Sources list, Moment now, uint skeleton, uint bone, uint run) {
+    uint binding = binding_address(skeleton, bone);
+    Affine matrix = mix_ancestors(list, find_joints(now), run, WORD(table(binding), BINDING_JOINT), offset_of(binding));
+#if VAT_3D
+    pass_matrix(0, matrix);
+#else
+    v_texels[0] = vec4(matrix[0], matrix[1]);
+    v_texels[1].xy = matrix[2];
+#endif
+}
+#else
+
 #if !VAT_SKINNED
 void pass_matrices(Affine mixed, Affine from, Affine to) {
 #if VAT_3D
@@ -56,13 +79,7 @@ void pass_matrices(Affine mixed, Affine from, Affine to) {
 
 #if VAT_FADE
 void fade_bone(Fade fade, uint binding, out Affine mixed, out Affine from, out Affine to) {
-#if VAT_3D
-    uint address = binding + TEXEL_OF(BINDING_OFFSET);
-    Affine offset = affine_of(table(address), table(address + 1u), table(address + 2u));
-#else
-    Affine offset = Affine(1.0);
-#endif
-    fade_ancestors(fade, WORD(table(binding), BINDING_JOINT), offset, mixed, from, to);
+    fade_ancestors(fade, WORD(table(binding), BINDING_JOINT), offset_of(binding), mixed, from, to);
 }
 #endif
 
@@ -109,6 +126,8 @@ void pose_bone(Instance it, Moment now, uint skeleton, uint bone, uint held) {
 }
 #endif
 
+#endif
+
 void main() {
     gl_Position = NOWHERE;
     v_entry = vec3(0.0);
@@ -126,16 +145,27 @@ void main() {
     Instance it = read_instance(job[JOB_KEY]);
     if (it.step == 0u)
         return;
+#if VAT_MIXING
+    Sources list = read_sources(it, job[JOB_HELD] & ~JOB_BONES_ALONE);
+    uint run = job[JOB_TABLES];
+    it.tables = list.it.tables;
+#else
+    const uint run = 0u;
     it.tables = job[JOB_TABLES];
+#endif
     Moment now = find_moment(it, it.play);
     uint skeleton = WORD(skeleton_entry(now), CLIP_SKIN_SKELETON), bone = a_end / 2u;
     uint count = skeleton_word(skeleton, SKELETON_BONE_COUNT);
     if (bone < count) {
+#if VAT_MIXING
+        pose_bone(list, now, skeleton, bone, run);
+#else
         pose_bone(it, now, skeleton, bone, job[JOB_HELD] & ~JOB_BONES_ALONE);
+#endif
         aim_at(job[JOB_PALETTE] + skeleton_word(skeleton, SKELETON_FIRST_BONE) + bone, ENTRY_TEXELS);
     }
 #if HAS_JOB
-    if (bone == count) {
+    if (bone == count && run == 0u) {
         v_texels[0] = vec4(unpack_position(job[JOB_PALETTE]), unpack_position(job[JOB_HELD]));
         aim_at(job[JOB_KEY], ENTRY_TEXELS_DIRECTORY);
     }

@@ -13,18 +13,28 @@ struct JointPair {
     uvec4 track;
 };
 
+Joint joint_of(uvec4 rotation, uvec4 translation, uvec4 scale) {
+    return Joint(uintBitsToFloat(rotation), uintBitsToFloat(translation.xyz), uintBitsToFloat(scale.xyz));
+}
+
+Joint held_joint(uint held, uint joint) {
+    uint first = HELD_JOINT_TEXELS * (joint - 1u);
+    return joint_of(held_texel(held, first + TEXEL_OF(HELD_JOINT_ROTATION)), held_texel(held, first + TEXEL_OF(HELD_JOINT_TRANSLATION)),
+                    held_texel(held, first + TEXEL_OF(HELD_JOINT_SCALE)));
+}
+
+float rest_angle_in(uvec4 track) {
+    return float(BITS(WORD(track, JOINT_TRACK_KEYS), JOINT_REST_ANGLE)) / 65536.0;
+}
+
 JointPair read_pair(Fade fade, uint joint) {
     JointPair pair;
     pair.track = joint_track(fade.to, joint);
     pair.to = play_joint(fade.to, pair.track);
-    if (fade.held == 0u) {
+    if (fade.held == 0u)
         pair.from = play_joint(fade.from, joint_track(fade.from, joint));
-        return pair;
-    }
-    uint first = HELD_JOINT_TEXELS * (joint - 1u);
-    pair.from = Joint(uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_ROTATION))),
-                      uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_TRANSLATION)).xyz),
-                      uintBitsToFloat(held_texel(fade.held, first + TEXEL_OF(HELD_JOINT_SCALE)).xyz));
+    else
+        pair.from = held_joint(fade.held, joint);
     return pair;
 }
 
@@ -41,8 +51,7 @@ void fade_ancestors(Fade fade, uint first, Affine offset, out Affine mixed, out 
         Joint joint = fade_joint(own.from, own.to, fade.weight);
 #else
         float weight = has_parent ? weight_under_joint(parent.from, parent.to, fade.weight) : fade.weight;
-        float rest_angle = float(BITS(WORD(own.track, JOINT_TRACK_KEYS), JOINT_REST_ANGLE)) / 65536.0;
-        Joint joint = fade_joint(own.from, own.to, weight, rest_angle);
+        Joint joint = fade_joint(own.from, own.to, weight, rest_angle_in(own.track));
 #endif
         mixed = compose(joint_to_affine(joint), mixed);
         from = compose(joint_to_affine(own.from), from);

@@ -4,11 +4,11 @@
 // What some bones make of one vertex: the weighted sum of their matrices, with the vertex's place as
 // its translation.
 #if VAT_3D
-Affine skin_vertex(uint palette, int matrix) {
-    mat3x4 rows = entry_rows(entry_at(palette + a_bones.x, ENTRY_TEXELS), matrix) * a_weights.x;
+Affine skin_vertex(uint palette, uint texels, int matrix) {
+    mat3x4 rows = entry_rows(entry_at(palette + a_bones.x, texels), matrix) * a_weights.x;
     for (int i = 1; i < 4; i++)
         if (a_weights[i] != 0.0)
-            rows += entry_rows(entry_at(palette + a_bones[i], ENTRY_TEXELS), matrix) * a_weights[i];
+            rows += entry_rows(entry_at(palette + a_bones[i], texels), matrix) * a_weights[i];
     Affine sum = transpose(rows);
     sum[3] = vec4(a_bind_position, 1.0) * rows;
     return sum;
@@ -34,7 +34,7 @@ vec2 to_steps(Moment at, vec2 position) {
 
 #if VAT_SKINNED
 Pose skin_by_palette(Pose pose, Instance it) {
-    Affine sum = skin_vertex(find_palette(it).x, MIXED);
+    Affine sum = skin_vertex(find_palette(it).x, ENTRY_TEXELS, MIXED);
     pose.position = sum[3];
     pose.normal = cofactors(mat3(sum)) * a_bind_normal;
     return pose;
@@ -155,8 +155,8 @@ vec3 carry_normal(Affine own, Affine mixed, vec3 normal) {
 // `shares` has the weight of each pose's residual. One that has no vertex data has no residual.
 Pose place_mixed(Pose pose, Mix fade, Pose earlier, Pose later, vec2 shares, uint id) {
 #if VAT_3D
-    Affine mixed = skin_vertex(fade.palette, MIXED), from = skin_vertex(fade.palette, FROM);
-    Affine to = skin_vertex(fade.palette, TO);
+    Affine mixed = skin_vertex(fade.palette, ENTRY_TEXELS, MIXED), from = skin_vertex(fade.palette, ENTRY_TEXELS, FROM);
+    Affine to = skin_vertex(fade.palette, ENTRY_TEXELS, TO);
     pose.normal = shares.x * carry_normal(from, mixed, earlier.normal) + shares.y * carry_normal(to, mixed, later.normal);
 #else
     Affine mixed = Affine(0.0), from = mixed, to = mixed;
@@ -185,37 +185,47 @@ Pose place_mixed(Pose pose, Mix fade, Pose earlier, Pose later, vec2 shares, uin
 #endif
 
 #if VAT_MASKS
-// A mask keeps the shape that the stronger pose gives it, and moves with its bone. So the vertex is
-// taken back to where that pose has the bone, and meets the mask there.
-void pass_mixed_mask(Mix fade, uint mask, vec2 position) {
-    if (mask == 0u)
-        return;
-    uint part = mask - 1u;
-    Keys earlier = find_earlier_keys(fade, part), later = find_keys(fade.to, part);
-    bool is_earlier = later.copy == 0u || (fade.weight < 0.5 && earlier.copy != 0u);
-    if (is_earlier && earlier.copy == 0u)
-        return;
+// A mask keeps the shape that one pose gives it, and moves with its bone. So the vertex is taken
+// back to where that pose has the bone, and meets the mask there. That pose is the fade's earlier one.
+void pass_moved_mask(Mix fade, uint part, Keys keys, Affine mixed, Affine own, vec2 position) {
     uvec4 polygon = table(track_address(fade.to, part) + TEXEL_OF(TRACK_FIRST_VERTEX));
-    uint bone = WORD(polygon, TRACK_MASK_BONE);
-    if (bone != 0u) {
-        ivec3 at = entry_at(fade.palette + bone - 1u, ENTRY_TEXELS);
-        Affine mixed = entry_matrix(at, MIXED), own = is_earlier ? entry_matrix(at, FROM) : entry_matrix(at, TO);
-        if (abs(determinant(mat2(own))) > 1e-30)
-            position = own * vec3(undo(mat2(mixed)) * (position - mixed[2]), 1.0);
-    }
-    uvec2 keys = is_earlier ? earlier.values : later.values;
-    if (is_earlier && fade.held != 0u) {
+    if (abs(determinant(mat2(own))) > 1e-30)
+        position = own * vec3(undo(mat2(mixed)) * (position - mixed[2]), 1.0);
+    if (fade.held != 0u) {
         vec4 axes = uintBitsToFloat(held_part(fade, part, PART_STATE_PLACEMENT));
         vec3 rest = uintBitsToFloat(held_part(fade, part, PART_STATE_MASK_MIX).xyz);
-        pass_polygon(keys + skeleton_word(fade.skeleton, SKELETON_WORDS), rest.z, polygon,
+        pass_polygon(keys.values + skeleton_word(fade.skeleton, SKELETON_WORDS), rest.z, polygon,
                      undo(mat2(axes)) * (position - rest.xy));
         return;
     }
-    Moment own = fade.to;
-    if (is_earlier)
-        own = fade.from;
-    pass_polygon(keys + WORD(polygon, TRACK_FIRST_VERTEX), is_earlier ? earlier.mix : later.mix, polygon,
-                 to_steps(own, position));
+    pass_polygon(keys.values + WORD(polygon, TRACK_FIRST_VERTEX), keys.mix, polygon, to_steps(fade.from, position));
+}
+
+// Plus 1; or 0.
+uint bone_of_mask(Moment at, uint part) {
+    return WORD(table(track_address(at, part) + TEXEL_OF(TRACK_MASK_BONE)), TRACK_MASK_BONE);
+}
+
+void pass_mixed_mask(Mix fade, uint mask, vec2 position) {
+    if (mask == 0u)
+        return;
+    uint part = mask - 1u, bone = bone_of_mask(fade.to, part);
+    Keys keys = find_earlier_keys(fade, part), later = find_keys(fade.to, part);
+    bool is_earlier = later.copy == 0u || (fade.weight < 0.5 && keys.copy != 0u);
+    if (!is_earlier) {
+        keys = later;
+        fade.from = fade.to;
+        fade.held = 0u;
+    }
+    if (keys.copy == 0u)
+        return;
+    Affine mixed = Affine(0.0), own = mixed;
+    if (bone != 0u) {
+        ivec3 at = entry_at(fade.palette + bone - 1u, ENTRY_TEXELS);
+        mixed = entry_matrix(at, MIXED);
+        own = is_earlier ? entry_matrix(at, FROM) : entry_matrix(at, TO);
+    }
+    pass_moved_mask(fade, part, keys, mixed, own, position);
 }
 #endif
 

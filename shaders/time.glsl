@@ -37,7 +37,7 @@ Moment find_moment(Instance it, vec4 play) {
     frame = max(frame, 0.0);
 
     uint step = it.step;
-    if (u_auto_step_size > 0.0 && !it.is_attached)
+    if (u_auto_step_size > 0.0 && !it.is_attached && !it.is_mixed)
         step = max(step, auto_step(it, at.tables));
     if (frame < total && frame + FRAME_BIAS < float(last)) {
         float whole = floor(frame + FRAME_BIAS);

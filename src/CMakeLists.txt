@@ -50,6 +50,10 @@ vat_add_library(vat ${shared_sources}
   playback/attach.c playback/links.c playback/mounts.c
   plan/attached_bounds.c plan/attachment_points.c plan/attachments.c plan/slot_painting.c plan/sprite_frames.c
   loader/material.c plan/materials.c
+  format/blend_space.c format/goals.c format/layered_pose.c format/solver.c
+  playback/blends.c playback/layers.c playback/live_poses.c playback/mix_carry.c playback/mix_poses.c
+  playback/mix_sources.c playback/mix_states.c playback/play_layer.c playback/travel.c
+  plan/mix_jobs.c plan/mix_upload.c api/mixing.c
   renderer/draw.c renderer/gl.c renderer/guard.c renderer/objects.c renderer/programs.c
   renderer/renderer.c
   api/context.c api/create.c api/crowds.c api/draw.c api/models.c api/queries.c api/replace.c

@@ -763,6 +763,7 @@ typedef struct vat_event_info {
     const char *name, *text, *audio;
     int integer;
     float number, volume, balance;
+    int layer; // for every kind: 0, or the layer of vat_mix.h that plays the clip
 } vat_event_info;
 
 // The events that the latest vat_set_time() passed, in order of time; NULL past the last. They

@@ -269,9 +269,9 @@ typedef struct vat_clip_desc {
     double duration; // 0 for a still pose
     const vat_event_desc *const *events;
     int event_count;
-    // With a skeleton: what the animator keyed, which is what the clip changes as a layer. There are
-    // vat_keyed flags for each bone, and a list of the parts and masks whose showing, colour or shape
-    // is keyed. Without `keyed_bones`, whatever changes during the clip counts as keyed.
+    // With a skeleton: what the animator keyed, which is what the clip changes as a layer. There
+    // are vat_keyed flags for each bone, and a list of the parts and masks whose showing, colour or
+    // shape is keyed. Without `keyed_bones`, whatever changes during the clip counts as keyed.
     const uint8_t *keyed_bones;
     const int *keyed_parts;
     int keyed_part_count;

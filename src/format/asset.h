@@ -62,6 +62,7 @@ typedef struct vat_clip {
     int event_count;
     double joint_fps;     // the rate of the ticks that its joints' keys lie on
     uint32_t joint_ticks; // how many there are
+    bool keys_parts;      // as a layer, it changes more than joints
     float reach;          // no fade takes what it shows further than this from the origin
     float residual;       // the furthest that a vertex lies from where the joints alone put it
 } vat_clip;

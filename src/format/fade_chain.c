@@ -21,7 +21,7 @@ void vat_pose_chain(const vat_fade_chain *chain, void *scratch, void *block) {
     }
     for (int link = !chain->base; link < chain->count; link++) {
         vat_sample_pose_buffer(&chain->moments[link], true, scratch, &next);
-        vat_fade_poses(&pose, &next, chain->weights[link], scratch);
+        vat_fade_poses(&pose, &next, chain->shares[link], scratch);
     }
 }
 
@@ -42,7 +42,7 @@ static void follow_joint(const vat_fade_chain *chain, int joint, const joint_his
         if (chain->base || i > 1)
             out->mixed[i] = vat_fade_joint(
                 chain->asset, joint, (vat_joint_pair){&out->mixed[i - 1], &out->own[i]},
-                (vat_joint_pair){&parent->mixed[i - 1], &parent->own[i]}, chain->weights[i - 1]);
+                (vat_joint_pair){&parent->mixed[i - 1], &parent->own[i]}, chain->shares[i - 1]);
     }
 }
 
@@ -86,7 +86,7 @@ vat_affine vat_chain_socket(const vat_fade_chain *chain, int socket) {
             exact = vat_view_pose(asset, chain->base).transforms[channel - asset->part_count];
         else
             vat_affine_at(&chain->moments[i - 1], channel, exact.m);
-        float weight = i == !chain->base ? 1 : chain->weights[i - 1];
+        float weight = i == !chain->base ? 1 : chain->shares[i - 1].weight;
         for (int k = 0; k < 12; k++)
             residual.m[k] = vat_mix(residual.m[k], exact.m[k] - bound.m[k], weight);
     }
@@ -98,26 +98,46 @@ vat_affine vat_chain_socket(const vat_fade_chain *chain, int socket) {
 
 // ---- Bounds -------------------------------------------------------------------------------------
 
-static bool may_show(const vat_fade_chain *chain, const vat_part_state *base, uint32_t part) {
-    bool shows = base && base[part].copy;
-    for (int link = 0; link < chain->count && !shows; link++)
-        shows = chain->moments[link].tracks[part].flags & VAT_TRACK_SHOWN;
-    return shows;
+// In 2D, most bones of a large skeleton carry only what other clips show.
+static void mark_part(const vat_asset *asset, const vat_part *part, bool *carries) {
+    const vat_skeleton *skeleton = &asset->skeleton;
+    uint32_t end = skeleton->first_influence[part->first_id + part->vertex_count];
+    for (uint32_t i = skeleton->first_influence[part->first_id]; i < end; i++)
+        carries[skeleton->influences[i].bone] = true;
 }
 
-// In 2D, most bones of a large skeleton carry only what other clips show.
-static void mark_bones(const vat_fade_chain *chain, bool *carries) {
+void vat_mark_clip_bones(const vat_moment *moment, bool *carries) {
+    const vat_asset *asset = moment->asset;
+    for (uint32_t part = 0; part < asset->part_count && !asset->kind.is_3d; part++)
+        if (moment->tracks[part].flags & VAT_TRACK_SHOWN)
+            mark_part(asset, &asset->parts[part], carries);
+}
+
+void vat_mark_chain_bones(const vat_fade_chain *chain, bool *carries) {
     const vat_asset *asset = chain->asset;
-    const vat_skeleton *skeleton = &asset->skeleton;
     const vat_part_state *base = chain->base ? vat_view_pose(asset, chain->base).parts : NULL;
-    memset(carries, asset->kind.is_3d, skeleton->bone_count);
-    for (uint32_t index = 0; index < asset->part_count && !asset->kind.is_3d; index++) {
-        const vat_part *part = &asset->parts[index];
-        uint32_t end = skeleton->first_influence[part->first_id + part->vertex_count];
-        if (may_show(chain, base, index))
-            for (uint32_t i = skeleton->first_influence[part->first_id]; i < end; i++)
-                carries[skeleton->influences[i].bone] = true;
+    memset(carries, asset->kind.is_3d, asset->skeleton.bone_count);
+    for (uint32_t part = 0; base && part < asset->part_count && !asset->kind.is_3d; part++)
+        if (base[part].copy)
+            mark_part(asset, &asset->parts[part], carries);
+    for (int link = 0; link < chain->count; link++)
+        vat_mark_clip_bones(&chain->moments[link], carries);
+}
+
+vat_box vat_box_of_bones(const vat_asset *asset, const vat_affine *bones, const bool *carries,
+                         float residual) {
+    const vat_skeleton *skeleton = &asset->skeleton;
+    vat_box box = vat_empty_box();
+    for (uint32_t bone = 0; bone < skeleton->bone_count; bone++)
+        if (carries[bone] && !vat_box_is_empty(&skeleton->bone_boxes[bone])) {
+            vat_box moved = vat_transform_box(bones[bone].m, &skeleton->bone_boxes[bone]);
+            vat_box_add_box(&box, &moved);
+        }
+    for (int i = 0; i < (asset->kind.is_3d ? 3 : 2) && !vat_box_is_empty(&box); i++) {
+        box.min[i] -= RESIDUAL_MARGIN * residual;
+        box.max[i] += RESIDUAL_MARGIN * residual;
     }
+    return box;
 }
 
 // The scratch memory holds three arrays of joints. Matrices then take the place of the third.
@@ -133,23 +153,13 @@ vat_box vat_chain_box(const vat_fade_chain *chain, void *scratch) {
         vat_sample_joints(chain->moments, pose);
     for (int link = !chain->base; link < chain->count; link++) {
         vat_sample_joints(&chain->moments[link], next);
-        vat_fade_joints(asset, pose, next, chain->weights[link], mixed);
+        vat_fade_joints(asset, pose, next, chain->shares[link], mixed);
         memcpy(pose, mixed, count * sizeof *pose);
         residual = vat_max(residual, chain->moments[link].clip->residual);
     }
     vat_affine *worlds = (vat_affine *)(void *)mixed, *bones = worlds + count;
     bool *carries = (bool *)(bones + skeleton->bone_count);
     vat_pose_bones(asset, pose, worlds, bones);
-    mark_bones(chain, carries);
-    vat_box box = vat_empty_box();
-    for (uint32_t bone = 0; bone < skeleton->bone_count; bone++)
-        if (carries[bone] && !vat_box_is_empty(&skeleton->bone_boxes[bone])) {
-            vat_box moved = vat_transform_box(bones[bone].m, &skeleton->bone_boxes[bone]);
-            vat_box_add_box(&box, &moved);
-        }
-    for (int i = 0; i < (asset->kind.is_3d ? 3 : 2) && !vat_box_is_empty(&box); i++) {
-        box.min[i] -= RESIDUAL_MARGIN * residual;
-        box.max[i] += RESIDUAL_MARGIN * residual;
-    }
-    return box;
+    vat_mark_chain_bones(chain, carries);
+    return vat_box_of_bones(asset, bones, carries, residual);
 }

@@ -1,9 +1,9 @@
 #include "joint.h"
 
+#include "base/simd.h"
 #include "bone.h"
 #include "format.h"
 
-#define FULL_TURN 6.283185307f
 #define MOST_TURN 0.6f  // that a 2D joint makes in order to pass its rest angle
 #define EVEN_RATIO 1.5f // of a parent's two scales, up to which its children are mixed evenly
 #define LEAST_SCALE 1e-3f
@@ -33,13 +33,16 @@ vat_joint vat_decode_joint(const uint32_t *words, uint32_t flags, bool is_3d) {
     return joint;
 }
 
+static void mix_four(const float a[4], const float b[4], float t, float out[4]) {
+    vat_float4 first = vat_load4(a);
+    vat_store4(out, vat_add4(first, vat_mul4(vat_sub4(vat_load4(b), first), vat_splat4(t))));
+}
+
 // All but the rotation.
 static vat_joint mix_lengths(const vat_joint *a, const vat_joint *b, float t) {
     vat_joint mixed = {0};
-    for (int i = 0; i < 4; i++) {
-        mixed.translation[i] = vat_mix(a->translation[i], b->translation[i], t);
-        mixed.scale[i] = vat_mix(a->scale[i], b->scale[i], t);
-    }
+    mix_four(a->translation, b->translation, t, mixed.translation);
+    mix_four(a->scale, b->scale, t, mixed.scale);
     return mixed;
 }
 
@@ -57,11 +60,11 @@ static void add_quaternions(const float a[4], float share_a, const float b[4], f
                             float out[4]) {
     // The margin makes the CPU and the GPU choose the same way round for exactly half a turn.
     share_b = cosine_between(a, b) < -1e-6f ? -share_b : share_b;
-    for (int i = 0; i < 4; i++)
-        out[i] = a[i] * share_a + b[i] * share_b;
-    float inverse = 1 / sqrtf(vat_max(cosine_between(out, out), FLT_MIN));
-    for (int i = 0; i < 4; i++)
-        out[i] *= inverse;
+    vat_float4 sum = vat_add4(vat_mul4(vat_load4(a), vat_splat4(share_a)),
+                              vat_mul4(vat_load4(b), vat_splat4(share_b)));
+    vat_store4(out, sum);
+    vat_store4(out,
+               vat_mul4(sum, vat_splat4(1 / sqrtf(vat_max(cosine_between(out, out), FLT_MIN)))));
 }
 
 vat_joint vat_mix_joint_keys(const vat_joint *a, const vat_joint *b, float t, bool is_3d) {
@@ -121,6 +124,12 @@ vat_joint vat_fade_joint_2d(const vat_joint *from, const vat_joint *to, float we
     vat_joint mixed = mix_lengths(&a, &b, weight);
     mix_angles(a.rotation, b.rotation, fabsf(turn) < MOST_TURN ? turn : vat_wrap_turns(turn),
                weight, mixed.rotation);
+    // A layer may replace the rotation alone, so a mirror must stay where the stronger pose has it.
+    for (int axis = 0; axis < 2; axis++)
+        if ((weight < 0.5f ? from : to)->scale[axis] < 0) {
+            mixed.rotation[axis] -= 0.5f;
+            mixed.scale[axis] = -mixed.scale[axis];
+        }
     return mixed;
 }
 
@@ -150,7 +159,7 @@ vat_affine vat_joint_to_affine(const vat_joint *joint, bool is_3d) {
             affine.m[i] *= scale[i / 3];
         return affine;
     }
-    float x = FULL_TURN * joint->rotation[0], y = FULL_TURN * joint->rotation[1];
+    float x = VAT_FULL_TURN * joint->rotation[0], y = VAT_FULL_TURN * joint->rotation[1];
     float cos_x = cosf(x), sin_x = sinf(x);
     float cos_y = y == x ? cos_x : cosf(y), sin_y = y == x ? sin_x : sinf(y);
     return (vat_affine){{scale[0] * cos_x, scale[0] * sin_x, 0, -scale[1] * sin_y, scale[1] * cos_y,

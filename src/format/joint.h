@@ -5,6 +5,8 @@
 
 #include "base/affine.h"
 
+#define VAT_FULL_TURN 6.283185307f
+
 // Scales, then turns, then moves. Each field fills a texel, so the GPU reads it as it stands.
 typedef struct vat_joint {
     // 3D: a unit quaternion. 2D: how far the x axis and the y axis have each turned, in whole

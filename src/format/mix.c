@@ -23,20 +23,21 @@ typedef struct mixer {
 // ---- Joints -------------------------------------------------------------------------------------
 
 vat_joint vat_fade_joint(const vat_asset *asset, int joint, vat_joint_pair own,
-                         vat_joint_pair parent, float weight) {
+                         vat_joint_pair parent, vat_share share) {
+    float weight = share.weight;
     if (asset->kind.is_3d)
         return vat_fade_joint_3d(own.from, own.to, weight);
-    if (asset->skeleton.parents[joint] >= 0)
+    if (asset->skeleton.parents[joint] >= 0 && !share.is_even)
         weight = vat_weight_under_joint(parent.from, parent.to, weight);
     return vat_fade_joint_2d(own.from, own.to, weight, asset->skeleton.rest_angles[joint]);
 }
 
 void vat_fade_joints(const vat_asset *asset, const vat_joint *from, const vat_joint *to,
-                     float weight, vat_joint *out) {
+                     vat_share share, vat_joint *out) {
     for (int joint = 0; joint < (int)asset->skeleton.joint_count; joint++) {
         int parent = asset->skeleton.parents[joint] < 0 ? joint : asset->skeleton.parents[joint];
         out[joint] = vat_fade_joint(asset, joint, (vat_joint_pair){from + joint, to + joint},
-                                    (vat_joint_pair){from + parent, to + parent}, weight);
+                                    (vat_joint_pair){from + parent, to + parent}, share);
     }
 }
 
@@ -247,8 +248,8 @@ void vat_mix_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, fl
     memcpy(pose->joints, joints, joint_count * sizeof *joints);
 }
 
-void vat_fade_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, float weight,
+void vat_fade_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, vat_share share,
                     void *scratch) {
-    vat_fade_joints(pose->asset, pose->joints, other->joints, weight, scratch);
-    vat_mix_poses(pose, other, weight, scratch, scratch);
+    vat_fade_joints(pose->asset, pose->joints, other->joints, share, scratch);
+    vat_mix_poses(pose, other, share.weight, scratch, scratch);
 }

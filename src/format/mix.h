@@ -7,8 +7,8 @@
 // bake's rounding, and it makes a weight of 0 or 1 give that pose exactly.
 //
 // All of this needs an asset with a skeleton, and allocates nothing.
-#ifndef VAT_MIX_H
-#define VAT_MIX_H
+#ifndef VAT_POSE_MIX_H
+#define VAT_POSE_MIX_H
 
 #include "pose_buffer.h"
 
@@ -18,8 +18,14 @@
 void vat_mix_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, float weight,
                    const vat_joint *joints, void *scratch);
 
-// The same with every joint faded by `weight`.
-void vat_fade_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, float weight,
+// How far one pose is mixed into another.
+typedef struct vat_share {
+    float weight;
+    bool is_even; // every joint takes that weight, rather than vat_weight_under_joint()
+} vat_share;
+
+// The same with every joint faded.
+void vat_fade_poses(const vat_pose_buffer *pose, const vat_pose_buffer *other, vat_share share,
                     void *scratch);
 
 // One joint in the two poses of a fade.
@@ -27,12 +33,19 @@ typedef struct vat_joint_pair {
     const vat_joint *from, *to;
 } vat_joint_pair;
 
-// `parent` is not read for a root.
+// `parent` is read only in 2D, and not for a root or an even share.
 vat_joint vat_fade_joint(const vat_asset *asset, int joint, vat_joint_pair own,
-                         vat_joint_pair parent, float weight);
+                         vat_joint_pair parent, vat_share share);
+
+static inline vat_joint vat_fade_joint_evenly(const vat_asset *asset, int joint,
+                                              const vat_joint *from, const vat_joint *to,
+                                              float weight) {
+    return vat_fade_joint(asset, joint, (vat_joint_pair){from, to}, (vat_joint_pair){from, to},
+                          (vat_share){weight, true});
+}
 
 // The same for every joint. `out` is neither of the others.
 void vat_fade_joints(const vat_asset *asset, const vat_joint *from, const vat_joint *to,
-                     float weight, vat_joint *out);
+                     vat_share share, vat_joint *out);
 
 #endif

@@ -47,6 +47,10 @@ static const vat_joint_track *joint_tracks(const vat_moment *moment) {
     return asset->skeleton.tracks + clip_skin * asset->skeleton.joint_count;
 }
 
+vat_joint_reader vat_joints_at(const vat_moment *moment) {
+    return (vat_joint_reader){joint_tracks(moment), joint_time(moment)};
+}
+
 vat_joint vat_joint_at(const vat_moment *moment, uint32_t joint) {
     const vat_asset *asset = moment->asset;
     return vat_play_joint(asset->skeleton.keys, joint_tracks(moment) + joint, joint_time(moment),

@@ -60,6 +60,20 @@ size_t vat_pose_scratch_bytes(const vat_asset *asset);
 void vat_sample_pose_buffer(const vat_moment *moment, bool for_mixing, void *scratch,
                             const vat_pose_buffer *out);
 
+// A clip's joints at one moment, with all that is the same for each worked out.
+typedef struct vat_joint_reader {
+    const vat_joint_track *tracks;
+    vat_joint_time time;
+} vat_joint_reader;
+
+vat_joint_reader vat_joints_at(const vat_moment *moment);
+
+static inline vat_joint vat_read_joint(const vat_asset *asset, const vat_joint_reader *reader,
+                                       int joint) {
+    return vat_play_joint(asset->skeleton.keys, reader->tracks + joint, reader->time,
+                          asset->kind.is_3d);
+}
+
 // One joint of a clip relative to its parent, and all of them.
 vat_joint vat_joint_at(const vat_moment *moment, uint32_t joint);
 void vat_sample_joints(const vat_moment *moment, vat_joint *out);

@@ -26,10 +26,13 @@ typedef struct vat_influence {
     uint32_t bone;
 } vat_influence;
 
-// A layering word says of one joint or part whether a clip keys it, and where it is in the tree. Its
-// order is that of a walk which takes each joint's whole subtree before the next joint's; a part
-// has that of the joint with the most weight in it.
-#define VAT_LAYERING_KEYED 0x00000007u // vat_keyed flags; a part has all or none
+// A layering word says of one joint or part whether a clip keys it, and where it is in the tree.
+// Its order is that of a walk which takes each joint's whole subtree before the next joint's; a
+// part has that of the joint with the most weight in it.
+#define VAT_LAYERING_TRANSLATION 0x00000001u // these three are the recorder's vat_keyed flags
+#define VAT_LAYERING_ROTATION 0x00000002u
+#define VAT_LAYERING_SCALE 0x00000004u
+#define VAT_LAYERING_KEYED 0x00000007u // a part has all or none
 #define VAT_LAYERING_ORDER 0xFFFF0000u
 
 // All zero for an asset that has none.
@@ -46,7 +49,8 @@ typedef struct vat_skeleton {
     uint32_t key_words;
 
     uint32_t *layering; // per clip: a word for each joint, and then for each part
-    uint32_t *subtrees; // per joint: its order, and in the upper half the first order past its subtree
+    uint32_t
+        *subtrees; // per joint: its order, and in the upper half the first order past its subtree
 
     // 2D. A vertex has the influences from its own first to the next vertex ID's first.
     vat_influence *influences;

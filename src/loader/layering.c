@@ -108,11 +108,14 @@ bool vat_read_layering(vat_loader *loader, const cJSON *root) {
     }
     const cJSON *object = vat_first_clip(root);
     for (int i = 0; i < asset->info.clip_count && vat_loading(loader); i++, object = object->next) {
-        uint32_t *words = memcpy(skeleton->layering + (size_t)i * count, orders, count * sizeof *words);
+        uint32_t *words =
+            memcpy(skeleton->layering + (size_t)i * count, orders, count * sizeof *words);
         if (vat_json_find(object, "keyedJoints"))
             read_keyed(loader, object, words);
         else
             mark_what_changes(asset, i, words);
+        for (size_t word = joints; word < count; word++)
+            asset->clips[i].keys_parts |= (words[word] & VAT_LAYERING_KEYED) != 0;
     }
     return vat_loading(loader);
 }

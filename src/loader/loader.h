@@ -110,7 +110,7 @@ bool vat_convert_split(vat_loader *loader, const uint8_t *pixels); // split.c
 bool vat_read_joint_tracks(vat_loader *loader, const cJSON *root); // skeleton.c
 bool vat_read_tracks(vat_loader *loader, const cJSON *root);       // tracks.c
 bool vat_prove_tracks(vat_loader *loader);
-bool vat_read_layering(vat_loader *loader, const cJSON *root);                         // tracks.c
+bool vat_read_layering(vat_loader *loader, const cJSON *root); // tracks.c
 
 // The first clip's object, whose `next` leads to the others unless it is `root` itself.
 const cJSON *vat_first_clip(const cJSON *root);

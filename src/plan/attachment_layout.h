@@ -39,7 +39,9 @@ typedef struct vat_gpu_attachment_job {
 // A vertex of the pass.
 typedef struct vat_gpu_attachment_point {
     uint32_t texel; // that it writes, in VAT_REGION_PARENTS
-    uint32_t held;  // as in the parent's vat_gpu_palette_job
+    // As in the parent's vat_gpu_palette_job; or if the parent is mixed, the address of its mix in
+    // VAT_REGION_PARENT_MIXES, plus 1.
+    uint32_t held;
 } vat_gpu_attachment_point;
 
 // A copy of one of a slot's parts, and the stop that it belongs to. slot_painting.h explains stops.

@@ -1,6 +1,7 @@
 #include "attachment_points.h"
 
 #include "attachment_layout.h"
+#include "levels.h"
 
 enum {
     POINTS_EACH = sizeof(vat_gpu_parent) / VAT_TEXEL_BYTES,
@@ -36,6 +37,18 @@ static void lay_out_levels(const choosing *c, vat_point_list *list, const vat_di
         }
 }
 
+// For vat_gpu_attachment_point.held. Children that were spawned together share their parent's mix.
+static uint32_t find_pose(const choosing *c, uint32_t parent) {
+    vat_mix_jobs *mixes = &c->points->mixes;
+    if (!vat_is_mixed(c->crowd, parent))
+        return vat_find_held_cell(c->commands, c->source->held, c->crowd, parent);
+    if (mixes->list.count > 0 && mixes->list.items[mixes->list.count - 1].slot == parent)
+        return mixes->list.items[mixes->list.count - 1].address + 1;
+    const vat_gpu_model *model =
+        c->source->groups->members.items[vat_state_of(c->crowd, parent)->model].model;
+    return vat_add_mix_job(c->commands, mixes, c->source->held, c->crowd, parent, model) + 1;
+}
+
 static void upload(const choosing *c, vat_point_list *list, const vat_dirty_set *slots) {
     bool is_held = list == &c->points->held;
     size_t size = is_held ? sizeof(vat_gpu_attachment_point) : sizeof(uint32_t);
@@ -50,8 +63,7 @@ static void upload(const choosing *c, vat_point_list *list, const vat_dirty_set 
         vat_attachment_level *level = &list->levels[link->depth - 1];
         bool skinned = is_on_skinned(c->crowd, slot);
         uint32_t first = level->first_point[skinned] + level->point_count[skinned];
-        uint32_t held =
-            is_held ? vat_find_held_cell(c->commands, c->source->held, c->crowd, link->parent) : 0;
+        uint32_t held = is_held ? find_pose(c, link->parent) : 0;
         for (uint32_t i = 0; i < POINTS_EACH; i++)
             memcpy(out + (first + i) * size,
                    &(vat_gpu_attachment_point){POINTS_EACH * slot + i, held}, size);
@@ -90,24 +102,42 @@ static bool shows_any_of(const choosing *c, uint32_t slot) {
     return shows;
 }
 
-// A flipbook does not show its held pose, so what it holds does without too.
+// A flipbook shows neither its held pose nor its mix, so what it holds does without too.
+static void choose_children(const choosing *c, uint32_t parent) {
+    if (c->source->details[parent] == VAT_DETAIL_FLIPBOOK)
+        return;
+    VAT_FOR_CHILDREN(child, c->links, parent) {
+        const vat_mount *mount = vat_mount_of(c->crowd, child);
+        if ((mount->socket >= 0 || mount->slot_part >= 0) && shows_any_of(c, child))
+            vat_mark_dirty(&c->points->chosen, child);
+    }
+}
+
+// Nor does a level of detail that has no palette show its mix.
+static bool may_show_mix(const choosing *c, uint32_t slot) {
+    const vat_asset *asset = vat_asset_of(c->crowd, vat_state_of(c->crowd, slot));
+    return vat_is_mixed(c->crowd, slot) &&
+           !(c->crowd->desc.lod && vat_is_3d(c->crowd) &&
+             c->source->details[slot] == VAT_DETAIL_MESH &&
+             vat_level_spares_palette(c->crowd, asset, c->source->levels[slot]));
+}
+
 static void choose_held(const choosing *c) {
     const vat_fades *fades = &c->crowd->fades;
     vat_attachment_points *points = c->points;
     if (points->held.list_serial == c->source->list_serial &&
         points->held.version == c->source->play_version)
         return;
+    vat_clear_mix_jobs(&points->mixes);
     for (uint32_t i = 0; c->crowd->held_poses.entries.count > 0 && i < fades->used; i++) {
         const vat_fade *fade = &VAT_AT(fades->entries, i);
-        if (!vat_fade_is_live(fades, i) || !fade->held ||
-            c->source->details[fade->slot] == VAT_DETAIL_FLIPBOOK)
-            continue;
-        VAT_FOR_CHILDREN(child, c->links, fade->slot) {
-            const vat_mount *mount = vat_mount_of(c->crowd, child);
-            if ((mount->socket >= 0 || mount->slot_part >= 0) && shows_any_of(c, child))
-                vat_mark_dirty(&points->chosen, child);
-        }
+        if (vat_fade_is_live(fades, i) && fade->held && !vat_is_mixed(c->crowd, fade->slot))
+            choose_children(c, fade->slot);
     }
+    for (uint32_t slot = 0; vat_some_are_mixed(c->crowd) && slot < c->crowd->instances.slot_count;
+         slot++)
+        if (vat_first_child(c->links, slot) != VAT_NO_SLOT && may_show_mix(c, slot))
+            choose_children(c, slot);
     if (points->chosen.count > 0)
         vat_sweep_held_cells(c->commands, c->source->held, c->crowd);
     upload(c, &points->held, &points->chosen);
@@ -133,5 +163,6 @@ void vat_forget_attachment_points(vat_commands *commands, vat_attachment_points 
     vat_retire_id(commands, &points->plain.buffer);
     vat_retire_id(commands, &points->held.buffer);
     vat_release(&commands->arena.allocator, points->chosen.bits.words);
+    vat_release_mix_jobs(&commands->arena.allocator, &points->mixes);
     *points = (vat_attachment_points){0};
 }

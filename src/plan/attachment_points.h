@@ -1,13 +1,13 @@
 // The points that one view draws to work out parent matrices: some for each attachment that it
 // shows, and for all that those hang from. So an attachment that is culled costs the GPU nothing.
 //
-// The few whose parents fade from a held pose are drawn once more, over the first result, from a
-// list of their own. So an interrupted fade leaves the long list as it is.
+// The few whose parents fade from a held pose, or are mixed, are drawn once more, over the first
+// result, from a list of their own. So an interrupted fade leaves the long list as it is.
 #ifndef VAT_ATTACHMENT_POINTS_H
 #define VAT_ATTACHMENT_POINTS_H
 
 #include "draw_list.h"
-#include "held_cells.h"
+#include "mix_jobs.h"
 
 // The attachments at one depth.
 typedef struct vat_attachment_level {
@@ -27,6 +27,7 @@ typedef struct vat_point_list {
 typedef struct vat_attachment_points {
     vat_point_list plain; // the first word of a vat_gpu_attachment_point each
     vat_point_list held;  // a whole one each
+    vat_mix_jobs mixes;   // of the held ones' parents
     bool has_all;         // the plain ones are those of every attachment, and so suit any list
     vat_dirty_set chosen; // of slots; empty between calls
 } vat_attachment_points;
@@ -40,6 +41,8 @@ typedef struct vat_point_source {
     uint32_t play_version; // changes whenever what an instance plays does
     vat_held_cells *held;
     vat_crowd_data *data;
+    const vat_groups *groups;
+    const uint8_t *levels; // by slot, if the crowd has LOD in 3D
 } vat_point_source;
 
 // Chooses and uploads whichever are out of date.

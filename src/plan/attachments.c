@@ -170,8 +170,20 @@ void vat_plan_attachments(vat_context_plan *context, vat_attachment_plan *plan,
 static bool matrices_are_current(const planning *p, const vat_view_plan *view) {
     return p->plan->list_serial == view->list_serial && p->plan->now == p->crowd->now &&
            p->plan->interpolate == p->crowd->interpolate &&
+           p->plan->goal_version == vat_goal_version(p->crowd) &&
            (!(p->crowd->desc.auto_step_pixels > 0) ||
             vat_same_camera(&p->plan->camera, &view->camera));
+}
+
+static void upload_mixes(const planning *p, vat_view_plan *view) {
+    vat_mix_jobs *mixes = &view->attachment_points.mixes;
+    const vat_epochs *epochs = p->scene->epochs;
+    bool are_current = p->plan->list_serial == view->list_serial && mixes->solver_bytes == 0 &&
+                       p->plan->mix_epoch == epochs->starts[epochs->current];
+    if (mixes->list.count > 0 && !are_current)
+        p->context->upload_mixes(mixes, &(vat_mix_upload){p->commands, p->crowd, epochs,
+                                                          p->scene->data, VAT_REGION_PARENT_MIXES});
+    p->plan->mix_epoch = epochs->starts[epochs->current];
 }
 
 void vat_plan_parent_matrices(vat_context_plan *context, vat_attachment_plan *plan,
@@ -183,11 +195,14 @@ void vat_plan_parent_matrices(vat_context_plan *context, vat_attachment_plan *pl
     vat_choose_attachment_points(p.commands, &view->attachment_points,
                                  &(vat_point_source){crowd, &view->list, view->details.items,
                                                      view->list_serial, plan->play_version,
-                                                     scene->held, scene->data});
+                                                     scene->held, scene->data, scene->groups,
+                                                     view->levels.items});
     if (p.commands->failed || !draws || view->attachment_points.plain.levels->end_slot == 0 ||
         matrices_are_current(&p, view))
         return;
+    upload_mixes(&p, view);
     draw_levels(&p, view);
+    plan->goal_version = vat_goal_version(crowd);
     plan->list_serial = view->list_serial;
     plan->now = crowd->now;
     plan->interpolate = crowd->interpolate;

@@ -24,7 +24,8 @@ typedef struct vat_attachment_plan {
 
     // What the matrices were last worked out for.
     uint64_t list_serial; // 0 once an instance has changed
-    double now;
+    double now, mix_epoch;
+    uint32_t goal_version;
     bool interpolate;
     vat_camera camera;
 } vat_attachment_plan;

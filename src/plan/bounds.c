@@ -31,15 +31,18 @@ static void measure(const bounds_update *update, uint32_t slot) {
     vat_box box = vat_model_box(update->crowd, state);
     box = vat_transform_box(affine, &box);
     vat_box reach = box;
-    if (state->fade) {
-        reach = vat_reach_box(update->crowd, state);
+    if (vat_leaves_its_clip(update->crowd, slot)) {
+        reach = vat_reach_box(update->crowd, slot);
         reach = vat_transform_box(affine, &reach);
     }
     for (int i = 0; i < 3; i++) {
         bounds->centre[i][lane] = (reach.max[i] + reach.min[i]) / 2;
         bounds->half[i][lane] = (reach.max[i] - reach.min[i]) / 2;
     }
-    bool has_flipbook = vat_can_show_flipbook(update->flipbooks, update->crowd, slot);
+    // A ragdoll looks nothing like its clip, however small it is.
+    const vat_live_pose *live = vat_live_pose_of(update->crowd, slot);
+    bool has_flipbook =
+        !(live && live->bones) && vat_can_show_flipbook(update->flipbooks, update->crowd, slot);
     bounds->size[lane] = has_flipbook ? vat_longest_side(&box) : INFINITY;
     bounds->held_size[lane] =
         bounds->size[lane] * (state->fade ? 1 / FADE_HYSTERESIS : 1 / VAT_LOD_HYSTERESIS);

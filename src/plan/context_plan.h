@@ -5,6 +5,9 @@
 
 #include "pages.h"
 
+struct vat_mix_jobs;
+struct vat_mix_upload;
+
 // An array on the GPU that models are appended to.
 typedef struct vat_animation_texture {
     vat_gpu_id texture;
@@ -24,6 +27,8 @@ typedef struct vat_context_plan {
     bool up_to_date;
     uint32_t layout_version; // counts the times that models have moved
     uint64_t lists_built;
+    // vat_upload_mixes(), once some crowd mixes.
+    void (*upload_mixes)(struct vat_mix_jobs *jobs, const struct vat_mix_upload *upload);
 } vat_context_plan;
 
 void vat_init_context_plan(vat_context_plan *plan, vat_environment *environment);

@@ -119,7 +119,7 @@ static void add_draw(const drawing *d, const vat_group *group, vat_batch batch,
 static vat_draw_call start_draw(const drawing *d, const vat_group *group, vat_batch batch,
                                 vat_frame_needs needs) {
     vat_draw_call draw = d->common;
-    needs.fading = d->request->crowd->fades.count > 0;
+    needs.fading = d->request->crowd->fades.count > 0 || vat_some_are_mixed(d->request->crowd);
     draw.variant = vat_choose_variant(d->context, d->request->crowd, d->plan->groups.listed, group,
                                       batch.geometry, needs);
     if (!group)
@@ -153,7 +153,7 @@ static void draw_batch_3d(const drawing *d, vat_batch batch) {
     for (const vat_pass_3d *pass = passes; pass < passes + count; pass++) {
         vat_frame_needs needs = {.discards = pass->discards};
         for (int level = batch.level; level <= batch.coarsest_level; level++)
-            needs.spares_palettes |= vat_level_spares_palette(asset, level);
+            needs.spares_palettes |= vat_level_spares_palette(d->request->crowd, asset, level);
         vat_draw_call draw = start_draw(d, group, batch, needs);
         draw.first = pass->indices.first;
         draw.count = pass->indices.count;

@@ -38,18 +38,24 @@ static uint32_t epoch_of(const vat_epochs *epochs, uint32_t slot) {
 
 // The result does not depend on when it is worked out, so a crowd looks the same however often it
 // has been drawn.
-static vat_gpu_play encode_play(const vat_asset *asset, const vat_cursor *cursor, double epoch) {
+vat_gpu_play vat_encode_play(const vat_clip *clip, const vat_cursor *cursor, double span,
+                             double epoch) {
     double now = fabs(cursor->since - epoch) <= 2 * EPOCH_SECONDS ? cursor->since : epoch;
-    const vat_clip *clip = &asset->clips[cursor->clip];
-    double duration = clip->info.duration, fps = clip->info.fps, rate = vat_cursor_rate(cursor);
+    double duration = clip->info.duration, rate = vat_cursor_rate(cursor);
+    double fps = span == duration ? clip->info.fps : clip->info.fps * duration / span;
     double sign = cursor->once ? -1 : 1, time = vat_cursor_time(cursor, now);
     if (fabs(rate) < LEAST_RATE || duration == 0)
-        return (vat_gpu_play){(float)(vat_clip_time(cursor, duration, now) * fps),
-                              (float)clip->frame_start, 0, (float)(sign * duration * fps)};
+        return (vat_gpu_play){(float)(vat_clip_time(cursor, span, now) * fps),
+                              (float)clip->frame_start, 0, (float)(sign * span * fps)};
     if (!cursor->once)
-        time -= floor(time / duration) * duration;
+        time -= floor(time / span) * span;
     return (vat_gpu_play){(float)(now - epoch - time / rate), (float)clip->frame_start,
-                          (float)(fps * rate), (float)(sign * duration / fabs(rate))};
+                          (float)(fps * rate), (float)(sign * span / fabs(rate))};
+}
+
+static vat_gpu_play encode_play(const vat_asset *asset, const vat_cursor *cursor, double epoch) {
+    const vat_clip *clip = &asset->clips[cursor->clip];
+    return vat_encode_play(clip, cursor, clip->info.duration, epoch);
 }
 
 static vat_gpu_appearance encode_appearance(const vat_encoder *encoder, uint32_t slot) {
@@ -68,15 +74,16 @@ static vat_gpu_appearance encode_appearance(const vat_encoder *encoder, uint32_t
                 vat_to_bits(VAT_APPEARANCE_EPOCH, epoch_of(encoder->epochs, slot))};
 }
 
-static vat_gpu_fade encode_fade(const vat_crowd *crowd, const vat_instance_state *state,
-                                double epoch) {
+static vat_gpu_fade encode_fade(const vat_crowd *crowd, uint32_t slot, double epoch) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
     const vat_fade *fade = vat_fade_of(crowd, state);
     if (!fade)
-        return (vat_gpu_fade){0};
+        return (vat_gpu_fade){.is_mixed = vat_is_mixed(crowd, slot)};
     return (vat_gpu_fade){.from = encode_play(vat_asset_of(crowd, state), &fade->cursor, epoch),
                           .start = (float)(fade->start - epoch),
                           .milliseconds = (float)fade->milliseconds,
-                          .index = state->fade - 1};
+                          .index = state->fade - 1,
+                          .is_mixed = vat_is_mixed(crowd, slot)};
 }
 
 static void encode_instance(const vat_encoder *encoder, uint32_t slot, void *out) {
@@ -86,7 +93,7 @@ static void encode_instance(const vat_encoder *encoder, uint32_t slot, void *out
     if (encoder->stream == VAT_REGION_PLAY)
         *(vat_gpu_play *)out = encode_play(vat_asset_of(crowd, state), &state->cursor, epoch);
     else if (encoder->stream == VAT_REGION_FADE)
-        *(vat_gpu_fade *)out = encode_fade(crowd, state, epoch);
+        *(vat_gpu_fade *)out = encode_fade(crowd, slot, epoch);
     else
         *(vat_gpu_appearance *)out = encode_appearance(encoder, slot);
 }

@@ -25,6 +25,10 @@ vat_slot_range vat_advance_epochs(vat_epochs *epochs, double now, uint32_t slot_
 void vat_set_clock_uniforms(const vat_crowd *crowd, const vat_epochs *epochs,
                             const vat_camera *camera, vat_uniforms *uniforms);
 
+// The clip is stretched over a pass of the cursor, which is `span` long.
+vat_gpu_play vat_encode_play(const vat_clip *clip, const vat_cursor *cursor, double span,
+                             double epoch);
+
 typedef struct vat_encoder {
     const vat_crowd *crowd;
     const vat_epochs *epochs;

@@ -132,6 +132,7 @@ vat_variant vat_choose_variant(const vat_context_plan *context, const vat_crowd 
     bool in_one_layer = group->has_one_page && (of_group & (S(ATLAS) | S(PAGE_RULES))) == S(ATLAS);
     of_group |=
         vat_group_may_have_palettes(group, fades) && !needs.spares_palettes ? S(PALETTES) : 0;
+    of_group |= crowd->mixer && fades && of_group & S(PALETTES) ? S(MIXING) : 0;
     if (geometry == VAT_GEOMETRY_CHUNKS && vat_has_flipbooks(context, crowd))
         return of_crowd | of_group | S(CHUNKS) | S(FLIPBOOKS);
     return of_crowd | of_group | (in_one_layer ? S(ONE_LAYER) : 0) |
@@ -146,7 +147,12 @@ vat_variant vat_posing_variant(const vat_context_plan *context, const vat_crowd 
 
 vat_variant vat_attaching_variant(const vat_context_plan *context, const vat_crowd *crowd,
                                   bool skinned) {
-    return vat_posing_variant(context, crowd, true, skinned, crowd->desc.fades) | S(ATTACHMENTS);
+    return vat_posing_variant(context, crowd, true, skinned, crowd->desc.fades) | S(ATTACHMENTS) |
+           (crowd->mixer ? S(MIXING) : 0);
+}
+
+vat_variant vat_mixing_variant(const vat_context_plan *context, const vat_crowd *crowd) {
+    return vat_posing_variant(context, crowd, true, false, true) | S(MIXING);
 }
 
 static void compile(vat_context_plan *context, vat_variant variant) {
@@ -178,6 +184,8 @@ static void compile_group(vat_context_plan *context, const vat_crowd *crowd, boo
         compile(context, vat_posing_variant(context, crowd, listed, skinned, fades));
     if (!listed && vat_group_always_has_palettes(group))
         compile(context, vat_posing_variant(context, crowd, listed, skinned, false));
+    if (crowd->mixer && group->has_skeleton)
+        compile(context, vat_mixing_variant(context, crowd));
     if (crowd->desc.attachments)
         compile(context, vat_attaching_variant(context, crowd, skinned));
     if (listed)
@@ -193,7 +201,7 @@ vat_joining vat_plan_joining(vat_context_plan *context, vat_groups *groups, cons
     joining.group.always |= vat_material_switches(model->asset, desc);
     joining.listed = groups->listed || crowd->models.count > 1 || !instancing ||
                      desc->order != VAT_ORDER_SPAWN || desc->cull || desc->lod ||
-                     desc->attachments || desc->outfits;
+                     desc->attachments || desc->outfits || crowd->mixer;
     // Only chunks can paint an attachment in among its parent's parts.
     joining.group.mixes |= desc->attachments && instancing && !vat_is_3d(crowd);
     joining.group.mixes |= vat_has_quad_lists(context, crowd);

@@ -84,6 +84,9 @@ vat_variant vat_posing_variant(const vat_context_plan *context, const vat_crowd 
 vat_variant vat_attaching_variant(const vat_context_plan *context, const vat_crowd *crowd,
                                   bool skinned);
 
+// The one that fills the palettes of mixed instances.
+vat_variant vat_mixing_variant(const vat_context_plan *context, const vat_crowd *crowd);
+
 static inline bool vat_group_always_has_palettes(const vat_group *group) {
     return group->always & (VAT_SWITCH(SKINNED) | VAT_SWITCH(BONES_2D));
 }

@@ -3,6 +3,7 @@
 #include "attachment_layout.h"
 #include "format/format.h"
 #include "format/material.h"
+#include "mix_layout.h"
 #include "palette_layout.h"
 
 #include <stdio.h>
@@ -325,6 +326,41 @@ static const constant material_constants[] = {
     FIELD(PART_EXTRAS_MAPS, extras, maps),
 };
 
+static const constant mix_constants[] = {
+    SAME(REGION_MIXES),
+    SAME(REGION_PARENT_MIXES),
+    SAME(MIX_SOURCE_COUNT),
+    SAME(MIX_EPOCH),
+    SAME(SOURCE_IS_LAYER),
+    SAME(SOURCE_STARTS_LAYER),
+    SAME(SOURCE_ONLY_KEYED),
+    SAME(SOURCE_IS_UNEVEN),
+    SAME(SOURCE_IS_REFERENCE),
+    SAME(LAYERING_TRANSLATION),
+    SAME(LAYERING_ROTATION),
+    SAME(LAYERING_SCALE),
+    SAME(LAYERING_KEYED),
+    SAME(LAYERING_ORDER),
+    SAME(ENTRY_TEXELS_MIX_2D),
+    SAME(ENTRY_TEXELS_MIX_3D),
+    FIELD(FADE_IS_MIXED, fade, is_mixed),
+    FIELD(MIX_COUNTS, mix, counts),
+    FIELD(MIX_HELD, mix, held),
+    FIELD(MIX_TABLES, mix, tables),
+    FIELD(MIX_CHANGED, mix, changed),
+    TEXELS(SOURCE_TEXELS, source),
+    FIELD(SOURCE_PLAY, source, play),
+    FIELD(SOURCE_SHARE, source, share),
+    FIELD(SOURCE_TOTAL, source, total),
+    FIELD(SOURCE_FADE_START, source, fade_start),
+    FIELD(SOURCE_FADE_RATE, source, fade_rate),
+    FIELD(SOURCE_SUBTREE, source, subtree),
+    FIELD(SOURCE_FLAGS, source, flags),
+    FIELD(SOURCE_LAYERING, source, layering),
+    FIELD(SOURCE_PART_LAYERING, source, part_layering),
+    FIELD(SOURCE_REFERENCE, source, reference),
+};
+
 // Past the room it writes nothing more, and goes on counting.
 static size_t write_constants(char *text, size_t room, size_t used, const constant *list,
                               size_t count, const char *suffix) {
@@ -351,5 +387,7 @@ size_t vat_write_layout_constants(char *text, size_t room) {
                            sizeof palette_constants / sizeof(constant), "u");
     used = write_constants(text, room, used, material_constants,
                            sizeof material_constants / sizeof(constant), "u");
+    used = write_constants(text, room, used, mix_constants, sizeof mix_constants / sizeof(constant),
+                           "u");
     return write_constants(text, room, used, constants, sizeof constants / sizeof(constant), "u");
 }

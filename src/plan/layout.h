@@ -172,9 +172,11 @@ typedef enum vat_region {
     VAT_REGION_HELD_POSES,  // see held_cells.h
     VAT_REGION_ATTACHMENTS, // see attachment_layout.h
     VAT_REGION_PARENTS,
-    VAT_REGION_OUTFITS,    // a vat_gpu_outfit for each number
-    VAT_REGION_WORN_PARTS, // for each piece set, a bit for each part
-    VAT_REGION_QUAD_LISTS, // words; see quad_lists.h
+    VAT_REGION_OUTFITS,      // a vat_gpu_outfit for each number
+    VAT_REGION_WORN_PARTS,   // for each piece set, a bit for each part
+    VAT_REGION_QUAD_LISTS,   // words; see quad_lists.h
+    VAT_REGION_MIXES,        // of one view's meshes; see mix_layout.h
+    VAT_REGION_PARENT_MIXES, // of the instances that hold attachments
     VAT_REGION_COUNT,
     VAT_STREAM_COUNT = VAT_REGION_MODELS,
 } vat_region;
@@ -205,7 +207,7 @@ typedef struct vat_gpu_fade {
     float start;        // since the instance's epoch
     float milliseconds; // 0 when it is not fading
     uint32_t index;     // among the crowd's fades
-    uint32_t unused;
+    uint32_t is_mixed;  // see mix_layout.h
 } vat_gpu_fade;
 
 typedef struct vat_gpu_model_entry {

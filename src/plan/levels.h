@@ -24,8 +24,16 @@ static inline int vat_choose_level(const vat_asset *asset, float allowed, int pr
 
 // Whether a level has so few vertices that they cost less to pose one by one, from the data that
 // all instances share, than a palette would.
-static inline bool vat_level_spares_palette(const vat_asset *asset, int level) {
+//
+// Without a palette, a mixed instance shows its base's strongest clip alone. That will do only
+// where it is as small as a flipbook, and never for a ragdoll.
+static inline bool vat_level_spares_palette(const vat_crowd *crowd, const vat_asset *asset,
+                                            int level) {
     const vat_level_info *info = &asset->levels[level].info;
+    if (vat_some_are_mixed(crowd) &&
+        (crowd->mixer->set_bone_bytes > 0 ||
+         info->error * crowd->desc.lod_pixels < vat_longest_side(&asset->clips->info.bounds)))
+        return false;
     int64_t influences = asset->kind.is_skinned ? info->influence_count : 1;
     return level > 0 && info->vertex_count * influences <=
                             (int64_t)VAT_INFLUENCES_PER_BONE * vat_palette_bones(asset);

@@ -29,12 +29,16 @@ static void end_entries(finder *f) {
     f->jobs->rows = f->commands->failed ? 0 : (uint32_t)rows;
 }
 
-// The furthest that a vertex lies from where its bones put it, in any pose that goes into a fade.
-static float largest_residual(const vat_crowd *crowd, const vat_instance_state *state) {
+// The furthest that a vertex lies from where its bones put it, in any pose that goes into a fade or
+// a mix.
+static float largest_residual(const vat_crowd *crowd, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_mix_state *mix = vat_mix_of(crowd, slot);
     const vat_clip *clips = vat_asset_of(crowd, state)->clips;
     const vat_held_pose *held = vat_held_pose_of(crowd, state);
-    float largest = vat_max(clips[state->cursor.clip].residual,
-                            clips[vat_fade_of(crowd, state)->cursor.clip].residual);
+    float largest = vat_max(clips[state->cursor.clip].residual, mix ? mix->residual : 0);
+    if (state->fade)
+        largest = vat_max(largest, clips[vat_fade_of(crowd, state)->cursor.clip].residual);
     for (uint32_t i = 0; held && i < held->step_count; i++)
         largest = vat_max(largest, clips[held->steps[i].clip].residual);
     return held && held->base ? INFINITY : largest;
@@ -49,8 +53,8 @@ static bool fades_by_bones_alone(const vat_job_source *source, uint32_t slot) {
     vat_position_of(crowd, vat_root_of(&crowd->instances.links, slot), position);
     const float *m = source->camera->view_projection;
     float w = m[3] * position[0] + m[7] * position[1] + m[11] * position[2] + m[15];
-    float pixels = largest_residual(crowd, vat_state_of(crowd, slot)) *
-                   vat_world_scale_of(crowd, slot).largest * source->camera->pixels_per_unit;
+    float pixels = largest_residual(crowd, slot) * vat_world_scale_of(crowd, slot).largest *
+                   source->camera->pixels_per_unit;
     return pixels * source->detail <= crowd->desc.lod_error * w;
 }
 
@@ -77,11 +81,12 @@ static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *gr
     const vat_crowd *crowd = f->source->crowd;
     const uint32_t *slots = f->source->list->slots.items + batch->first;
     bool always = vat_group_always_has_palettes(group);
-    if (!always && !(group->has_skeleton && crowd->fades.count > 0))
+    bool mixes = vat_some_are_mixed(crowd);
+    if (!always && !(group->has_skeleton && (crowd->fades.count > 0 || mixes)))
         return;
     if (vat_batch_repeats(batch) ||
         (batch->level > 0 &&
-         vat_level_spares_palette(model_of(f, group->first_model)->asset, batch->level)))
+         vat_level_spares_palette(crowd, model_of(f, group->first_model)->asset, batch->level)))
         return;
     // Room for every mesh, so that a frame in which more of them fade allocates nothing.
     f->commands->failed |= !VAT_RESERVE(&crowd->environment->allocator, &f->jobs->list,
@@ -91,13 +96,44 @@ static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *gr
             vat_joins_run(f->source->meshes, slots[i]))
             continue;
         const vat_instance_state *state = vat_state_of(crowd, slots[i]);
-        if (!always && !state->fade)
+        bool is_mixed = mixes && vat_is_mixed(crowd, slots[i]);
+        if (!always && !state->fade && !is_mixed)
             continue;
         const vat_gpu_model *model = model_of(f, group->mixes ? state->model : group->first_model);
-        if (vat_always_has_palette(model->asset) ||
-            (state->fade && model->asset->skeleton.joint_count))
+        if (is_mixed)
+            vat_add_mix_job(f->commands, &f->jobs->mixes, f->held, crowd, slots[i], model);
+        else if (vat_always_has_palette(model->asset) ||
+                 (state->fade && model->asset->skeleton.joint_count))
             add_job(f, slots[i], slots[i], model);
     }
+}
+
+static void add_runs(finder *f, const vat_mix_job *mix) {
+    const vat_asset *asset = mix->model->asset;
+    bool bones_alone = fades_by_bones_alone(f->source, mix->slot);
+    // The sources' own bones serve only to carry residuals and masks.
+    bool has_masks = f->source->meshes->effects & VAT_SHOWN_MASKED;
+    bool has_one_run = asset->kind.is_skinned || (bones_alone && !has_masks);
+    uint32_t runs = has_one_run ? 1 : 1 + mix->source_count, bones = vat_palette_bones(asset);
+    vat_gpu_palette_job *jobs =
+        VAT_APPEND(&f->source->crowd->environment->allocator, &f->jobs->list, runs);
+    f->commands->failed |= !jobs;
+    for (uint32_t run = 0; jobs && run < runs; run++, f->next_entry += bones)
+        jobs[run] =
+            (vat_gpu_palette_job){mix->slot, (uint32_t)f->next_entry - vat_first_bone(asset),
+                                  mix->address | (bones_alone ? VAT_JOB_BONES_ALONE : 0), run};
+    f->pass->count += runs;
+    f->pass->most_bones = bones > f->pass->most_bones ? bones : f->pass->most_bones;
+}
+
+static void find_mixed(finder *f) {
+    f->pass = &f->jobs->passes[VAT_PASS_MIXED];
+    f->pass->first = (uint32_t)f->jobs->list.count;
+    begin_entries(f,
+                  vat_is_3d(f->source->crowd) ? VAT_ENTRY_TEXELS_MIX_3D : VAT_ENTRY_TEXELS_MIX_2D);
+    for (size_t i = 0; i < f->jobs->mixes.list.count; i++)
+        add_runs(f, &f->jobs->mixes.list.items[i]);
+    end_entries(f);
 }
 
 static void find_listed(finder *f) {
@@ -119,6 +155,7 @@ static void find_listed(finder *f) {
         }
         end_entries(f);
     }
+    find_mixed(f);
     if (f->jobs->list.count == 0)
         f->jobs->rows = 0;
 }
@@ -186,6 +223,7 @@ void vat_find_palette_jobs(vat_context_plan *context, vat_palette_jobs *jobs, va
                            const vat_job_source *source) {
     finder f = {&context->commands, jobs, held, source};
     jobs->list.count = jobs->rows = 0;
+    vat_clear_mix_jobs(&jobs->mixes);
     memset(jobs->passes, 0, sizeof jobs->passes);
     vat_sweep_held_cells(f.commands, held, source->crowd);
     (source->groups->listed ? find_listed : find_plain)(&f);
@@ -196,5 +234,6 @@ void vat_find_palette_jobs(vat_context_plan *context, vat_palette_jobs *jobs, va
 void vat_forget_palette_jobs(vat_commands *commands, vat_palette_jobs *jobs) {
     vat_retire_id(commands, &jobs->buffer);
     VAT_RELEASE_LIST(&commands->arena.allocator, &jobs->list);
+    vat_release_mix_jobs(&commands->arena.allocator, &jobs->mixes);
     *jobs = (vat_palette_jobs){0};
 }

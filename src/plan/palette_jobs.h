@@ -1,7 +1,7 @@
 // Which of a view's instances need a palette, and where in the palette texture each one goes.
 //
-// An instance needs one if the view draws it as a mesh, and it either fades by a skeleton or has no
-// vertex data of its own. A plain crowd of the second kind needs no jobs for those that do not
+// An instance needs one if the view draws it as a mesh, and it is mixed, fades by a skeleton or has
+// no vertex data of its own. A plain crowd of the last kind needs no jobs for those that do not
 // fade: all its instances have a palette, in the order of its streams, and the job of one that
 // fades writes over that.
 #ifndef VAT_PALETTE_JOBS_H
@@ -10,9 +10,17 @@
 #include "draw_list.h"
 #include "encoding.h"
 #include "held_cells.h"
+#include "mix_jobs.h"
 #include "skeleton_tables.h"
 
-// The jobs of one draw into the palette texture: those of the models in bone mode, or the others.
+typedef enum vat_pass_kind {
+    VAT_PASS_VERTICES, // of the models that have them
+    VAT_PASS_SKINNED,
+    VAT_PASS_MIXED, // of any model
+    VAT_PASS_KINDS,
+} vat_pass_kind;
+
+// The jobs of one draw into the palette texture.
 typedef struct vat_palette_pass {
     uint32_t first, count;
     uint32_t most_bones;
@@ -21,9 +29,10 @@ typedef struct vat_palette_pass {
 // A zeroed one has none.
 typedef struct vat_palette_jobs {
     VAT_LIST(vat_gpu_palette_job) list;
-    vat_palette_pass passes[2]; // by whether the models are skinned
-    uint32_t first_of_all;      // the entry at which a plain crowd's palettes for all start
-    uint32_t rows;              // of the palette texture, that all of this takes
+    vat_palette_pass passes[VAT_PASS_KINDS];
+    vat_mix_jobs mixes;
+    uint32_t first_of_all; // the entry at which a plain crowd's palettes for all start
+    uint32_t rows;         // of the palette texture, that all of this takes
     vat_gpu_id buffer;
     size_t buffer_bytes;
     uint32_t serial; // differs among all the lists that a crowd's views have had; 0 for none yet

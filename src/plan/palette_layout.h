@@ -7,8 +7,8 @@
 
 // ---- A skeleton's tables ------------------------------------------------------------------------
 // They follow the model's other tables: a vat_gpu_skeleton, then the arrays that it points to, then
-// a vat_gpu_joint_track for each clip_skin and joint, and then the joints' keys. A model in bone
-// mode that has no skeleton has the first of these alone.
+// a vat_gpu_joint_track for each clip_skin and joint, the joints' keys, and the layering words. A
+// model in bone mode that has no skeleton has the first of these alone.
 
 typedef struct vat_gpu_skeleton {
     uint32_t bone_count;
@@ -66,7 +66,8 @@ static inline uint32_t vat_entries_in_row(uint32_t entry_texels) {
     return (VAT_TEXTURE_WIDTH - 1) / entry_texels;
 }
 
-// Asks for one instance's palette.
+// Asks for one instance's palette. For one that is mixed, it asks for one run of it: `held` is then
+// the address of its mix, and `tables` the number of the run. See mix_layout.h.
 typedef struct vat_gpu_palette_job {
     uint32_t key;     // in the directory: its slot, or in a plain crowd the index of its fade
     uint32_t palette; // its first entry, less the skeleton's `first_bone`

@@ -24,9 +24,11 @@ void vat_note_pose_changes(vat_palettes *palettes, const vat_palette_scene *scen
     bool regroups = crowd->changes.population || vat_any_dirty(&crowd->changes.spawn_indices);
     bool moves = vat_any_dirty(&slots[VAT_CHANGE_XY]) || vat_any_dirty(&slots[VAT_CHANGE_Z]);
     bool poses = plays || regroups || vat_any_dirty(&slots[VAT_CHANGE_APPEARANCE]) ||
-                 (moves && crowd->desc.auto_step_pixels > 0) ||
+                 (moves && (crowd->desc.auto_step_pixels > 0 || vat_some_are_live(crowd))) ||
                  palettes->epochs.starts[0] != scene->epochs->starts[0] ||
                  palettes->epochs.starts[1] != scene->epochs->starts[1];
+    regroups |= palettes->effects != scene->meshes->effects;
+    palettes->effects = scene->meshes->effects;
     palettes->epochs = *scene->epochs;
     palettes->pose_version += poses;
     palettes->job_version +=
@@ -55,12 +57,15 @@ static vat_draw_call draw_of_lines(const filling *f, bool skinned, bool fades, u
     return draw;
 }
 
-static void draw_jobs(const filling *f, bool skinned) {
+static void draw_jobs(const filling *f, vat_pass_kind kind) {
     vat_commands *commands = &f->context->commands;
-    const vat_palette_pass *pass = &f->jobs->passes[skinned];
+    const vat_palette_pass *pass = &f->jobs->passes[kind];
     if (pass->count == 0)
         return;
-    vat_draw_call draw = draw_of_lines(f, skinned, f->scene->crowd->desc.fades, pass->most_bones);
+    vat_draw_call draw =
+        draw_of_lines(f, kind == VAT_PASS_SKINNED, f->scene->crowd->desc.fades, pass->most_bones);
+    if (kind == VAT_PASS_MIXED)
+        draw.variant = vat_mixing_variant(f->context, f->scene->crowd);
     draw.vertex_array = f->palettes->job_array;
     if (f->context->capabilities.instancing) {
         vat_vertex_format format =
@@ -134,8 +139,8 @@ static void fill(filling *f, const vat_view_plan *view) {
         f->common.uniforms.layer[1] = rows;
         if (plain && vat_always_has_palette(plain->asset))
             draw_all(f, plain);
-        draw_jobs(f, false);
-        draw_jobs(f, true);
+        for (vat_pass_kind kind = 0; kind < VAT_PASS_KINDS; kind++)
+            draw_jobs(f, kind);
     }
     vat_target_host(commands);
 }
@@ -176,7 +181,7 @@ static void update_jobs(vat_context_plan *context, vat_palettes *palettes, vat_v
 static bool same_inputs(const vat_palette_inputs *a, const vat_palette_inputs *b) {
     return a->now == b->now && a->jobs_serial == b->jobs_serial &&
            a->pose_version == b->pose_version && a->interpolate == b->interpolate &&
-           vat_same_camera(&a->camera, &b->camera);
+           a->goal_version == b->goal_version && vat_same_camera(&a->camera, &b->camera);
 }
 
 void vat_plan_palettes(vat_context_plan *context, vat_palettes *palettes, vat_view_plan *view,
@@ -186,12 +191,18 @@ void vat_plan_palettes(vat_context_plan *context, vat_palettes *palettes, vat_vi
         return;
     update_jobs(context, palettes, view, scene);
     vat_palette_inputs inputs = {crowd->now, view->palette_jobs.serial, palettes->pose_version,
-                                 crowd->interpolate};
+                                 vat_goal_version(crowd), crowd->interpolate};
     if (crowd->desc.auto_step_pixels > 0)
         inputs.camera = view->camera;
     if (context->commands.failed || !draws || view->palette_jobs.rows == 0 ||
         same_inputs(&inputs, &palettes->filled))
         return;
+    vat_mix_jobs *mixes = &view->palette_jobs.mixes;
+    if (mixes->list.count > 0 &&
+        (mixes->solver_bytes > 0 || inputs.jobs_serial != palettes->filled.jobs_serial ||
+         inputs.pose_version != palettes->filled.pose_version))
+        context->upload_mixes(mixes, &(vat_mix_upload){&context->commands, crowd, scene->epochs,
+                                                       scene->data, VAT_REGION_MIXES});
     palettes->filled = inputs;
     fill(&(filling){context, palettes, &view->palette_jobs, scene}, view);
 }

@@ -1,6 +1,6 @@
 // Palettes: the bones of the instances that need them, worked out on the GPU once a frame rather
 // than once a vertex. A crowd's views share one texture, which each fills before it draws. That
-// takes at most two offscreen draws, or one for each such instance without instancing.
+// takes at most three offscreen draws, or one for each such instance without instancing.
 #ifndef VAT_PALETTES_H
 #define VAT_PALETTES_H
 
@@ -9,7 +9,7 @@
 // All that the palette texture's contents depend on.
 typedef struct vat_palette_inputs {
     double now;
-    uint32_t jobs_serial, pose_version;
+    uint32_t jobs_serial, pose_version, goal_version;
     bool interpolate;
     vat_camera camera; // zeroed unless the crowd has an automatic frame step
 } vat_palette_inputs;
@@ -28,6 +28,7 @@ typedef struct vat_palettes {
     uint32_t job_version;  // changes whenever something but a draw list would change the jobs
     uint32_t pose_version; // changes whenever something but the clock would change a pose
     vat_epochs epochs;     // that a plain crowd's jobs were encoded for
+    uint8_t effects;       // of the meshes, as the jobs know them
 } vat_palettes;
 
 // The rest of a crowd's plan, as far as palettes need it.

@@ -6,8 +6,13 @@ enum {
 
 // Where each array starts, in texels from the first.
 typedef struct offsets {
-    size_t bindings, ranges, influences, tracks, keys, end;
+    size_t bindings, ranges, influences, tracks, keys, layering, end;
 } offsets;
+
+static size_t layering_words(const vat_asset *asset) {
+    return asset->skeleton.layering ? (size_t)asset->info.clip_count * vat_layering_words(asset)
+                                    : 0;
+}
 
 static offsets lay_out(const vat_asset *asset) {
     const vat_skeleton *skeleton = &asset->skeleton;
@@ -17,12 +22,18 @@ static offsets lay_out(const vat_asset *asset) {
     at.influences = at.ranges + (first ? (asset->id_count + 1) / 2 : 0);
     at.tracks = at.influences + (first ? first[asset->id_count] : 0);
     at.keys = at.tracks + (size_t)vat_clip_skin_count(asset) * skeleton->joint_count;
-    at.end = at.keys + skeleton->key_words / WORDS_PER_TEXEL;
+    at.layering = at.keys + skeleton->key_words / WORDS_PER_TEXEL;
+    at.end = at.layering + (layering_words(asset) + WORDS_PER_TEXEL - 1) / WORDS_PER_TEXEL;
     return at;
 }
 
 size_t vat_skeleton_texels(const vat_asset *asset) {
     return vat_palette_bones(asset) > 0 ? lay_out(asset).end : 0;
+}
+
+vat_skeleton_addresses vat_find_skeleton_addresses(const vat_asset *asset, uint32_t address) {
+    offsets at = lay_out(asset);
+    return (vat_skeleton_addresses){address + (uint32_t)at.tracks, address + (uint32_t)at.layering};
 }
 
 void vat_point_to_skeleton(const vat_asset *asset, uint32_t address, uint32_t clip_skin,
@@ -95,4 +106,5 @@ void vat_write_skeleton(const vat_gpu_model *model, uint32_t address, void *texe
         for (uint32_t joint = 0; joint < skeleton->joint_count; joint++)
             *track++ = encode_track(asset, address + (uint32_t)at.keys, clip_skin, joint);
     memcpy(out + at.keys, skeleton->keys, skeleton->key_words * sizeof *skeleton->keys);
+    memcpy(out + at.layering, skeleton->layering, layering_words(asset) * sizeof(uint32_t));
 }

@@ -16,7 +16,12 @@ static inline uint32_t vat_first_bone(const vat_asset *asset) {
 
 size_t vat_skeleton_texels(const vat_asset *asset);
 
+typedef struct vat_skeleton_addresses {
+    uint32_t tracks, layering;
+} vat_skeleton_addresses;
+
 // In these, `address` is where the skeleton's tables start.
+vat_skeleton_addresses vat_find_skeleton_addresses(const vat_asset *asset, uint32_t address);
 void vat_write_skeleton(const vat_gpu_model *model, uint32_t address, void *texels);
 void vat_point_to_skeleton(const vat_asset *asset, uint32_t address, uint32_t clip_skin,
                            vat_gpu_clip_skin *header);

@@ -108,3 +108,7 @@ void vat_write_tables(const vat_gpu_model *model, void *texels) {
     size_t skeleton = texels_before_skeleton(asset);
     vat_write_skeleton(model, model->tables + (uint32_t)skeleton, frames + skeleton);
 }
+
+uint32_t vat_skeleton_address(const vat_gpu_model *model) {
+    return model->tables + (uint32_t)texels_before_skeleton(model->asset);
+}

@@ -11,4 +11,7 @@ size_t vat_table_texels(const vat_asset *asset);
 // Writes all its tables, from the lowest of the texels below its address.
 void vat_write_tables(const vat_gpu_model *model, void *texels);
 
+// Where the skeleton's share of the tables starts.
+uint32_t vat_skeleton_address(const vat_gpu_model *model);
+
 #endif

@@ -23,6 +23,7 @@ static const struct {
     {S(FIXED_PARTS), S(SKINNED), 0},
     {S(BONES_2D), 0, S(3D) | S(QUADS)},
     {S(PALETTES), 0, S(QUADS)},
+    {S(MIXING), S(PALETTES) | S(FADE), S(FIXED_PARTS)},
     {S(TWO_SIDED), S(3D), 0},
     {MATERIAL_SWITCHES, S(3D), 0},
     {S(FACE_TEST), S(TWO_SIDED), 0},
@@ -32,9 +33,12 @@ static const struct {
 };
 
 static bool posing_is_legal(vat_variant variant) {
+    if (variant & S(MIXING) && !(variant & S(FADE)))
+        return false;
     if (variant & S(ATTACHMENTS)) // unlike palettes, these are wanted in vertex mode without fades
         variant = (variant & ~(vat_variant)S(ATTACHMENTS)) | S(FADE);
-    const vat_variant allowed = S(POSING) | S(LISTED) | S(SINGLY) | S(3D) | S(SKINNED) | S(FADE);
+    const vat_variant allowed =
+        S(POSING) | S(LISTED) | S(SINGLY) | S(3D) | S(SKINNED) | S(FADE) | S(MIXING);
     return !(variant & ~allowed) && !(variant & S(LISTED) && variant & S(SINGLY)) &&
            (variant & S(3D) ? variant & (S(SKINNED) | S(FADE)) : !(variant & S(SKINNED)));
 }
@@ -47,7 +51,7 @@ static bool palettes_are_legal(vat_variant variant) {
 }
 
 bool vat_variant_is_legal(vat_variant variant) {
-    if (variant & S(ATTACHMENTS) && !(variant & (S(LISTED) | S(SINGLY))))
+    if (variant & (S(ATTACHMENTS) | S(MIXING)) && !(variant & (S(LISTED) | S(SINGLY))))
         return false;
     if (variant & S(POSING))
         return posing_is_legal(variant);
@@ -105,6 +109,10 @@ static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
         add(source, joints_glsl);
         add(source, palettes_glsl);
         add(source, variant & S(POSING) ? posing_glsl : skinning_glsl);
+    }
+    if (variant & S(MIXING)) {
+        add(source, mixes_glsl);
+        add(source, variant & S(POSING) ? mix_joints_glsl : mix_vertex_glsl);
     }
     if (variant & S(POSING)) {
         add(source, variant & S(ATTACHMENTS) ? attach_vert : palette_vert);

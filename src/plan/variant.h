@@ -22,6 +22,7 @@
     X(BONES_2D)       /* bones move it in the clips that have no vertex data for it */ \
     X(PALETTES)       /* bones come from palettes, and fades go by the skeleton */ \
     X(FADE)           /* the instance may be in a crossfade */ \
+    X(MIXING)         /* it may be mixed, as vat_mix.h has it; lines pose only such */ \
     X(ATTACHMENTS)    /* it may be attached; with POSING, points write its parent matrix */ \
     X(OUTFITS)        /* it has an outfit, and a mesh's chunk is part of a quad list */ \
     /* Where texels come from. */ \

@@ -74,7 +74,7 @@ void vat_release_view(vat_commands *commands, vat_view_plan *view) {
 size_t vat_view_cpu_bytes(const vat_view_plan *view) {
     return VAT_LIST_BYTES(view->details) + VAT_LIST_BYTES(view->levels) +
            VAT_LIST_BYTES(view->depths) + VAT_LIST_BYTES(view->palette_jobs.list) +
-           vat_draw_list_bytes(&view->list);
+           VAT_LIST_BYTES(view->palette_jobs.mixes.list) + vat_draw_list_bytes(&view->list);
 }
 
 size_t vat_view_gpu_bytes(const vat_view_plan *view) {

@@ -138,14 +138,23 @@ static vat_box add_boxes(vat_box a, const vat_box *b) {
     return a;
 }
 
+// How far a fade or a mix may take an instance's bones; below 0 for one that plays its clip.
+static float reach_off_clip(const vat_crowd *crowd, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    if (vat_is_mixed(crowd, slot))
+        return vat_mix_of(crowd, slot)->reach;
+    return state->fade ? vat_asset_of(crowd, state)->skeleton.reach : -1;
+}
+
 // From a socket's space to its model's. A socket may turn any way, and in a fade it may swing out
 // of the box that the clips alone keep it in.
-static vat_box carry_by_socket(const vat_mount *mount, bool fading, vat_box box) {
+static vat_box carry_by_socket(const vat_mount *mount, float reach, vat_box box) {
+    bool fading = reach >= 0;
     const vat_asset *asset = mount->model->asset;
     int axes = asset->kind.is_3d ? 3 : 2;
     float radius = radius_of(&box, axes) * mount->reach.most_scale;
     if (fading)
-        radius += vat_max(radius_of(&mount->reach.box, axes), asset->skeleton.reach);
+        radius += vat_max(radius_of(&mount->reach.box, axes), reach);
     for (int i = 0; i < axes; i++) {
         box.min[i] = (fading ? 0 : mount->reach.box.min[i]) - radius;
         box.max[i] = (fading ? 0 : mount->reach.box.max[i]) + radius;
@@ -190,7 +199,7 @@ vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float 
                             {box.max[0], -box.min[1], box.max[2]}};
         }
         if (mount->socket >= 0)
-            box = carry_by_socket(mount, parent->fade != 0, box);
+            box = carry_by_socket(mount, reach_off_clip(crowd, slot), box);
         float affine[12];
         vat_linear_affine(parent, affine);
         if (vat_is_attached(links, slot))

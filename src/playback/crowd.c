@@ -74,6 +74,8 @@ vat_result vat_init_crowd(vat_crowd *crowd, vat_environment *environment,
 
 void vat_release_crowd(vat_crowd *crowd) {
     const vat_allocator *allocator = &crowd->environment->allocator;
+    if (crowd->mixer)
+        crowd->mixer->calls->release(crowd);
     vat_release_model_table(allocator, &crowd->models);
     vat_release_instances(allocator, &crowd->instances);
     vat_release_links(allocator, &crowd->instances.links);
@@ -94,7 +96,8 @@ size_t vat_crowd_bytes(const vat_crowd *crowd) {
            vat_order_bytes(&crowd->order) + vat_fades_bytes(&crowd->fades) +
            vat_held_poses_bytes(&crowd->held_poses) + vat_changes_bytes(&crowd->changes) +
            vat_timers_bytes(&crowd->schedules.timers) + VAT_COLUMN_BYTES(crowd->schedules.by_slot) +
-           vat_outfit_table_bytes(&crowd->outfits);
+           vat_outfit_table_bytes(&crowd->outfits) +
+           (crowd->mixer ? crowd->mixer->calls->bytes(crowd) : 0);
 }
 
 vat_result vat_make_room_for_instance(vat_crowd *crowd) {

@@ -4,6 +4,7 @@
 
 #include "fades.h"
 #include "held_poses.h"
+#include "mixer.h"
 #include "model_table.h"
 #include "mounts.h"
 #include "order.h"
@@ -39,6 +40,7 @@ struct vat_crowd {
     vat_held_poses held_poses;
     vat_outfit_table outfits;
     vat_schedules schedules;
+    vat_mixer *mixer; // NULL until vat_enable_mixing()
     vat_changes changes;
     vat_instance_info instance_info; // what vat_get_instance_info() returns
     vat_hit_box_info hit_box_info;   // and vat_get_hit_box()
@@ -74,6 +76,11 @@ static inline const vat_clip *vat_clip_of(const vat_crowd *crowd, const vat_inst
     return &vat_asset_of(crowd, state)->clips[state->cursor.clip];
 }
 
+// The step for vat_find_moment(), where no camera adds one.
+static inline uint8_t vat_own_frame_step(const vat_crowd *crowd, const vat_instance_state *state) {
+    return state->frame_step == 1 && crowd->interpolate ? 0 : state->frame_step;
+}
+
 // NULL unless the instance is in a fade.
 static inline vat_fade *vat_fade_of(const vat_crowd *crowd, const vat_instance_state *state) {
     return state->fade ? &VAT_AT(crowd->fades.entries, state->fade - 1) : NULL;
@@ -94,6 +101,42 @@ static inline vat_schedule *vat_schedule_of(const vat_crowd *crowd, uint32_t slo
 // For an instance that is attached.
 static inline const vat_mount *vat_mount_of(const vat_crowd *crowd, uint32_t slot) {
     return &crowd->mounts.items[vat_link_at(&crowd->instances.links, slot)->mount];
+}
+
+// NULL unless the instance uses something of vat_mix.h.
+static inline vat_mix_state *vat_mix_of(const vat_crowd *crowd, uint32_t slot) {
+    const vat_mixer *mixer = crowd->mixer;
+    uint32_t number = mixer && slot < mixer->by_slot.capacity ? VAT_AT(mixer->by_slot, slot) : 0;
+    return number ? &VAT_AT(mixer->states.entries, number - 1) : NULL;
+}
+
+static inline bool vat_some_are_mixed(const vat_crowd *crowd) {
+    return crowd->mixer && crowd->mixer->mixed_count > 0;
+}
+
+static inline bool vat_some_are_live(const vat_crowd *crowd) {
+    return crowd->mixer && crowd->mixer->live_poses.used > crowd->mixer->live_poses.free.count;
+}
+
+static inline uint32_t vat_goal_version(const vat_crowd *crowd) {
+    return crowd->mixer ? crowd->mixer->goal_version : 0;
+}
+
+static inline bool vat_is_mixed(const vat_crowd *crowd, uint32_t slot) {
+    const vat_mix_state *mix = vat_mix_of(crowd, slot);
+    return mix && mix->is_mixed;
+}
+
+// NULL unless the instance's cursor stands for a blend.
+static inline vat_blend_state *vat_base_blend_of(const vat_crowd *crowd, uint32_t slot) {
+    vat_mix_state *mix = vat_mix_of(crowd, slot);
+    return mix && mix->blend.space ? &mix->blend : NULL;
+}
+
+// NULL unless the instance has a goal or set bones.
+static inline vat_live_pose *vat_live_pose_of(const vat_crowd *crowd, uint32_t slot) {
+    const vat_mix_state *mix = vat_mix_of(crowd, slot);
+    return mix && mix->live ? &VAT_AT(crowd->mixer->live_poses.entries, mix->live - 1) : NULL;
 }
 
 static inline bool vat_is_3d(const vat_crowd *crowd) {

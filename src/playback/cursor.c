@@ -80,3 +80,11 @@ void vat_set_cursor_speed(vat_cursor *cursor, double duration, float speed, bool
     cursor->paused = paused;
     cursor->backward = speed == 0 ? cursor->backward : speed < 0;
 }
+
+void vat_move_to_clip(vat_cursor *cursor, double before, int clip, double after, double now) {
+    double time = vat_clip_time(cursor, before, now);
+    cursor->fresh = cursor->fresh && vat_cursor_time(cursor, now) == cursor->from;
+    cursor->clip = (uint16_t)clip;
+    cursor->from = after == before || before == 0 ? time : time / before * after;
+    cursor->since = now;
+}

@@ -23,6 +23,10 @@ vat_cursor vat_make_cursor(const vat_play_desc *desc, double duration, double st
 // Puts the cursor at a time of its clip, wrapped or clamped.
 void vat_move_cursor(vat_cursor *cursor, double duration, double time, double now);
 
+// Gives the cursor another clip, and keeps its share of the way through. `before` and `after` are
+// the two durations.
+void vat_move_to_clip(vat_cursor *cursor, double before, int clip, double after, double now);
+
 // Changes the speed without moving the cursor.
 void vat_set_cursor_speed(vat_cursor *cursor, double duration, float speed, bool paused,
                           double now);

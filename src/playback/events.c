@@ -22,12 +22,14 @@ vat_result vat_set_events(vat_crowd *crowd, vat_instance instance, unsigned kind
     const vat_instance_state *state = vat_state_of(crowd, slot);
     vat_schedule_events(vat_schedule_of(crowd, slot), &state->cursor, vat_clip_of(crowd, state),
                         kinds, crowd->now);
+    if (vat_mix_of(crowd, slot))
+        crowd->mixer->calls->set_events(crowd, slot, kinds);
     vat_update_timer(crowd, slot);
     return VAT_OK;
 }
 
-static vat_result list_event(vat_crowd *crowd, vat_timer timer, vat_event_kind kind,
-                             const vat_event_key *key) {
+static vat_result list_event(vat_crowd *crowd, vat_timer timer, vat_event_source source,
+                             vat_event_kind kind, const vat_event_key *key) {
     if (crowd->schedules.events.count == (size_t)crowd->desc.max_events)
         return vat_report(crowd->environment, VAT_ERROR_LIMIT,
                           "over %d events passed in one step; the rest wait for the next",
@@ -44,7 +46,7 @@ static vat_result list_event(vat_crowd *crowd, vat_timer timer, vat_event_kind k
         (vat_event_info){.kind = kind,
                          .instance = vat_handle_of(&crowd->instances, timer.slot),
                          .user = VAT_AT(crowd->instances.users, timer.slot),
-                         .clip = state->cursor.clip,
+                         .clip = source.cursor->clip,
                          .time = timer.due,
                          .event = key->event,
                          .name = key->event < 0 ? "" : listed->asset->info.event_names[key->event],
@@ -53,28 +55,41 @@ static vat_result list_event(vat_crowd *crowd, vat_timer timer, vat_event_kind k
                          .integer = key->integer,
                          .number = key->number,
                          .volume = key->volume,
-                         .balance = key->balance};
+                         .balance = key->balance,
+                         .layer = source.layer};
+    return VAT_OK;
+}
+
+vat_result vat_pass_next_event(vat_crowd *crowd, vat_timer timer, vat_event_source source) {
+    const vat_clip *clip =
+        &vat_asset_of(crowd, vat_state_of(crowd, timer.slot))->clips[source.cursor->clip];
+    const vat_event_key *key;
+    unsigned kind =
+        vat_next_event(source.schedule, source.cursor, clip, &key) & source.schedule->kinds;
+    vat_result result = kind ? list_event(crowd, timer, source, (vat_event_kind)kind, key) : VAT_OK;
+    if (result)
+        return result;
+    source.cursor->fresh = false;
+    vat_pass_event(source.schedule, source.cursor, clip);
     return VAT_OK;
 }
 
 // On failure the timer stays, for the next vat_set_time().
 static vat_result run_timer(vat_crowd *crowd, vat_timer timer) {
     vat_instance_state *state = vat_state_of(crowd, timer.slot);
-    vat_schedule *schedule = vat_schedule_of(crowd, timer.slot);
+    vat_schedule *schedule = &VAT_AT(crowd->schedules.by_slot, timer.slot);
     const vat_clip *clip = vat_clip_of(crowd, state);
+    if (vat_mix_of(crowd, timer.slot) &&
+        timer.due < vat_schedule_due(schedule, &state->cursor, clip))
+        return crowd->mixer->calls->run_timer(crowd, timer);
     if (!vat_event_is_next(schedule, &state->cursor, clip)) {
         vat_start_clip(crowd, timer.slot, &schedule->queued, timer.due);
         return VAT_OK;
     }
-    const vat_event_key *key;
-    unsigned kind = vat_next_event(schedule, &state->cursor, clip, &key) & schedule->kinds;
-    vat_result result = kind ? list_event(crowd, timer, (vat_event_kind)kind, key) : VAT_OK;
-    if (result)
-        return result;
-    state->cursor.fresh = false;
-    vat_pass_event(schedule, &state->cursor, clip);
+    vat_result result =
+        vat_pass_next_event(crowd, timer, (vat_event_source){&state->cursor, schedule});
     vat_update_timer(crowd, timer.slot);
-    return VAT_OK;
+    return result;
 }
 
 static void end_fades(void *argument, const uint32_t *slots, uint32_t count) {

@@ -54,11 +54,6 @@ void vat_free_fade(vat_fades *fades, uint32_t index) {
         fades->used = fades->first_free = 0;
 }
 
-float vat_fade_weight(const vat_fade *fade, double now) {
-    double weight = (now - fade->start) * 1000 / fade->milliseconds;
-    return weight < 0 ? 0 : weight < 1 ? (float)weight : 1;
-}
-
 static void hand_on(const vat_fades *fades, uint32_t *batch, uint32_t count,
                     vat_fades_over_fn *over, void *argument) {
     for (uint32_t i = 0; i < count; i++)

@@ -39,8 +39,15 @@ static inline bool vat_fade_is_live(const vat_fades *fades, uint32_t index) {
     return VAT_AT(fades->ends, index) <= DBL_MAX;
 }
 
+static inline float vat_fade_progress(double start, uint32_t milliseconds, double now) {
+    double weight = (now - start) * 1000 / milliseconds;
+    return weight < 0 ? 0 : weight < 1 ? (float)weight : 1;
+}
+
 // The weight of the new clip against the one that fades out.
-float vat_fade_weight(const vat_fade *fade, double now);
+static inline float vat_fade_weight(const vat_fade *fade, double now) {
+    return vat_fade_progress(fade->start, fade->milliseconds, now);
+}
 
 // Takes the slots of some instances whose fades are over. It must free those fades.
 typedef void vat_fades_over_fn(void *argument, const uint32_t *slots, uint32_t count);

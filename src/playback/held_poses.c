@@ -84,7 +84,7 @@ void vat_chain_held_pose(const vat_held_pose *pose, vat_held_source source, vat_
         const vat_held_step *step = &pose->steps[i];
         chain->moments[i] =
             vat_find_moment(source.asset, step->clip, source.skin, step->time, step->frame_step);
-        chain->weights[i] = step->weight;
+        chain->shares[i] = (vat_share){step->weight, step->is_even};
     }
 }
 

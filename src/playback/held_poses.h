@@ -11,14 +11,15 @@
 #include "model_table.h"
 
 enum {
-    VAT_MAX_HELD_STEPS = VAT_MAX_FADE_LINKS - 1, // the fade under way is the chain's last link
+    VAT_MAX_HELD_STEPS = 5, // the clip or blend that fades in takes the chain's other links
 };
 
 typedef struct vat_held_step {
     double time; // within the clip
     float weight;
     uint16_t clip;
-    uint16_t frame_step; // 0 to mix between frames
+    uint8_t frame_step; // 0 to mix between frames
+    bool is_even;       // as in vat_share
 } vat_held_step;
 
 // Nothing in its `data` is a pointer, so it can be saved as it stands.
@@ -68,7 +69,7 @@ typedef struct vat_held_source {
 bool vat_add_held_step(const vat_allocator *allocator, vat_held_poses *poses, vat_held_pose *pose,
                        vat_held_source source, vat_held_step step, void *scratch);
 
-// The chain has room for one more link.
+// The chain has room for the links of a blend.
 void vat_chain_held_pose(const vat_held_pose *pose, vat_held_source source, vat_fade_chain *chain);
 
 // vat_count_player() for each clip whose parts the pose may show.

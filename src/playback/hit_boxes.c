@@ -16,9 +16,10 @@ static posed_boxes pose_boxes(vat_crowd *crowd, const vat_auto_step *step, uint3
                               vat_affine to_world) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
     void *memory = crowd->models.pose_memory.items;
-    return (posed_boxes){vat_drawn_moment(crowd, step, slot, &state->cursor),
-                         state->fade ? vat_drawn_pose(crowd, step, slot, memory) : NULL, to_world,
-                         vat_pieces_of(crowd, slot)};
+    return (posed_boxes){
+        vat_drawn_moment(crowd, step, slot, &state->cursor),
+        vat_leaves_its_clip(crowd, slot) ? vat_drawn_pose(crowd, step, slot, memory) : NULL,
+        to_world, vat_pieces_of(crowd, slot)};
 }
 
 static bool is_active(const posed_boxes *boxes, uint32_t part) {
@@ -87,14 +88,17 @@ static bool contains(const vat_hit_box_info *box, const float point[2]) {
 
 // Around the instance's masks, in its model's space. A clip's range takes those in, as its bounds
 // do not. A fade may swing one about any joint.
-static vat_box range_of(const vat_crowd *crowd, const vat_instance_state *state) {
+static vat_box range_of(const vat_crowd *crowd, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
     const vat_asset *asset = vat_asset_of(crowd, state);
     vat_box box = asset->clips[state->cursor.clip].range;
-    if (!state->fade)
+    if (!vat_leaves_its_clip(crowd, slot))
         return box;
     for (int clip = 0; clip < asset->info.clip_count; clip++)
         vat_box_add_box(&box, &asset->clips[clip].range);
-    float margin = vat_longest_side(&box) + asset->skeleton.reach;
+    float margin =
+        vat_longest_side(&box) +
+        (vat_is_mixed(crowd, slot) ? vat_mix_of(crowd, slot)->reach : asset->skeleton.reach);
     return (vat_box){{box.min[0] - margin, box.min[1] - margin},
                      {box.max[0] + margin, box.max[1] + margin}};
 }
@@ -106,7 +110,7 @@ static const char *find_hit(vat_crowd *crowd, const vat_auto_step *step, uint32_
     if (asset->info.hit_box_count == 0 || !vat_has_bit(&crowd->instances.shown, slot))
         return NULL;
     vat_affine to_world = vat_world_affine(crowd, step, slot);
-    vat_box range = range_of(crowd, vat_state_of(crowd, slot));
+    vat_box range = range_of(crowd, slot);
     range = vat_transform_box(to_world.m, &range);
     for (int i = 0; i < 2; i++)
         if (point[i] < range.min[i] || point[i] > range.max[i])

@@ -78,7 +78,7 @@ vat_attach_desc vat_describe_mount(const vat_asset *asset, const vat_mount *moun
 static vat_affine socket_at(vat_moment moment, int socket) {
     vat_affine affine;
     if (socket >= moment.asset->info.socket_count)
-        return vat_chain_socket(&(vat_fade_chain){moment.asset, NULL, 1, {moment}, {1}}, socket);
+        return vat_chain_socket(&(vat_fade_chain){moment.asset, NULL, 1, {moment}}, socket);
     vat_affine_at(&moment, vat_socket_channel(moment.asset, socket), affine.m);
     return affine;
 }

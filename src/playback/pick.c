@@ -52,7 +52,7 @@ static bool ray_in_attached(const vat_crowd *crowd, const vat_auto_step *step, u
                             vat_ray *r) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
     vat_affine affine, inverse;
-    vat_box box = vat_reach_box(crowd, state);
+    vat_box box = vat_reach_box(crowd, slot);
     vat_ray from_root = *r;
     vec3 root;
     float scale;
@@ -152,10 +152,10 @@ static bool meets_instance(vat_crowd *crowd, const vat_auto_step *step, uint32_t
               ? ray_in_attached(crowd, step, slot, &local)
               : ray_in_model(crowd, slot, &local)))
         return false;
-    vat_box box = vat_reach_box(crowd, state);
+    vat_box box = vat_reach_box(crowd, slot);
     if (!meets_box(local, &box))
         return false;
-    box = state->fade ? vat_mixed_box(crowd, step, slot) : box;
+    box = vat_leaves_its_clip(crowd, slot) ? vat_mixed_box(crowd, step, slot) : box;
     if (!meets_box(local, &box))
         return false;
     const vat_pose *pose = vat_drawn_pose(crowd, step, slot, crowd->models.pose_memory.items);

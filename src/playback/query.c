@@ -59,32 +59,40 @@ static void chain_drawn_pose(const vat_crowd *crowd, const vat_auto_step *step, 
         vat_chain_held_pose(held, (vat_held_source){chain->asset, state->skin}, chain);
     else if (fade)
         chain->moments[chain->count++] = vat_drawn_moment(crowd, step, slot, &fade->cursor);
-    chain->weights[chain->count] = fade ? vat_fade_weight(fade, crowd->now) : 1;
+    chain->shares[chain->count] = (vat_share){fade ? vat_fade_weight(fade, crowd->now) : 1};
     chain->moments[chain->count++] = vat_drawn_moment(crowd, step, slot, &state->cursor);
 }
 
-vat_box vat_reach_box(const vat_crowd *crowd, const vat_instance_state *state) {
-    vat_box box = vat_model_box(crowd, state);
-    if (!fades_by_skeleton(crowd, state))
-        return box;
+static float reach_of_fade(const vat_crowd *crowd, const vat_instance_state *state) {
     const vat_asset *asset = vat_asset_of(crowd, state);
     const vat_held_pose *held = vat_held_pose_of(crowd, state);
-    float reach = vat_max(asset->clips[state->cursor.clip].reach,
-                          held ? vat_held_reach(held, asset)
-                               : asset->clips[vat_fade_of(crowd, state)->cursor.clip].reach);
-    float depth = asset->kind.is_3d ? reach : 0;
+    return vat_max(asset->clips[state->cursor.clip].reach,
+                   held ? vat_held_reach(held, asset)
+                        : asset->clips[vat_fade_of(crowd, state)->cursor.clip].reach);
+}
+
+vat_box vat_reach_box(const vat_crowd *crowd, uint32_t slot) {
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    vat_box box = vat_model_box(crowd, state);
+    bool is_mixed = vat_is_mixed(crowd, slot);
+    if (!is_mixed && !fades_by_skeleton(crowd, state))
+        return box;
+    float reach = is_mixed ? vat_mix_of(crowd, slot)->reach : reach_of_fade(crowd, state);
+    float depth = vat_is_3d(crowd) ? reach : 0;
     vat_box_add_box(&box, &(vat_box){{-reach, -reach, -depth}, {reach, reach, depth}});
     return box;
 }
 
 vat_box vat_mixed_box(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
-    vat_box box = vat_model_box(crowd, state);
-    if (!fades_by_skeleton(crowd, state))
-        return box;
-    vat_fade_chain chain;
-    chain_drawn_pose(crowd, step, slot, &chain);
-    vat_box mixed = vat_chain_box(&chain, crowd->models.pose_memory.items);
+    vat_box box = vat_model_box(crowd, state), mixed = vat_empty_box();
+    if (vat_is_mixed(crowd, slot)) {
+        mixed = crowd->mixer->calls->box(crowd, slot);
+    } else if (fades_by_skeleton(crowd, state)) {
+        vat_fade_chain chain;
+        chain_drawn_pose(crowd, step, slot, &chain);
+        mixed = vat_chain_box(&chain, crowd->models.pose_memory.items);
+    }
     vat_box_add_box(&box, &mixed);
     return box;
 }
@@ -93,6 +101,10 @@ static vat_pose *pose_all_pieces(const vat_crowd *crowd, const vat_auto_step *st
                                  void *memory) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
     const vat_fade *fade = vat_fade_of(crowd, state);
+    if (vat_is_mixed(crowd, slot))
+        return vat_pose_of_chain(
+            &(vat_fade_chain){vat_asset_of(crowd, state), crowd->mixer->calls->pose(crowd, slot)},
+            memory);
     if (fades_by_skeleton(crowd, state)) {
         vat_fade_chain chain;
         chain_drawn_pose(crowd, step, slot, &chain);
@@ -119,6 +131,7 @@ const vat_instance_info *vat_describe_instance(vat_crowd *crowd, const vat_auto_
     const vat_instance_state *state = vat_state_of(crowd, slot);
     const vat_schedule *schedule = vat_schedule_of(crowd, slot);
     double duration = vat_clip_of(crowd, state)->info.duration;
+    const vat_blend_state *blend = vat_base_blend_of(crowd, slot);
     vat_instance_info *info = &crowd->instance_info;
     *info = (vat_instance_info){
         .model = crowd->models.entries.items[state->model].model,
@@ -126,7 +139,7 @@ const vat_instance_info *vat_describe_instance(vat_crowd *crowd, const vat_auto_
         .clip = state->cursor.clip,
         .queued_clip = schedule && schedule->has_queued ? schedule->queued.clip : -1,
         .time = vat_clip_time(&state->cursor, duration, crowd->now),
-        .speed = state->cursor.speed,
+        .speed = blend ? blend->speed : state->cursor.speed,
         .fade = state->fade ? vat_fade_weight(vat_fade_of(crowd, state), crowd->now) : 1,
         .once = state->cursor.once,
         .paused = state->cursor.paused,
@@ -165,12 +178,27 @@ vat_instance vat_get_instance_at(vat_crowd *crowd, int place) {
     return vat_handle_of(&crowd->instances, crowd->order.places.items[place]);
 }
 
+// In a mix, a socket is where its joint puts it. False for one that follows no joint.
+static bool socket_in_mix(const vat_crowd *crowd, uint32_t slot, int socket, float affine[12]) {
+    const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, slot));
+    vat_binding binding = socket < asset->info.socket_count
+                              ? asset->skeleton.sockets[socket]
+                              : (vat_binding){socket - asset->info.socket_count, VAT_IDENTITY};
+    if (binding.joint < 0)
+        return false;
+    vat_affine joint = crowd->mixer->calls->joint(crowd, slot, binding.joint);
+    memcpy(affine, vat_multiply_affines(&joint, &binding.offset).m, sizeof(vat_affine));
+    return true;
+}
+
 // Mixed as the vertices around it are: by the skeleton, along a line, or as a bone.
 static void socket_in_model(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot,
                             int socket, float affine[12]) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
     const vat_fade *fade = vat_fade_of(crowd, state);
     const vat_asset *asset = vat_asset_of(crowd, state);
+    if (vat_is_mixed(crowd, slot) && socket_in_mix(crowd, slot, socket, affine))
+        return;
     if (socket >= asset->info.socket_count || fades_by_skeleton(crowd, state)) {
         vat_fade_chain chain;
         chain_drawn_pose(crowd, step, slot, &chain);

@@ -25,11 +25,16 @@ void vat_linear_affine(const vat_instance_state *state, float affine[12]);
 // From the instance's model to the world, through all that it is attached to.
 vat_affine vat_world_affine(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot);
 
+// Whether the instance's pose is other than its clip's.
+static inline bool vat_leaves_its_clip(const vat_crowd *crowd, uint32_t slot) {
+    return vat_state_of(crowd, slot)->fade || vat_is_mixed(crowd, slot);
+}
+
 // Around all that the instance's clips in play can show, in the model's own space.
 vat_box vat_model_box(const vat_crowd *crowd, const vat_instance_state *state);
 
-// A larger box, which holds any mix of those clips too. Both are the same outside a fade.
-vat_box vat_reach_box(const vat_crowd *crowd, const vat_instance_state *state);
+// A larger box, which holds any mix of those clips too. Both are the same for a plain clip.
+vat_box vat_reach_box(const vat_crowd *crowd, uint32_t slot);
 
 // vat_model_box(), widened to hold the mix that the instance has now. It costs a pose of its bones.
 vat_box vat_mixed_box(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot);

@@ -54,16 +54,10 @@ int vat_warn_of_gone_names(const vat_environment *environment, const vat_renumbe
     return gone + warn_of_gone(environment, "event", old->event_names, new_info->event_names);
 }
 
-// It keeps its share of the way through the clip.
 static void move_to_clip(vat_cursor *cursor, const vat_asset *old, const vat_asset *new_asset,
                          int clip, double now) {
-    double before = old->clips[cursor->clip].info.duration;
-    double time = vat_clip_time(cursor, before, now);
-    cursor->fresh = cursor->fresh && vat_cursor_time(cursor, now) == cursor->from;
-    cursor->clip = (uint16_t)clip;
-    double after = new_asset->clips[cursor->clip].info.duration;
-    cursor->from = after == before || before == 0 ? time : time / before * after;
-    cursor->since = now;
+    vat_move_to_clip(cursor, old->clips[cursor->clip].info.duration, clip,
+                     new_asset->clips[clip].info.duration, now);
 }
 
 static void carry_cursor(const vat_renumbering *renumbering, vat_cursor *cursor, double now) {
@@ -81,6 +75,8 @@ static void carry_instance(vat_crowd *crowd, uint32_t slot, const vat_renumberin
     if (schedule && schedule->has_queued)
         schedule->queued.clip = renumbering->clips[schedule->queued.clip];
     state->skin = (uint16_t)renumbering->skins[state->skin];
+    if (vat_mix_of(crowd, slot))
+        crowd->mixer->calls->carry(crowd, slot, renumbering->old_asset);
     vat_count_as_player(crowd, slot, 1);
     vat_note_new_cursor(crowd, slot);
     vat_note_change(&crowd->changes, VAT_CHANGE_APPEARANCE, slot);
@@ -125,6 +121,8 @@ void vat_change_model(vat_crowd *crowd, uint32_t slot, int model) {
     entries[model].instance_count++;
     state->model = (uint8_t)model;
     vat_remount_children(crowd, slot);
+    if (vat_mix_of(crowd, slot))
+        crowd->mixer->calls->carry(crowd, slot, old);
     vat_count_as_player(crowd, slot, 1);
     vat_note_new_cursor(crowd, slot);
     vat_note_change(&crowd->changes, VAT_CHANGE_APPEARANCE, slot);

@@ -2,14 +2,10 @@
 
 #include <math.h>
 
-static const vat_event_key *key_at(const vat_cursor *cursor, const vat_clip *clip, int index) {
-    return &clip->events[cursor->backward ? clip->event_count - 1 - index : index];
-}
-
 // An event's time on the cursor, which runs on through loops.
 static double time_of(const vat_cursor *cursor, const vat_clip *clip, vat_event_position event) {
     double duration = clip->info.duration, pass = (double)event.pass;
-    double time = event.index < clip->event_count ? key_at(cursor, clip, event.index)->time
+    double time = event.index < clip->event_count ? vat_key_at(cursor, clip, event.index)->time
                                                   : vat_cursor_end(cursor, duration);
     // A seam has one value, whether it is taken as one pass's end or as the next one's start.
     return time == duration ? (pass + 1) * duration : pass * duration + time;
@@ -86,7 +82,7 @@ double vat_schedule_due(const vat_schedule *schedule, const vat_cursor *cursor,
 unsigned vat_next_event(const vat_schedule *schedule, const vat_cursor *cursor,
                         const vat_clip *clip, const vat_event_key **key) {
     bool is_key = schedule->next.index < clip->event_count;
-    *key = is_key ? key_at(cursor, clip, schedule->next.index) : NULL;
+    *key = is_key ? vat_key_at(cursor, clip, schedule->next.index) : NULL;
     return is_key ? VAT_EVENT_KEY : kind_of_end(cursor, clip);
 }
 

@@ -22,6 +22,12 @@ typedef struct vat_schedule {
     bool tracking; // the clip has events of those kinds, so `next` is kept up
 } vat_schedule;
 
+// A clip's keys, in the order in which a cursor meets them.
+static inline const vat_event_key *vat_key_at(const vat_cursor *cursor, const vat_clip *clip,
+                                              int index) {
+    return &clip->events[cursor->backward ? clip->event_count - 1 - index : index];
+}
+
 // Finds both afresh, for a cursor that has just been started, moved or turned round.
 void vat_restart_schedule(vat_schedule *schedule, const vat_cursor *cursor, const vat_clip *clip);
 

@@ -52,6 +52,8 @@ static void remove_family(vat_crowd *crowd, uint32_t slot) {
         vat_unlink(links, slot);
     vat_end_fade(crowd, slot);
     vat_count_as_player(crowd, slot, -1);
+    if (vat_mix_of(crowd, slot))
+        crowd->mixer->calls->forget(crowd, slot);
     vat_take_off_outfit(crowd, slot);
     if (crowd->schedules.exist)
         vat_set_timer(&crowd->schedules.timers, &crowd->instances, slot, INFINITY);

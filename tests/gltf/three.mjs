@@ -1,6 +1,6 @@
 // The oracle: three.js poses the source file, with no browser and no textures.
 import { readFileSync } from 'node:fs';
-import { AnimationMixer, LoadingManager, LoopOnce, Texture, Vector3 } from 'three';
+import { AnimationMixer, AnimationUtils, LoadingManager, LoopOnce, PropertyBinding, Texture, Vector3 } from 'three';
 import { FBXLoader } from 'three/examples/jsm/loaders/FBXLoader.js';
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js';
 
@@ -90,6 +90,23 @@ export async function loadOracle(file) {
       mixer.stopAllAction();
       start(animations[from].clone(), fromTime, 1 - weight);
       start(animations[to].clone(), toTime, weight);
+      mixer.update(0);
+      return posedParts();
+    },
+    /** Whether a track moves the node with this name, or one under it. */
+    isUnder(track, name) {
+      let node = PropertyBinding.findNode(scene, PropertyBinding.parseTrackName(track.name).nodeName);
+      while (node && node.userData.node !== name) node = node.parent;
+      return Boolean(node);
+    },
+    /** The same as pose(), for several clips, of which each plays only the tracks that it `keeps`. */
+    mix(actions) {
+      mixer.stopAllAction();
+      for (const { name, time, weight, keeps, additive } of actions) {
+        const clip = animations.find((animation) => animation.name === name).clone();
+        clip.tracks = clip.tracks.filter(keeps);
+        start(additive ? AnimationUtils.makeClipAdditive(clip) : clip, time, weight);
+      }
       mixer.update(0);
       return posedParts();
     },

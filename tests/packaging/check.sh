@@ -48,16 +48,18 @@ symbols_of() {
 }
 
 functions_of() {
-    sed -nE 's/^VAT_API [^(]*[ *](vat_[a-z0-9_]+)\(.*/\1/p' "$1" | LC_ALL=C sort
+    sed -nE 's/^VAT_API [^(]*[ *](vat_[a-z0-9_]+)\(.*/\1/p' "$@" | LC_ALL=C sort
 }
 
 # A shared library exports its header's functions exactly. A static one may add other vat_ names.
 expect_symbols() {
-    local name library
+    local name library headers
     for name in vat vat_bake; do
         library=$(find prefix -name "lib$name.a" -o -name "lib$name.so")
         symbols_of "$library" >symbols
-        functions_of "prefix/include/vat/$name.h" >functions
+        headers=("prefix/include/vat/$name.h")
+        [[ $name != vat ]] || headers+=(prefix/include/vat/vat_mix.h)
+        functions_of "${headers[@]}" >functions
         [[ -s functions ]] || fail "$name.h declares nothing"
         ! grep -v '^vat_' symbols || fail "$library exports the foreign symbols above"
         ! grep -vxFf symbols functions || fail "$library lacks the functions above"

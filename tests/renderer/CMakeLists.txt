@@ -1,4 +1,4 @@
-add_library(vat_test_rig STATIC capture.c field.c rig.c spy.c)
+add_library(vat_test_rig STATIC as_sampled.c capture.c field.c rig.c spy.c)
 vat_configure(vat_test_rig)
 target_include_directories(vat_test_rig PUBLIC .)
 target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host vat_pool Threads::Threads)
@@ -6,6 +6,7 @@ target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host vat_pool Thr
 set(names battle calls changes colors crowds faults flipbooks growth guest lod models pages palettes
   poses threads uploads views)
 list(APPEND names attachments outfits slots sprites)
+list(APPEND names mixes)
 if(VAT_3D)
   list(APPEND names army gear materials solids)
 endif()

@@ -1,6 +1,6 @@
 // Palettes and fades by the skeleton: the real shaders against the CPU's one implementation.
 #include "arm.h"
-#include "rig.h"
+#include "as_sampled.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,35 +28,6 @@ static void play(vat_crowd *crowd, vat_instance instance, int clip, float fade) 
     assert_ok(vat_play(crowd, instance, &(vat_play_desc){.clip = clip, .fade = fade}));
 }
 
-// Checks the corners of one part, and returns where the next part's start.
-static const spy_corner *assert_part_drawn(const vat_part_info *part, bool is_3d,
-                                           const spy_corner *corner, double slack) {
-    assert_true(corner + part->index_count <= spy.corners + spy.corner_count);
-    for (int i = 0; i < part->index_count; i++, corner++) {
-        for (size_t axis = 0; axis < 3; axis++)
-            assert_near(corner->position[axis], part->positions[3 * part->indices[i] + axis],
-                        slack);
-        if (!is_3d)
-            assert_near(corner->color[1], part->color[1] * part->color[3], 0.01);
-    }
-    return corner;
-}
-
-// The instances stand at the origin, so that the shader's positions are the model's.
-static void assert_drawn_as_sampled(vat_crowd *crowd, const vat_instance *instances, double slack) {
-    rig_draw(crowd, rig_identity);
-    const spy_corner *corner = spy.corners;
-    for (int i = 0; i < INSTANCES; i++) {
-        const vat_instance_info *info = vat_get_instance_info(crowd, instances[i]);
-        bool is_3d = vat_get_asset_info(vat_get_asset(info->model))->mode != VAT_MODE_2D;
-        vat_pose *pose = info->hidden ? NULL : vat_sample_instance(crowd, instances[i]);
-        for (int part = 0; pose && part < pose->part_count; part++)
-            corner = assert_part_drawn(pose->parts[part], is_3d, corner, slack);
-        vat_free_pose(pose);
-    }
-    assert_int_equal(corner - spy.corners, spy.corner_count);
-}
-
 // Plays, fades and interrupts at random. The first two instances are of the first model.
 static void play_at_random(vat_model *first, vat_model *second, vat_crowd_desc desc, double slack) {
     static test_random random = {14};
@@ -77,9 +48,9 @@ static void play_at_random(vat_model *first, vat_model *second, vat_crowd_desc d
             play(crowd, chosen, test_random_below(&random, info->clip_count),
                  round % 13 == 12 ? 0 : 0.9f);
         assert_ok(vat_set_hidden(crowd, instances[3], round % 20 > 15));
-        assert_drawn_as_sampled(crowd, instances, slack);
+        assert_drawn_as_sampled(crowd, instances, INSTANCES, slack);
         assert_ok(vat_set_time(crowd, now += (0.31831 + test_random_below(&random, 20)) / 97.13));
-        assert_drawn_as_sampled(crowd, instances, slack);
+        assert_drawn_as_sampled(crowd, instances, INSTANCES, slack);
     }
     vat_destroy_crowd(crowd);
 }
@@ -119,19 +90,6 @@ static void interrupt_often(vat_crowd *crowd, vat_instance arm) {
         play(crowd, arm, clips[i], 1);
         assert_ok(vat_set_time(crowd, vat_get_crowd_info(crowd)->time + (i % 2 ? 0.15 : 0.8)));
     }
-}
-
-static void assert_pixels_are_picked(vat_crowd *crowd) {
-    rig_picture picture = rig_draw(crowd, rig_pixels);
-    int drawn = 0, wrong = 0;
-    for (int y = 0; y < RIG_SIDE; y++)
-        for (int x = 0; x < RIG_SIDE; x++) {
-            bool is_picked = vat_pick(crowd, (float)x + 0.5f, (float)y + 0.5f).id != 0;
-            drawn += picture.at[y][x] != BLACK;
-            wrong += is_picked != (picture.at[y][x] != BLACK);
-        }
-    assert_true(drawn > 100);
-    assert_in_range(wrong, 0, 2);
 }
 
 // The mask hides some 20 pixels of the sword.

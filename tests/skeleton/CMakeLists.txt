@@ -1,4 +1,7 @@
-vat_add_test(skeleton_fades fades.c)
+foreach(name fades layers live property)
+  vat_add_test(skeleton_${name} ${name}.c arm_scene.c)
+endforeach()
+vat_add_test(skeleton_blends blends.c)
 
 if(VAT_TOOLS)
   add_executable(vat-fade-probe probe.c)

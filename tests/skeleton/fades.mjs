@@ -3,9 +3,11 @@ import { output } from '../support/programs.mjs';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+export const seededRandom = (seed) => () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+
 /** Each fade has two different clips where there are two, a time in each, and a weight. */
 export function randomFades(clips, count, seed) {
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const random = seededRandom(seed);
   const moment = (clip) => ({ clip, name: clips[clip].name, time: random() * clips[clip].duration });
   return Array.from({ length: count }, () => {
     const from = Math.floor(random() * clips.length);
@@ -14,16 +16,18 @@ export function randomFades(clips, count, seed) {
   });
 }
 
-/** For each fade, the parts that show; see probe.c. */
-export function probeFades({ folder }, fades) {
-  const lines = fades.map(({ from, to, weight }) =>
-    [from.clip, from.time, to.clip, to.time, weight].join(' '),
-  );
-  return output('vat-fade-probe', [folder], { input: `${lines.join('\n')}\n` })
+const probe = ({ folder }, lines) =>
+  output('vat-fade-probe', [folder], { input: `${lines.join('\n')}\n` })
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-}
+
+/** For each fade, the parts that show; see probe.c. */
+export const probeFades = (asset, fades) =>
+  probe(asset, fades.map(({ from, to, weight }) => [from.clip, from.time, to.clip, to.time, weight].join(' ')));
+
+/** The same for each mix, which is a list of layers. */
+export const probeMixes = (asset, mixes) => probe(asset, mixes.map((mix) => JSON.stringify(mix)));
 
 export const points = ({ positions }) =>
   Array.from({ length: positions.length / 3 }, (_, i) => positions.slice(3 * i, 3 * i + 3));

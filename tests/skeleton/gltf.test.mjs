@@ -1,4 +1,4 @@
-// Fades of glTF models, against the mixer of three.js.
+// Fades, blends and layers of glTF models, against the mixer of three.js.
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +6,8 @@ import { test } from 'node:test';
 import { loadOracle } from '../gltf/three.mjs';
 import { worstTriangleGap } from '../gltf/triangles.mjs';
 import { bake } from '../gltf/vat.mjs';
-import { longerSide, points, probeFades, randomFades } from './fades.mjs';
+import { longerSide, points, probeFades, probeMixes, randomFades } from './fades.mjs';
+import { MIX_KINDS, randomMixes } from './mixes.mjs';
 
 const FADES = Number(process.env.VAT_FADES ?? 8);
 const MOST_CLIPS = 9; // a spread of them, to keep the bake short
@@ -23,6 +24,17 @@ function worstGap(part, { vertices, indices = vertices.keys() }) {
   return worstTriangleGap(part.indices.map((index) => baked[index]), Array.from(indices, (index) => vertices[index]));
 }
 
+function worstShare(parts, truth, size, what) {
+  assert.equal(parts.length, truth.length);
+  const shares = parts.map((part) => {
+    const gaps = truth.filter(({ name }) => name === part.name).map((one) => worstGap(part, one));
+    const share = Math.min(...gaps) / size;
+    assert.ok(share <= TOLERANCE, `${part.name} is ${share} off in ${JSON.stringify(what)}`);
+    return share;
+  });
+  return Math.max(...shares);
+}
+
 async function check(t, source, ...flags) {
   const oracle = await loadOracle(source);
   const step = Math.ceil(oracle.animations.length / MOST_CLIPS);
@@ -30,20 +42,16 @@ async function check(t, source, ...flags) {
   const names = step > 1 ? ['--clips', chosen.map((i) => oracle.animations[i].name).join()] : [];
   const asset = bake(source, '--no-lod', ...names, ...flags);
   const size = longerSide(oracle.pose(-1, 0).flatMap(({ vertices }) => vertices));
+  const assertAgree = (kind, cases, poses, truthOf) => {
+    const worst = Math.max(...poses.map((parts, i) => worstShare(parts, truthOf(cases[i]), size, cases[i])));
+    t.diagnostic(`${kind} in ${asset.report.mode} mode, at most ${(100 * worst).toFixed(2)}% of the size`);
+  };
   const fades = randomFades(asset.report.clips, FADES, 14);
-  let worst = 0;
-  probeFades(asset, fades).forEach((parts, i) => {
-    const { from, to, weight } = fades[i];
-    const truth = oracle.fade(chosen[from.clip], from.time, chosen[to.clip], to.time, weight);
-    assert.equal(parts.length, truth.length);
-    for (const part of parts) {
-      const gaps = truth.filter(({ name }) => name === part.name).map((one) => worstGap(part, one));
-      const share = Math.min(...gaps) / size;
-      assert.ok(share <= TOLERANCE, `${part.name} is ${share} off in ${JSON.stringify(fades[i])}`);
-      worst = Math.max(worst, share);
-    }
-  });
-  t.diagnostic(`in ${asset.report.mode} mode, at most ${(100 * worst).toFixed(2)}% of the size`);
+  assertAgree('fades', fades, probeFades(asset, fades), ({ from, to, weight }) =>
+    oracle.fade(chosen[from.clip], from.time, chosen[to.clip], to.time, weight),
+  );
+  const mixes = randomMixes(asset, oracle, Math.max(FADES, MIX_KINDS));
+  assertAgree('mixes', mixes, probeMixes(asset, mixes.map(({ layers }) => layers)), ({ actions }) => oracle.mix(actions));
 }
 
 for (const mode of ['vertex', 'bone'])

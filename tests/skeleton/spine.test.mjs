@@ -7,7 +7,7 @@ import test from 'node:test';
 import { findAtlas } from '../../tools/spine/files.mjs';
 import { loadOfficial } from '../spine/official.mjs';
 import { bake } from '../spine/programs.mjs';
-import { distance, longerSide, median, points, probeFades, randomFades } from './fades.mjs';
+import { distance, longerSide, median, points, probeFades, probeMixes, randomFades, seededRandom } from './fades.mjs';
 
 const FADES = Number(process.env.VAT_FADES ?? 100);
 const LEAST_SIZE = 0.8; // of a part's smaller size in the two clips
@@ -100,3 +100,37 @@ for (const [name, ...flags] of [
   ['mix-and-match', '--skin', 'full-skins/girl'],
 ])
   test(name, { skip }, (t) => check(t, exportIn(path.join(corpus, name)), flags, false));
+
+/** The mean distance of the vertices from Spine's, as a share of the size. The same parts must show. */
+function distanceFromTracks(parts, official) {
+  const shown = official.filter(({ color }) => color[3] > 0.02);
+  const pairs = shown.flatMap(({ name, positions, color }) => {
+    const part = parts.find((one) => one.name === name);
+    assert.ok(part, `${name} is missing`);
+    color.forEach((value, i) => assert.ok(Math.abs(part.color[i] - value) < 0.05, `the colour of ${name}`));
+    return points(part).map((point, v) => [point, positions.slice(2 * v, 2 * v + 2)]);
+  });
+  for (const { name, color } of parts)
+    assert.ok(color[3] < 0.05 || shown.some((one) => one.name === name), `${name} is too many`);
+  const total = pairs.reduce((sum, pair) => sum + distance(...pair), 0);
+  return total / pairs.length / longerSide(pairs.map(([point]) => point));
+}
+
+async function checkShooting(t, version) {
+  const source = exportIn(path.join(corpus, '..', version, 'spineboy'));
+  const asset = bake(source, ['--clips', 'run,shoot']);
+  const { layer } = await loadOfficial({ version, file: source, atlasFile: findAtlas(source) });
+  const random = seededRandom(17);
+  // Just after a frame, since an attachment that changes between two comes with the later.
+  const moment = ({ name, duration }) => ({ clip: name, time: Math.floor(random() * duration * 30) / 30 + 1e-3 });
+  const [run, shoot] = asset.report.clips;
+  const mixes = Array.from({ length: FADES / 4 }, () => [moment(run), { ...moment(shoot), weight: 1 }]);
+  const poses = probeMixes(asset, mixes);
+  assert.ok(poses.some((parts) => parts.some(({ name }) => name.startsWith('muzzle/'))));
+  const found = poses.map((parts, i) => distanceFromTracks(parts, layer(mixes[i])));
+  t.diagnostic(`from Spine's tracks: ${(100 * median(found)).toFixed(2)}% of the size, and at most ${(100 * Math.max(...found)).toFixed(2)}%`);
+  assert.ok(Math.max(...found) <= 0.01);
+}
+
+for (const version of ['3.8', '4.0', '4.1', '4.2', '4.3'])
+  test(`spineboy's shoot over run, against the two tracks of Spine ${version}`, { skip }, (t) => checkShooting(t, version));

@@ -62,6 +62,7 @@ function drawnParts(spine, version, skeleton) {
 /**
  * Returns play(clip, loop), which returns advance(seconds), which returns what is then drawn.
  * play.fade() returns what is drawn at a weight between two clips, each a name and a time.
+ * play.layer() returns what is drawn with two tracks, each a clip and a time; the upper has a weight.
  */
 export async function loadOfficial({
   version,
@@ -101,5 +102,11 @@ export async function loadOfficial({
     Object.assign(entry, { trackTime: to.time, mixDuration: 1, mixTime: weight });
     return advance(0);
   };
-  return Object.assign((clip, loop = false) => start(clip, loop).advance, { fade });
+  const layer = ([base, over]) => {
+    const { state, advance } = start(base.clip, false);
+    advance(base.time);
+    Object.assign(state.setAnimation(1, over.clip, false), { trackTime: over.time, alpha: over.weight });
+    return advance(0);
+  };
+  return Object.assign((clip, loop = false) => start(clip, loop).advance, { fade, layer });
 }

@@ -1,4 +1,4 @@
-add_library(vat_test_support STATIC arm.c character.c doll.c files.c hooks.c lantern.c support.c tiles.c)
+add_library(vat_test_support STATIC arm.c character.c doll.c files.c hooks.c random_mix.c lantern.c support.c tiles.c)
 vat_configure(vat_test_support)
 target_include_directories(vat_test_support PUBLIC . ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(vat_test_support PUBLIC _XOPEN_SOURCE=700

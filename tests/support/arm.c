@@ -192,17 +192,27 @@ void test_bake_arm(test_arm_kind kind, const char *folder) {
                                   (const char *[]){"root", "shoulder", "elbow", "hand"},
                                   inverse_binds[0], rest[0]};
     arm it = {kind};
-    test_bake(
-        &(test_character){.desc = {.mode = modes[kind],
-                                   .size = 46,
-                                   .bone_count = BONES,
-                                   .skeleton = &skeleton,
-                                   .bones_2d = kind == ARM_BONES_2D},
-                          .build = build,
-                          .clips = {{"rest", 1}, {"bent", 0}, {"wave", 1}, {"odd", 1}, {"flip", 1}},
-                          .pose = pose,
-                          .user = &it},
-        folder);
+    // The recorder numbers the parts, and then the mask, after the bones of bone mode.
+    int first = kind == ARM_BONE_3D ? 1 + BONES : 1;
+    const vat_clip_desc bent = {
+        "bent", 0, .keyed_bones = (uint8_t[BONES]){0, VAT_KEYED_ROTATION, VAT_KEYED_ROTATION},
+        .keyed_parts = (int[]){first + OPEN, first + FIST, first + SWORD, first + PARTS},
+        .keyed_part_count = kind < ARM_VERTEX_3D ? 4 : 3};
+    const vat_clip_desc wave = {
+        "wave", 1,
+        .keyed_bones = (uint8_t[]){VAT_KEYED_TRANSLATION, VAT_KEYED_ROTATION, VAT_KEYED_ROTATION,
+                                   VAT_KEYED_SCALE},
+        .keyed_parts = (int[]){first + LOWER, first + SLEEVE}, .keyed_part_count = 2};
+    test_bake(&(test_character){.desc = {.mode = modes[kind],
+                                         .size = 46,
+                                         .bone_count = BONES,
+                                         .skeleton = &skeleton,
+                                         .bones_2d = kind == ARM_BONES_2D},
+                                .build = build,
+                                .clips = {{"rest", 1}, bent, wave, {"odd", 1}, {"flip", 1}},
+                                .pose = pose,
+                                .user = &it},
+              folder);
 }
 
 vat_asset *test_arm_asset(test_arm_kind kind) {

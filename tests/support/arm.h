@@ -9,7 +9,7 @@
 //   "sword"            on the hand in ARM_BENT alone. In 2D a mask on the elbow clips it, which
 //                      is a hit box too
 //
-// The socket "tip" lies 5 past the hand.
+// The socket "tip" lies 5 past the hand. ARM_BENT and ARM_WAVE say what they key.
 #ifndef TEST_ARM_H
 #define TEST_ARM_H
 

@@ -105,14 +105,17 @@ const float *gltf_skeleton_matrices(const gltf_skeleton *skeleton) {
     return (const float *)skeleton->matrices;
 }
 
-static void mark_keyed_nodes(const gltf_model *model, const model_animation *animation, uint8_t *flags) {
+static void mark_keyed_nodes(const gltf_model *model, const model_animation *animation,
+                             uint8_t *flags) {
     static const uint8_t of_path[] = {[PATH_TRANSLATION] = VAT_KEYED_TRANSLATION,
                                       [PATH_ROTATION] = VAT_KEYED_ROTATION,
                                       [PATH_SCALE] = VAT_KEYED_SCALE,
                                       [PATH_WEIGHTS] = KEYED_WEIGHTS};
     if (animation->file->retarget)
         for (size_t node = 0; node < model->node_count; node++)
-            flags[node] |= gltf_retarget_keys(animation->file->retarget, node, animation->keyed) ? KEYED_TRANSFORM : 0;
+            flags[node] |= gltf_retarget_keys(animation->file->retarget, node, animation->keyed)
+                               ? KEYED_TRANSFORM
+                               : 0;
     else
         for (size_t i = 0; i < animation->track_count; i++)
             flags[animation->tracks[i].node - model->nodes] |= of_path[animation->tracks[i].path];
