@@ -47,6 +47,12 @@ typedef struct model_set {
     scene scene;
 } model_set;
 
+// What a battle's units do on top of blending their clips. The names may be NULL.
+typedef struct mixing_plan {
+    const char *layer, *mask, *aim; // a clip and two bones
+    double aiming;                  // the share of the units that aim
+} mixing_plan;
+
 // A crowd and a camera, the same for every method.
 typedef struct scenario {
     scenario_kind kind;
@@ -56,6 +62,7 @@ typedef struct scenario {
     float pixels;           // the height of a unit in a 2D battle; otherwise 0
     character *characters;  // in a battle, as they start
     wardrobe_plan wardrobe; // for the methods with outfits
+    mixing_plan mixing;     // for those that mix
     battle battle;          // empty in the other kinds
     double time;
     float view_projection[16];
@@ -90,14 +97,19 @@ typedef struct method {
     void (*destroy)(void *state);
     bool only_2d;
     bool dresses; // it runs only with a plan for outfits
+    bool mixes;   // and this, with a layer or an aim
 } method;
+
+// Draws it with the scenario's camera, and adds to `used`.
+bool draw_crowd(vat_crowd *crowd, const scenario *s, usage *used);
 
 extern const method cpu_cache_method, per_instance_method, vat_method, vat_lod_method,
     static_method, sprite_sheet_method, vat_apart_method, vat_discard_method, vat_fading_method,
-    vat_outfits_method, vat_outfits_lod_method, vat_holding_method;
+    vat_outfits_method, vat_outfits_lod_method, vat_holding_method, vat_mixing_method,
+    vat_mixing_lod_method;
 
 enum {
-    METHOD_COUNT = 12,
+    METHOD_COUNT = 14,
 };
 
 // ---- measure.c ----

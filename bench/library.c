@@ -110,9 +110,24 @@ static void *create_apart(scenario *s) {
     return c;
 }
 
+bool draw_crowd(vat_crowd *crowd, const scenario *s, usage *used) {
+    const vat_draw_desc desc = {.viewport = {s->host->width, s->host->height}};
+    if (vat_draw_with(crowd, s->view_projection, &desc) != VAT_OK)
+        return false;
+    const vat_crowd_info *info = vat_get_crowd_info(crowd);
+    used->draw_calls += info->draw_calls;
+    used->upload_bytes += info->upload_bytes;
+    used->gpu_bytes += info->gpu_bytes;
+    used->cpu_bytes += info->cpu_bytes;
+    used->offscreen_draws += info->offscreen_draws;
+    used->flipbooks += info->flipbooks;
+    used->flipbook_bytes += info->flipbook_bytes;
+    used->triangles += info->triangles;
+    return true;
+}
+
 static bool draw(void *state, const scenario *s, usage *used) {
     const crowds *c = state;
-    const vat_draw_desc desc = {.viewport = {s->host->width, s->host->height}};
     if (s->kind == SCENARIO_MOVING)
         vat_update(c->each[0],
                    &(vat_update_desc){.count = s->count,
@@ -122,17 +137,8 @@ static bool draw(void *state, const scenario *s, usage *used) {
         vat_result updated = s->kind == SCENARIO_BATTLE
                                  ? battle_update_crowd(&s->battle, c->each[i], s->time)
                                  : vat_set_time(c->each[i], s->time);
-        if (updated != VAT_OK || vat_draw_with(c->each[i], s->view_projection, &desc) != VAT_OK)
+        if (updated != VAT_OK || !draw_crowd(c->each[i], s, used))
             return false;
-        const vat_crowd_info *info = vat_get_crowd_info(c->each[i]);
-        used->draw_calls += info->draw_calls;
-        used->upload_bytes += info->upload_bytes;
-        used->gpu_bytes += info->gpu_bytes;
-        used->cpu_bytes += info->cpu_bytes;
-        used->offscreen_draws += info->offscreen_draws;
-        used->flipbooks += info->flipbooks;
-        used->flipbook_bytes += info->flipbook_bytes;
-        used->triangles += info->triangles;
     }
     return true;
 }

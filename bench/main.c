@@ -15,7 +15,8 @@ static const method *const methods[METHOD_COUNT] = {
     &cpu_cache_method,   &per_instance_method,    &vat_method,
     &vat_lod_method,     &static_method,          &sprite_sheet_method,
     &vat_apart_method,   &vat_discard_method,     &vat_fading_method,
-    &vat_outfits_method, &vat_outfits_lod_method, &vat_holding_method};
+    &vat_outfits_method, &vat_outfits_lod_method, &vat_holding_method,
+    &vat_mixing_method,  &vat_mixing_lod_method};
 
 typedef struct plan {
     string_list assets, clips, instances, pixels, methods, scenes;
@@ -24,6 +25,7 @@ typedef struct plan {
     const char *chart;
     bool json, desktop_gl;
     wardrobe_plan wardrobe;
+    mixing_plan mixing;
 
     bool has_method[METHOD_COUNT], has_scenario[SCENARIO_KINDS];
     int counts[MAX_COUNTS], count_count;
@@ -81,6 +83,7 @@ static void add_default(string_list *list, const char *item) {
 
 static void read_plan(plan *p, int argc, char **argv) {
     p->threads = 1;
+    p->mixing.aiming = 1;
     p->size[0] = 1920;
     p->size[1] = 1080;
     // clang-format off
@@ -88,10 +91,14 @@ static void read_plan(plan *p, int argc, char **argv) {
         {"--asset", .value = "DIR", .help = "a baked asset (the fox); the mixed scene and the battle also show those that follow it", .list = &p->assets},
         {"--clips", .value = "A,B", .help = "play only these", .list = &p->clips, .commas = true},
         {"--instances", .value = "N,N", .help = "the counts (200 to 1000000, as far as each method keeps up)", .list = &p->instances, .commas = true},
-        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, sprite-sheet, vat-apart (mixed), vat-discard (large), vat-fading (moving), vat-holding (still, battle), outfits, outfits-lod (with --outfits, --wear or --teams)", .list = &p->methods, .commas = true},
+        {"--methods", .value = "A,B", .help = "of cpu-cache, per-instance, vat, vat-lod, static, sprite-sheet, vat-apart (mixed), vat-discard (large), vat-fading (moving), vat-holding (still, battle), outfits, outfits-lod (with --outfits, --wear or --teams), mixing, mixing-lod (battle, with --layer or --aim)", .list = &p->methods, .commas = true},
         {"--scenes", .value = "A,B", .help = "of still, moving, offscreen, mixed, large, battle, or all (still)", .list = &p->scenes, .commas = true},
         {"--pixels", .value = "N,N", .help = "a unit's height in a 2D battle, for each count (from 100 for a few to 6 for a million)", .list = &p->pixels, .commas = true},
         WARDROBE_OPTIONS(&p->wardrobe),
+        {"--layer", .value = "CLIP", .help = "for mixing: play this over a blend of the clips", .text = &p->mixing.layer},
+        {"--mask", .value = "BONE", .help = "on this bone and those under it (what the clip keys)", .text = &p->mixing.mask},
+        {"--aim", .value = "BONE", .help = "for mixing: point this at a moving target", .text = &p->mixing.aim},
+        {"--aiming", .value = "SHARE", .help = "of the units that do so (1)", .numbers = &p->mixing.aiming, .count = 1, .min = 0, .max = 1},
         {"--threads", .value = "N", .help = "to lend to libvat (1)", .integer = &p->threads, .min = 1, .max = POOL_MAX_THREADS},
         {"--frames", .value = "N", .help = "to time for each result (about two seconds' worth)", .integer = &p->frames, .min = 1, .max = 1e6},
         {"--size", .value = "WxH", .help = "in pixels (1920x1080)", .numbers = p->size, .count = 2, .min = 16, .max = 16384},
@@ -150,7 +157,8 @@ static bool run_scenario(const plan *p, scenario *s, report *r) {
         result row = {methods[i], s->kind, s->count, .pixels = s->pixels};
         if (!p->has_method[i] || !(methods[i]->scenarios >> s->kind & 1) ||
             (methods[i]->only_2d && s->instanced.scene.is_3d) ||
-            (methods[i]->dresses && !wardrobe_is_used(&p->wardrobe)))
+            (methods[i]->dresses && !wardrobe_is_used(&p->wardrobe)) ||
+            (methods[i]->mixes && !p->mixing.layer && !p->mixing.aim))
             continue;
         if (would_crawl(p, r, &row))
             skipped[skip_count++] = row;
@@ -188,7 +196,8 @@ static bool run_plan(const plan *p, const scenario *loaded) {
     if (r.count == 0)
         usage_error("none of those methods draws those scenes: a battle takes vat, vat-lod and "
                     "sprite-sheet, vat-apart needs mixed, vat-discard needs large, vat-fading "
-                    "needs moving, outfits needs --outfits, vat-holding still or battle, and both "
+                    "needs moving, outfits needs --outfits, mixing --layer or --aim, vat-holding "
+                    "still or battle, and both "
                     "that and sprite-sheet a 2D asset");
     if (!measure_costs(h, p->pool, p->assets.items[0], &r.costs))
         return false;
@@ -213,6 +222,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     loaded.host = &h;
     loaded.wardrobe = p.wardrobe;
+    loaded.mixing = p.mixing;
     bool done = load_models(&p, &h, false, &loaded.instanced) &&
                 load_models(&p, &h, true, &loaded.singly) && run_plan(&p, &loaded);
     vat_destroy(loaded.instanced.vat);

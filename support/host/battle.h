@@ -55,6 +55,7 @@ battle_order battle_get_order(const battle *b, int index);
 
 // The library's work before the draw: the clock, the fades and the moves.
 vat_result battle_update_crowd(const battle *b, vat_crowd *crowd, double time);
+vat_result battle_move_units(const battle *b, vat_crowd *crowd); // the last of those alone
 
 // A camera that sees the whole field.
 camera battle_camera(const battle *b);

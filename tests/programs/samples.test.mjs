@@ -59,14 +59,14 @@ test('the recorder sample bakes an asset that opens', () => {
 
 test('the benchmark runs every method in every scene, and counts their draws', () => {
   const chart = path.join(newFolder(), 'chart.svg');
-  const flags = ['--scenes', 'all', '--instances', 120, '--pixels', 40, '--threads', 2, '--teams', 2, '--frames', 3, '--size', '320x180', '--chart', chart, '--json'];
+  const flags = ['--scenes', 'all', '--instances', 120, '--pixels', 40, '--threads', 2, '--teams', 2, '--layer', 'attack', '--mask', 'hip', '--aim', 'face', '--frames', 3, '--size', '320x180', '--chart', chart, '--json'];
   const { results, costs } = JSON.parse(output('vat-bench', flags));
   const column = (scene, key) => Object.fromEntries(results.filter((row) => row.scene === scene).map((row) => [row.method, row[key]]));
-  assert.equal(results.length, 5 * 5 + 4 + 3 + 3 + 2 * 6 + 2);
+  assert.equal(results.length, 5 * 5 + 4 + 3 + 3 + 2 * 6 + 2 + 2);
   assert.deepEqual(column('still', 'draw_calls'), { 'cpu-cache': 1, 'per-instance': 120, vat: 1, 'vat-lod': 1, static: 1, 'sprite-sheet': 1, outfits: 1, 'outfits-lod': 1, 'vat-holding': 1 });
   assert.deepEqual([column('mixed', 'draw_calls').vat, column('mixed', 'draw_calls')['vat-apart']], [1, 2]);
-  assert.deepEqual(column('battle', 'draw_calls'), { vat: 1, 'vat-lod': 1, 'sprite-sheet': 1, outfits: 1, 'outfits-lod': 1, 'vat-holding': 1 });
-  assert.deepEqual(column('battle', 'pixels'), { vat: 40, 'vat-lod': 40, 'sprite-sheet': 40, outfits: 40, 'outfits-lod': 40, 'vat-holding': 40 });
+  assert.deepEqual(column('battle', 'draw_calls'), { vat: 1, 'vat-lod': 1, 'sprite-sheet': 1, outfits: 1, 'outfits-lod': 1, 'vat-holding': 1, mixing: 1, 'mixing-lod': 1 });
+  assert.deepEqual(column('battle', 'pixels'), { vat: 40, 'vat-lod': 40, 'sprite-sheet': 40, outfits: 40, 'outfits-lod': 40, 'vat-holding': 40, mixing: 40, 'mixing-lod': 40 });
   assert.ok(column('offscreen', 'draw_calls')['per-instance'] < 60);
   assert.deepEqual([column('still', 'upload_bytes').vat, column('moving', 'upload_bytes').vat], [0, 120 * 8]);
   assert.equal(column('still', 'upload_bytes')['vat-holding'], 0);
