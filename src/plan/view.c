@@ -20,7 +20,7 @@ static bool build_list(vat_view_plan *view, const vat_scene *scene) {
         !VAT_RESERVE_SCRATCH(allocator, &view->depths, with_levels))
         return false;
     vat_detail_rules rules = {scene->bounds, view->camera, view->detail, view->finest_level,
-                              view->depths.items};
+                              with_levels > 0 ? view->depths.items : NULL};
     vat_choose_details(crowd, &rules, view->details.items);
     return vat_build_draw_list(&view->list,
                                &(vat_list_source){crowd, scene->groups, scene->meshes,

@@ -187,6 +187,21 @@ TEST(small_translucent_instances_of_two_models_do_not_take_a_draw_each) {
     assert_int_equal(vat_get_crowd_info(crowd)->drawn, 103);
 }
 
+TEST(a_crowd_that_had_levels_can_go_on_to_more_2d_instances) {
+    vat_crowd *crowd = vat_create_crowd(vat, &(vat_crowd_desc){.lod = true});
+    vat_model *model = model_of((test_tiles){{{OPAQUE}}, .has_levels = true});
+    vat_instance one = spawn(crowd, model, 5);
+    draw(crowd, (vat_draw_desc){0}, 1);
+    vat_remove(crowd, one);
+    assert_int_equal(vat_remove_model(crowd, model), VAT_OK);
+    vat_sprite_desc dot = {(const uint8_t[]){255, 255, 255, 255}, 1, 1};
+    model = vat_create_model(vat, vat_create_sprite(&dot, NULL), NULL);
+    for (int i = 0; i < 50000; i++)
+        spawn(crowd, model, 5);
+    assert_int_equal(vat_draw(crowd, (float[16]){1, [5] = 1, [10] = 1, [15] = 1}), VAT_OK);
+    assert_int_equal(vat_get_crowd_info(crowd)->drawn, 50000);
+}
+
 int main(void) {
 #define PLAN_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
@@ -199,6 +214,7 @@ int main(void) {
         PLAN_TEST(a_hosts_shading_and_a_clips_alpha_go_on_blending),
         PLAN_TEST(only_cutoffs_discard_and_only_translucent_parts_blend),
         PLAN_TEST(small_translucent_instances_of_two_models_do_not_take_a_draw_each),
+        PLAN_TEST(a_crowd_that_had_levels_can_go_on_to_more_2d_instances),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
