@@ -70,11 +70,12 @@ static inline uint32_t choose_four(const choosing *c, uint32_t slot, unsigned sh
     for (int i = 0; i < 3; i++)
         centre[i] = vat_add4(centre[i], vat_load4(bounds->centre[i]));
     vat_float4 w = dot_plus(c->frustum.rows[3], centre, c->frustum.rows[3][3]);
+    vat_float4 depth = vat_abs4(w); // or else all that is behind the camera would count as large
     if (c->depths)
-        vat_store4(c->depths + slot, w);
+        vat_store4(c->depths + slot, depth);
     if (c->crowd->desc.cull)
         shown &= find_in_view(&c->frustum, centre, bounds, w);
-    vat_float4 threshold = vat_mul4(c->threshold, w);
+    vat_float4 threshold = vat_mul4(c->threshold, depth);
     uint32_t small = bytes_of(shown & vat_less4(vat_load4(bounds->size), threshold));
     uint32_t held = bytes_of(shown & vat_less4(vat_load4(bounds->held_size), threshold));
     uint32_t was_flipbook = before / VAT_DETAIL_FLIPBOOK;

@@ -16,7 +16,7 @@ typedef struct vat_detail_rules {
     vat_camera camera;
     float scale; // sizes on screen count this many times
     int finest_level;
-    float *depths; // by slot, or NULL: gets the w of each shown instance's middle
+    float *depths; // by slot, or NULL: gets the w of each shown instance's middle, without a sign
 } vat_detail_rules;
 
 // `details` has a vat_detail for each slot of the crowd's capacity. It holds the last result, on

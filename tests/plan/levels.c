@@ -53,7 +53,7 @@ TEST(the_level_is_the_coarsest_within_a_pixel_and_does_not_flicker) {
         float depth;
         uint32_t level;
     } steps[] = {{9.9f, 0}, {10.1f, 1}, {9.9f, 1}, {8.8f, 1}, {8.6f, 0}, {9.9f, 0},
-                 {41, 2},   {36, 2},    {34, 1},   {-50, 0},  {1e6f, 2}};
+                 {41, 2},   {36, 2},    {34, 1},   {-5, 0},   {-50, 2},  {1e6f, 2}};
     for (int i = 0; i < TEST_COUNT(steps); i++)
         assert_int_equal(level_at(crowd, one, steps[i].depth, NULL), steps[i].level);
     assert_int_equal(stand_in.draws->count, 3);
