@@ -23,6 +23,7 @@ typedef struct model_facts {
     float small_pixel; // an instance is small where a pixel covers more of the model's units
     uint8_t finest_level;
     bool has_levels, always_blends;
+    uint8_t translucent_levels[VAT_MAX_LEVELS]; // by the level of the opaque triangles
 } model_facts;
 
 typedef struct cutting {
@@ -44,6 +45,14 @@ static const vat_allocator *allocator_of(const cutting *c) {
     return &c->crowd->environment->allocator;
 }
 
+// Two levels share a draw of the finer one's translucent triangles, unless those are all that the
+// model has. A draw has palettes for all its instances or for none, and that changes their fades.
+static bool shares_finer_draw(const cutting *c, const model_facts *model, int level) {
+    return level % 2 && level > model->finest_level && model->sections->has_opaque &&
+           (!c->crowd->desc.fades || vat_level_spares_palette(model->asset, level) ==
+                                         vat_level_spares_palette(model->asset, level - 1));
+}
+
 static void learn_model(cutting *c, uint32_t index) {
     const vat_gpu_model *model = c->source->groups->members.items[index].model;
     if (!model)
@@ -57,6 +66,9 @@ static void learn_model(cutting *c, uint32_t index) {
                       (uint8_t)(finest < last ? finest : last),
                       c->crowd->desc.lod && last > 0,
                       vat_model_always_blends(c->crowd, asset)};
+    for (int level = 0; level <= last; level++)
+        c->models[index].translucent_levels[level] =
+            (uint8_t)(level - shares_finer_draw(c, &c->models[index], level));
     c->translucent_models += c->models[index].sections->has_translucent;
 }
 
@@ -114,10 +126,8 @@ static bool keeps_order_among_models(const cutting *c, vat_item_3d item) {
     return c->translucent_models > 1 && !item.is_small;
 }
 
-// Two levels share a draw of the finer one's triangles, unless those are all that the model has.
 static uint8_t translucent_level(const cutting *c, vat_item_3d item) {
-    return (uint8_t)(item.level -
-                     (c->models[item.model].sections->has_opaque ? item.level % 2 : 0));
+    return c->models[item.model].translucent_levels[item.level];
 }
 
 static uint32_t translucent_bin(const cutting *c, vat_item_3d item) {

@@ -187,6 +187,26 @@ TEST(small_translucent_instances_of_two_models_do_not_take_a_draw_each) {
     assert_int_equal(vat_get_crowd_info(crowd)->drawn, 103);
 }
 
+TEST(translucent_triangles_are_no_finer_than_the_view_allows) {
+    vat_crowd *crowd = vat_create_crowd(vat, &(vat_crowd_desc){.lod = true});
+    test_tiles tiles = {{{OPAQUE}, {OPAQUE, .translucent = true}}, .has_levels = true};
+    spawn(crowd, model_of(tiles), 5);
+    vat_view *view = vat_create_view(crowd, &(vat_view_desc){.finest_level = 1});
+    assert_int_equal(draw(crowd, (vat_draw_desc){.view = view}, 2)[1].uniforms.level, 1);
+}
+
+// With and without a palette a fade takes different paths, so a visor would leave its helmet.
+TEST(translucent_triangles_fade_as_the_rest_of_their_instance_does) {
+    vat_crowd *crowd = vat_create_crowd(vat, &(vat_crowd_desc){.lod = true, .fades = true});
+    vat_model *model = model_of((test_tiles){
+        {{OPAQUE}, {OPAQUE, .translucent = true}}, .has_levels = true, .has_bones = true});
+    spawn(crowd, model, 5);
+    spawn(crowd, model, 20);
+    const vat_draw_call *draws = draw(crowd, (vat_draw_desc){0}, 4);
+    for (int i = 0; i < 4; i++)
+        assert_int_equal((draws[i].variant & VAT_SWITCH(PALETTES)) != 0, i == 0 || i == 3);
+}
+
 TEST(a_crowd_that_had_levels_can_go_on_to_more_2d_instances) {
     vat_crowd *crowd = vat_create_crowd(vat, &(vat_crowd_desc){.lod = true});
     vat_model *model = model_of((test_tiles){{{OPAQUE}}, .has_levels = true});
@@ -214,6 +234,8 @@ int main(void) {
         PLAN_TEST(a_hosts_shading_and_a_clips_alpha_go_on_blending),
         PLAN_TEST(only_cutoffs_discard_and_only_translucent_parts_blend),
         PLAN_TEST(small_translucent_instances_of_two_models_do_not_take_a_draw_each),
+        PLAN_TEST(translucent_triangles_are_no_finer_than_the_view_allows),
+        PLAN_TEST(translucent_triangles_fade_as_the_rest_of_their_instance_does),
         PLAN_TEST(a_crowd_that_had_levels_can_go_on_to_more_2d_instances),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
