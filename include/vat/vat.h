@@ -603,7 +603,9 @@ VAT_API vat_result vat_set_orientation(vat_crowd *crowd, vat_instance instance,
                                        const float quaternion[4]);
 // Sets the position, the orientation and the scale from an affine matrix that takes the model's own
 // space to the world's, as those of vat_get_socket() do: under `y_down` it includes the flip of y.
-// A mirror is kept. A shear is dropped, and the x axis keeps its direction.
+// A mirror is kept. A shear is dropped, and the x axis keeps its direction. For an attached
+// instance it counts from the socket, and includes that flip too. A projection, or a row-major
+// matrix that has a position, fails with VAT_ERROR_ARGUMENT.
 VAT_API vat_result vat_set_matrix(vat_crowd *crowd, vat_instance instance, const float *matrix);
 // Multiplies the colour and the opacity of every part.
 VAT_API vat_result vat_set_tint(vat_crowd *crowd, vat_instance instance, float r, float g, float b,
@@ -630,7 +632,8 @@ VAT_API vat_result vat_set_group_color(vat_crowd *crowd, vat_instance instance, 
 // its place in the order and all that the setters gave it. It keeps its skin, clip and queued clip
 // by name, and its share of the way through the clip. Where the model lacks the name, it gets the
 // first skin, starts the first clip, or drops the queued one. A fade under way ends. It keeps the
-// pieces and group colours that the model has by name, and without any gets the default outfit.
+// pieces and group colours that the model has by name. It gets the model's default pieces if none
+// of its own is left, or if it wore exactly the old model's default ones.
 // It fails with VAT_ERROR_NOT_FOUND if the model lacks a socket or slot that an attachment uses.
 VAT_API vat_result vat_set_model(vat_crowd *crowd, vat_instance instance, vat_model *model);
 // Any finite number. It matters in VAT_ORDER_KEY only.

@@ -49,6 +49,10 @@ vat_result vat_set_matrix(vat_crowd *crowd, vat_instance instance, const float *
     if (!matrix || !vat_all_finite(matrix, 16))
         return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
                           "an instance's matrix must be 16 finite numbers");
+    if (fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) > 1e-4f)
+        return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
+                          "an instance's matrix must be affine and column-major, with its position "
+                          "in elements 12 to 14, and 0 in 3, 7 and 11");
     mat3 axes = GLM_MAT3_IDENTITY_INIT;
     versor orientation;
     float scale[3];

@@ -31,11 +31,14 @@ TEST(a_matrix_comes_back_with_mirrors_and_flat_axes) {
     }
 }
 
-TEST(a_shear_is_dropped_and_a_nan_refused) {
+TEST(a_shear_is_dropped_and_what_is_not_affine_refused) {
     vat_instance it = stage_spawn((vat_spawn_desc){0});
     assert_ok(vat_set_matrix(stage.crowd, it, (float[16]){0, 2, 0, 0, -3, 1, [10] = 1, [12] = 7}));
     assert_int_equal(vat_set_matrix(stage.crowd, it, (float[16]){[13] = NAN}), VAT_ERROR_ARGUMENT);
     assert_int_equal(vat_set_matrix(stage.crowd, it, NULL), VAT_ERROR_ARGUMENT);
+    const float row_major[16] = {1, 0, 0, 40, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    assert_int_equal(vat_set_matrix(stage.crowd, it, row_major), VAT_ERROR_ARGUMENT);
+    assert_contains(vat_last_error(stage.vat)->message, "column-major");
     const vat_instance_info *info = stage_info(it);
     assert_near(info->position[0], 7, 0);
     assert_near(info->scale[0], 2, 1e-6);
@@ -90,7 +93,7 @@ TEST(names_that_the_new_model_lacks_fall_back) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_matrix_comes_back_with_mirrors_and_flat_axes),
-        STAGE_TEST(a_shear_is_dropped_and_a_nan_refused),
+        STAGE_TEST(a_shear_is_dropped_and_what_is_not_affine_refused),
         STAGE_TEST(a_new_model_takes_over_by_names),
         STAGE_TEST(names_that_the_new_model_lacks_fall_back),
     };
