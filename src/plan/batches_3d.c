@@ -49,8 +49,9 @@ static const vat_allocator *allocator_of(const cutting *c) {
 // model has. A draw has palettes for all its instances or for none, and that changes their fades.
 static bool shares_finer_draw(const cutting *c, const model_facts *model, int level) {
     return level % 2 && level > model->finest_level && model->sections->has_opaque &&
-           (!c->crowd->desc.fades || vat_level_spares_palette(model->asset, level) ==
-                                         vat_level_spares_palette(model->asset, level - 1));
+           (!c->crowd->desc.fades ||
+            vat_level_spares_palette(c->crowd, model->asset, level) ==
+                vat_level_spares_palette(c->crowd, model->asset, level - 1));
 }
 
 static void learn_model(cutting *c, uint32_t index) {
