@@ -51,7 +51,8 @@ static void compare_outlines(lod_tally *tally, const lod_frame *frame, float pix
         }
 }
 
-// The sum of a cell's samples: premultiplied colours, and an alpha from 0 to 1 for each.
+// The sum of a cell's samples: premultiplied colours with their glow, and an alpha from 0 to 1 for
+// each.
 static void sum_cell(const lod_shade *first, int width, int cell, vec4 sum) {
     glm_vec4_zero(sum);
     for (int y = 0; y < cell; y++)
@@ -59,7 +60,8 @@ static void sum_cell(const lod_shade *first, int width, int cell, vec4 sum) {
             const uint8_t *channels = first[y * width + x].channels;
             float alpha = (float)channels[LOD_ALPHA] / 255;
             for (int c = 0; c < 3; c++)
-                sum[c] += (float)channels[c] - LOD_GREY * (1 - alpha);
+                sum[c] += glm_min((float)(channels[c] + channels[LOD_SHADE_GLOW]), 255) -
+                          LOD_GREY * (1 - alpha);
             sum[3] += alpha;
         }
 }

@@ -18,7 +18,7 @@ static const struct step {
     int influences;
 } steps[] = {
     {512, 24000, 0.0007F, 4}, {256, 1400, 0.0007F, 4}, {128, 340, 0.0014F, 4}, {64, 85, 0.0025F, 2},
-    {32, 20, 0.004F, 2},      {16, 8, 0.0035F, 1},     {8, 8, 0.0025F, 1},     {4, 8, 0.0015F, 1},
+    {32, 20, 0.0024F, 2},     {16, 8, 0.0024F, 1},     {8, 8, 0.0025F, 1},     {4, 8, 0.0015F, 1},
 };
 
 // The meshes of all parts, as far as the steps have come.
@@ -145,6 +145,7 @@ static bool take_step(maker *m, const struct step *step) {
         free_draft(model, is_made ? &m->draft : &next);
         m->draft = is_made ? next : m->draft;
         terms.price /= 3;
+        terms.must_shrink = true;
         terms.influences =
             terms.influences < LOD_INFLUENCES ? 2 * terms.influences : LOD_INFLUENCES;
     }

@@ -155,7 +155,8 @@ static inline bool lod_is_normal_channel(int channel) {
 
 // How much a channel of a shade is noticed.
 static inline float lod_channel_weight(int channel) {
-    static const float weights[LOD_SHADE_CHANNELS] = {0.33F, 0.33F, 0.33F, 0.1F, 0.3F, 0.05F, 2, 1};
+    static const float weights[LOD_SHADE_CHANNELS] = {0.33F, 0.33F, 0.33F, 0.07F,
+                                                      0.3F,  0.05F, 1,     0.4F};
     return weights[channel] * (1.0F / (255 * 255));
 }
 

@@ -211,6 +211,8 @@ bool lod_search(lod_scene *scene, lod_source *source, const lod_terms *terms, lo
                 .terms = terms,
                 .most_triangles = mesh->index_count / 3,
                 .score = FLT_MAX};
+    bool must_shrink = terms->must_shrink && s.most_triangles > FEW_TRIANGLES;
+    s.most_triangles = must_shrink ? s.most_triangles * 3 / 5 : s.most_triangles;
     lod_start_turn(&s.pictures, scene, source->part);
     if (!is_pictured(&s.pictures)) {
         lod_end_turn(&s.pictures, mesh);
@@ -226,7 +228,7 @@ bool lod_search(lod_scene *scene, lod_source *source, const lod_terms *terms, lo
         polish(&s);
         sharpen(&s);
     }
-    bool is_kept = try_finished(&s, mesh);
+    bool is_kept = !(must_shrink && s.mesh.index_count > 0) && try_finished(&s, mesh);
     if (!source->part->is_optional && try_finished(&s, &(lod_mesh){0}))
         is_kept = mesh->index_count == 0;
     lod_end_turn(&s.pictures, &s.mesh);

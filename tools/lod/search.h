@@ -15,6 +15,8 @@ typedef struct lod_terms {
     float price;                  // the harm that it is worth taking to save one triangle
     int influences;               // the most on a vertex
     const uint16_t *merged_bones; // from lod_merge_bones()
+    // A lower price alone would often just keep the mesh of the level before.
+    bool must_shrink;
 } lod_terms;
 
 // In triangles. A GPU spends about as long on a vertex as on one of those.

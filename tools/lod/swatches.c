@@ -26,8 +26,11 @@ static float hue_distance(const float a[LOD_HUE_SIZE], const float b[LOD_HUE_SIZ
     return sqrtf(sum);
 }
 
+// Mostly of the strongest channel, in which the texels of one hue need the most room.
 static float brightness(const lod_swatch *swatch) {
-    return (swatch->texel[0] + swatch->texel[1] + swatch->texel[2] + 0.1F) * swatch->texel[3];
+    const float *texel = swatch->texel;
+    float strongest = glm_max(texel[0], glm_max(texel[1], texel[2]));
+    return (strongest + 0.1F * (texel[0] + texel[1] + texel[2] + 1)) * texel[3];
 }
 
 // At a texel's centre, filtering mixes in no other.
