@@ -9,7 +9,7 @@
 #define MOST_STRAY_SHARE 0.006F
 #define MOST_AREA_CHANGE 0.06F
 #define MOST_SHRINKAGE 0.085F // in vertex mode, where faces cannot move out to the surface
-#define MOST_TINT 7.0F        // of 255, in the mean colour of the whole figure
+#define MOST_TINT 6.0F        // of 255, in the mean colour of the whole figure
 // Of 255, in the mean cell. Less is allowed of a large figure, whose details the eye follows.
 #define MOST_COLOR_GAP 20.0F
 #define LARGE_SIDE 32.0F
@@ -119,11 +119,20 @@ static bool is_close(const lod_tally *t, const lod_scene *scene) {
            t->stray <= MOST_STRAY_SHARE * t->area[0] && t->color_gap <= color_gap * t->shared;
 }
 
+static bool is_from_above(const lod_frame *frame) {
+    return frame->view[1][2] > 0;
+}
+
+// The pictures from above are also judged by themselves, since a pale belly that has spread over
+// the back leaves the mean of all as it was.
 lod_verdict lod_judge(const lod_scene *scene) {
     lod_tally whole = {0};
-    for (size_t i = 0; i < scene->count; i++)
-        if (scene->pictures[i])
-            compare_scene(&whole, scene, i);
-    return (lod_verdict){is_close(&whole, scene) && is_close(&scene->tally, scene),
-                         is_unbiased(&whole, scene) && is_unbiased(&scene->tally, scene)};
+    bool is_even = is_unbiased(&scene->tally, scene);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < scene->count; i++)
+            if (scene->pictures[i] && is_from_above(&scene->frames[i]) == (pass == 0))
+                compare_scene(&whole, scene, i);
+        is_even = is_even && is_unbiased(&whole, scene);
+    }
+    return (lod_verdict){is_close(&whole, scene) && is_close(&scene->tally, scene), is_even};
 }
