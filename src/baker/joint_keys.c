@@ -179,7 +179,8 @@ static size_t choose_keys(const fitter *fit, vat_joint_track *track) {
         count = try_stride(fit, *stride);
     }
     for (size_t i = 1; i < count; i += 2)
-        if (memcmp((const void *)&fit->keys[i], (const void *)&fit->keys[i + 1], sizeof *fit->keys))
+        if (memcmp((const void *)&fit->keys[i], (const void *)&fit->keys[i + 1],
+                   sizeof *fit->keys) != 0)
             track->flags = VAT_JOINT_PAIRED;
     if (track->flags & VAT_JOINT_PAIRED)
         return count;
@@ -218,7 +219,7 @@ static bool fits_narrow(const fitter *fit, size_t count) {
         uint32_t words[4];
         encode_key(&fit->keys[i], 0, fit->is_3d, words);
         vat_joint decoded = vat_decode_joint(words, 0, fit->is_3d);
-        if (distance(fit, &fit->keys[i], &decoded) > fit->budget / (count > 1 ? 2 : 16))
+        if (distance(fit, &fit->keys[i], &decoded) > fit->budget / (count > 1 ? 2.0f : 16.0f))
             return false;
     }
     return true;

@@ -35,7 +35,9 @@ static vat_result set_flash_bytes(vat_crowd *crowd, vat_instance instance, const
 }
 
 vat_result vat_set_flash(vat_crowd *crowd, vat_instance instance, float r, float g, float b) {
-    if (crowd && !crowd->desc.flash)
+    if (!crowd)
+        return VAT_ERROR_ARGUMENT;
+    if (!crowd->desc.flash)
         return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
                           "a flash needs `flash` in the crowd's desc");
     return set_flash_bytes(crowd, instance, (float[]){r, g, b, 0}, 0x00FFFFFF);

@@ -1,5 +1,7 @@
 #include "bundle.h"
 
+#include "exercise.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,4 +70,42 @@ vat_asset *bundle_load(const bundle *b, vat_asset_desc desc, vat_error *error) {
     desc.files = b->files;
     desc.file_count = BUNDLE_FILES;
     return vat_load_asset(&desc, error);
+}
+
+void assert_load_survives_any_allocation(const char *folder) {
+    vat_asset *asset = NULL;
+    for (test_heap heap = {.fail_at = 1}; !asset; heap = (test_heap){.fail_at = heap.fail_at + 1}) {
+        vat_error error;
+        asset =
+            vat_load_asset(&(vat_asset_desc){folder, .allocator = test_allocator(&heap)}, &error);
+        if (!asset)
+            assert_error(&error, VAT_ERROR_MEMORY, "out of memory");
+        vat_free_asset(asset);
+        assert_int_equal(heap.live_blocks, 0);
+    }
+}
+
+void assert_mesh_edits_refused(const char *folder, const char *const cases[][3], int count) {
+    for (int i = 0; i < count; i++) {
+        bundle b = bundle_open_folder(folder);
+        vat_error error;
+        bundle_edit(&b, MESH, cases[i][0], cases[i][1]);
+        assert_null(bundle_load(&b, (vat_asset_desc){0}, &error));
+        assert_error(&error, VAT_ERROR_FORMAT, cases[i][2]);
+        assert_contains(error.message, "vat.mesh.json");
+        bundle_close(&b);
+    }
+}
+
+bool bundle_scramble_and_play(bundle b, test_random *random, int bytes) {
+    png_image data = bundle_image(&b, DATA);
+    for (int i = 0; i < bytes; i++)
+        data.pixels[test_random_below(random, 4 * data.width * data.height)] =
+            (uint8_t)test_random_bits(random);
+    bundle_set_image(&b, DATA, data, (png_style){0});
+    bundle_drop_checksum(&b);
+    vat_asset *asset = bundle_load(&b, (vat_asset_desc){0}, NULL);
+    bool played = asset && exercise_asset(asset);
+    bundle_close(&b);
+    return played;
 }

@@ -43,4 +43,14 @@ void bundle_drop_checksum(bundle *b);
 
 vat_asset *bundle_load(const bundle *b, vat_asset_desc desc, vat_error *error);
 
+// Loads the folder's asset with each allocation failing in turn, until none is left to fail.
+void assert_load_survives_any_allocation(const char *folder);
+
+// Each case has a text of vat.mesh.json, its replacement, and a part of the error that must follow.
+void assert_mesh_edits_refused(const char *folder, const char *const cases[][3], int count);
+
+// Changes some bytes of the data at random, closes the bundle, and says whether it still loaded.
+// Whatever loads must be safe to play, since the loader has proved every address.
+bool bundle_scramble_and_play(bundle b, test_random *random, int bytes);
+
 #endif

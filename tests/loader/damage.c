@@ -55,24 +55,13 @@ TEST(each_allocation_fails_in_turn) {
     }
 }
 
-// Whatever loads must be safe to play: the loader has proved every address.
 TEST(scrambled_data_is_refused_or_harmless) {
     test_random random = {5};
-    int refused = 0, played = 0;
-    for (int round = 0; round < 800; round++) {
-        bundle b = bundle_open(bundle_kinds[round % BUNDLE_KINDS]);
-        png_image data = bundle_image(&b, DATA);
-        for (int i = 0; i < 3; i++)
-            data.pixels[test_random_below(&random, 4 * data.width * data.height)] =
-                (uint8_t)test_random_bits(&random);
-        bundle_set_image(&b, DATA, data, (png_style){0});
-        bundle_drop_checksum(&b);
-        vat_asset *asset = bundle_load(&b, (vat_asset_desc){0}, NULL);
-        refused += !asset;
-        played += asset && exercise_asset(asset);
-        bundle_close(&b);
-    }
-    assert_true(refused > 50 && played > 50);
+    int played = 0;
+    for (int round = 0; round < 800; round++)
+        played +=
+            bundle_scramble_and_play(bundle_open(bundle_kinds[round % BUNDLE_KINDS]), &random, 3);
+    assert_in_range(played, 50, 750);
 }
 
 int main(void) {

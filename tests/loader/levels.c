@@ -86,16 +86,7 @@ TEST(a_level_counts_towards_the_limit_of_vertices) {
 }
 
 TEST(each_allocation_of_a_load_fails_in_turn) {
-    vat_asset *asset = NULL;
-    for (test_heap heap = {.fail_at = 1}; !asset; heap = (test_heap){.fail_at = heap.fail_at + 1}) {
-        vat_error error;
-        asset = vat_load_asset(
-            &(vat_asset_desc){folders[1].text, .allocator = test_allocator(&heap)}, &error);
-        if (!asset)
-            assert_error(&error, VAT_ERROR_MEMORY, "out of memory");
-        vat_free_asset(asset);
-        assert_int_equal(heap.live_blocks, 0);
-    }
+    assert_load_survives_any_allocation(folders[1].text);
 }
 
 int main(void) {

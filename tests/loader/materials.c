@@ -37,14 +37,7 @@ TEST(illegal_keys_are_refused) {
         {"\"normalMap\": {\"page\": 0", "\"normalMap\": {\"page\": 1", "\"page\" has 1"},
         {"\"transform\": [", "\"transform\": [1, ", "\"transform\" has 7 items"},
         {"\"transform\": [2", "\"transform\": [1e30", "\"transform\" has 1e+30"}};
-    for (int i = 0; i < TEST_COUNT(cases); i++) {
-        bundle b = bundle_open_folder(folder.text);
-        vat_error error;
-        bundle_edit(&b, MESH, cases[i][0], cases[i][1]);
-        assert_null(bundle_load(&b, (vat_asset_desc){0}, &error));
-        assert_error(&error, VAT_ERROR_FORMAT, cases[i][2]);
-        bundle_close(&b);
-    }
+    assert_mesh_edits_refused(folder.text, cases, TEST_COUNT(cases));
 }
 
 TEST(the_recorder_refuses_an_illegal_material) {

@@ -109,38 +109,17 @@ TEST(keys_that_are_not_finite) {
 }
 
 TEST(each_allocation_fails_in_turn) {
-    for (int kind = 0; kind < ARM_KINDS; kind++) {
-        vat_asset *asset = NULL;
-        for (test_heap heap = {0}; !asset;) {
-            vat_error error;
-            assert_int_equal(heap.live_blocks, 0);
-            heap = (test_heap){.fail_at = heap.fail_at + 1};
-            asset = vat_load_asset(
-                &(vat_asset_desc){folders[kind].text, .allocator = test_allocator(&heap)}, &error);
-            if (!asset)
-                assert_error(&error, VAT_ERROR_MEMORY, "out of memory");
-            vat_free_asset(asset);
-        }
-    }
+    for (int kind = 0; kind < ARM_KINDS; kind++)
+        assert_load_survives_any_allocation(folders[kind].text);
 }
 
 TEST(scrambled_keys_are_refused_or_harmless) {
     test_random random = {14};
-    int refused = 0, played = 0;
-    for (int round = 0; round < 200; round++) {
-        bundle b = bundle_open_folder(folders[round % ARM_KINDS].text);
-        png_image data = bundle_image(&b, DATA);
-        for (int i = 0; i < 12; i++)
-            data.pixels[test_random_below(&random, 4 * data.width * data.height)] =
-                (uint8_t)test_random_bits(&random);
-        bundle_set_image(&b, DATA, data, (png_style){0});
-        bundle_drop_checksum(&b);
-        vat_asset *asset = bundle_load(&b, (vat_asset_desc){0}, NULL);
-        refused += !asset;
-        played += asset && exercise_asset(asset);
-        bundle_close(&b);
-    }
-    assert_true(refused > 10 && played > 10);
+    int played = 0;
+    for (int round = 0; round < 200; round++)
+        played += bundle_scramble_and_play(bundle_open_folder(folders[round % ARM_KINDS].text),
+                                           &random, 12);
+    assert_in_range(played, 10, 190);
 }
 
 int main(void) {

@@ -117,28 +117,11 @@ TEST(keys_that_lead_nowhere_are_refused) {
         {"\"pieces\":", "\"x\":", "\"outfit\""},
         {"\"pieces\": [", "\"pieces\": [1,", "a string"},
         {"\"groups\": [", "\"groups\": [\"\",\"\",\"\",\"\",\"\",", "may have 8"}};
-    for (int i = 0; i < TEST_COUNT(cases); i++) {
-        bundle b = bundle_open_folder(folder.text);
-        vat_error error;
-        bundle_edit(&b, MESH, cases[i][0], cases[i][1]);
-        assert_null(bundle_load(&b, (vat_asset_desc){0}, &error));
-        assert_error(&error, VAT_ERROR_FORMAT, cases[i][2]);
-        assert_contains(error.message, "vat.mesh.json");
-        bundle_close(&b);
-    }
+    assert_mesh_edits_refused(folder.text, cases, TEST_COUNT(cases));
 }
 
 TEST(each_allocation_of_a_load_fails_in_turn) {
-    vat_asset *asset = NULL;
-    for (test_heap heap = {.fail_at = 1}; !asset; heap = (test_heap){.fail_at = heap.fail_at + 1}) {
-        vat_error error;
-        asset = vat_load_asset(&(vat_asset_desc){folder.text, .allocator = test_allocator(&heap)},
-                               &error);
-        if (!asset)
-            assert_error(&error, VAT_ERROR_MEMORY, "out of memory");
-        vat_free_asset(asset);
-        assert_int_equal(heap.live_blocks, 0);
-    }
+    assert_load_survives_any_allocation(folder.text);
 }
 
 int main(void) {
