@@ -91,8 +91,7 @@ static void describe_block(void *argument, uint32_t first, uint32_t end) {
             float pixel = pixel_at_unit_depth * rules.depths[slot] * traits.inverse_scale;
             uint8_t level =
                 (uint8_t)vat_choose_level(model->asset, pixel * lod_error, levels[slot]);
-            levels[slot] = level;
-            item.level = level > model->finest_level ? level : model->finest_level;
+            item.level = levels[slot] = level > model->finest_level ? level : model->finest_level;
             item.is_small = pixel > model->small_pixel;
         }
         items[i] = item;

@@ -2,6 +2,8 @@
 #include "rig.h"
 #include "tiles.h"
 
+#include <vat/vat_mix.h>
+
 #include <math.h>
 
 static vat_model *model_of(test_tiles tiles) {
@@ -94,6 +96,22 @@ TEST(large_meshes_go_near_to_far_until_a_range_is_drawn) {
     assert_int_equal(vat_get_crowd_info(crowd)->drawn, 1);
 }
 
+TEST(an_attachment_follows_the_pose_of_the_level_that_a_view_forces) {
+    vat_crowd *crowd = rig_crowd((vat_crowd_desc){.lod = true, .fades = true, .attachments = true});
+    assert_ok(vat_enable_mixing(crowd));
+    vat_model *golem = rig_load("golem");
+    vat_instance bearer =
+        rig_spawn(crowd, (vat_spawn_desc){golem, .position = {64, 9}, .scale = {40, 40, 40}});
+    vat_instance held = rig_spawn(crowd, (vat_spawn_desc){golem, .scale = {0.3f, 0.3f, 0.3f}});
+    assert_ok(vat_attach(crowd, held, &(vat_attach_desc){bearer, "hand"}));
+    vat_draw_desc coarsest = {.view = vat_create_view(crowd, &(vat_view_desc){.finest_level = 15})};
+    rig_picture base = rig_draw_with(crowd, rig_pixels, coarsest);
+    vat_play_desc attack = {vat_find_clip(golem, "attack"), .time = 0.4};
+    assert_ok(vat_play_layer(crowd, bearer, 1, &(vat_layer_desc){.play = attack}));
+    rig_picture layered = rig_draw_with(crowd, rig_pixels, coarsest);
+    assert_same_pictures(&base, &layered);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_level_shows_its_own_triangles_and_the_shading_knows_which),
@@ -101,6 +119,7 @@ int main(void) {
         RIG_TEST(an_instance_at_alpha_0_hides_nothing),
         RIG_TEST(a_cutoff_and_a_back_face_are_dropped_beside_parts_that_keep_theirs),
         RIG_TEST(large_meshes_go_near_to_far_until_a_range_is_drawn),
+        RIG_TEST(an_attachment_follows_the_pose_of_the_level_that_a_view_forces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
