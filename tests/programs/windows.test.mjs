@@ -107,10 +107,10 @@ test('vat view steps, scrubs, and loads a new bake', async () => {
 
 test('vat view steps through the levels of detail', { skip: process.env.VAT_3D !== '1' && 'it was built without 3D' }, async () => {
   const last = JSON.parse(output('vat', ['info', `${ASSETS}/golem`, '--json'])).levels.length - 1;
-  await use('vat', ['view', `${ASSETS}/golem`, '--level', last, '--size', '320x200'], async () => {
-    await titled(`level ${last}`);
+  await use('vat', ['view', `${ASSETS}/golem`, '--level', '1', '--size', '640x720'], async () => {
+    await titled('level 1');
+    for (let level = 2; level <= last; level++) await press('l', `level ${level}`);
     await press('l', 'reloads$');
-    await press('l', 'level 1');
   });
 });
 
