@@ -38,14 +38,15 @@ Affine skin_by_run(Runs runs, uint run, uint id) {
 #endif
 
 // A source as the earlier pose of a fade, which is how clips and held poses are read alike.
-Mix as_fade(Source source, Runs runs) {
-    return Mix(source.at, source.at, 0.0, runs.skeleton, runs.palette, source.held,
-               source.held == 0u ? 0u : skeleton_word(runs.skeleton, SKELETON_HELD_PARTS));
+Mix as_fade(Sources list, uint index, Runs runs) {
+    Moment at = source_moment(list, index);
+    uint held = held_in(list, index);
+    return Mix(at, at, 0.0, runs.skeleton, runs.palette, held, held == 0u ? 0u : skeleton_word(runs.skeleton, SKELETON_HELD_PARTS));
 }
 
 // For a mask, only what shows is wanted.
-Look read_look(Source source, uint index, Runs runs, uint part, uint id, Affine mixed, bool is_mask) {
-    Mix fade = as_fade(source, runs);
+Look read_look(Sources list, uint index, Runs runs, uint part, uint id, Affine mixed, bool is_mask) {
+    Mix fade = as_fade(list, index, runs);
     Keys keys = find_earlier_keys(fade, part);
     Look look = Look(Pose(vec3(0.0), vec3(0.0), vec2(0.0), vec4(0.0), vec3(0.0)), keys.copy, keys.mask, index, keys.copy != 0u);
     if (is_mask)
@@ -93,15 +94,16 @@ Look find_look(Sources list, Runs runs, uint part, uint id, Affine mixed, bool i
     Look look = Look(Pose(vec3(0.0), vec3(0.0), vec2(0.0), vec4(0.0), vec3(0.0)), 0u, 0u, 0u, false);
     Look beneath = look, reference = look;
     for (uint i = 0u; i < list.count; i++) {
-        Source source = read_source(list, i);
+        Share source = Share(1.0, 0u, 0u, uvec4(0u)); // the first stands alone
+        if (i > 0u)
+            source = read_share(list, i);
         bool is_reference = (source.flags & SOURCE_IS_REFERENCE) != 0u;
         if ((source.flags & SOURCE_STARTS_LAYER) != 0u)
             beneath = look;
         Look own = beneath;
-        bool has_say = is_reference || ((i == 0u || source.weight > 0.0) &&
-                                        find_say(source, WORD(source.addresses, SOURCE_PART_LAYERING) + part, true) != 0u);
+        bool has_say = is_reference || (source.weight > 0.0 && find_say(source, WORD(source.addresses, SOURCE_PART_LAYERING) + part, true) != 0u);
         if (has_say)
-            own = read_look(source, i, runs, part, id, mixed, is_mask);
+            own = read_look(list, i, runs, part, id, mixed, is_mask);
         if (is_reference) {
             reference = own;
             continue;
@@ -111,7 +113,7 @@ Look find_look(Sources list, Runs runs, uint part, uint id, Affine mixed, bool i
             own.pose.normal += beneath.pose.normal - reference.pose.normal;
         }
         reference.copy = 0u;
-        look = mix_looks(look, own, i == 0u ? 1.0 : source.weight);
+        look = mix_looks(look, own, source.weight);
     }
     return look;
 }
@@ -123,7 +125,7 @@ void pass_mask_of_mix(Sources list, Runs runs, uint mask, vec2 position) {
     Look look = find_look(list, runs, mask - 1u, 0u, Affine(0.0), true);
     if (look.copy == 0u)
         return;
-    Mix fade = as_fade(read_source(list, look.source), runs);
+    Mix fade = as_fade(list, look.source, runs);
     uint bone = bone_of_mask(fade.to, mask - 1u);
     Affine mixed = Affine(0.0), own = mixed;
     if (bone != 0u) {
