@@ -8,7 +8,7 @@
 //   goals         aiming and two-bone IK, in the order of their numbers
 //
 // Sockets, bounds, picking and vat_sample_instance() all give that pose, whatever any view shows.
-// The rules at the top of vat.h hold here too. A program that calls nothing here links none of it.
+// The rules at the top of vat.h hold here too. A game that calls none of it links little of it.
 //
 // vat_set_model() and vat_replace_model() keep all of this by the names of clips and bones, and
 // drop whatever needs a name that is gone.
