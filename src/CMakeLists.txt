@@ -54,6 +54,9 @@ vat_add_library(vat ${shared_sources}
   playback/blends.c playback/layers.c playback/live_poses.c playback/mix_carry.c playback/mix_poses.c
   playback/mix_sources.c playback/mix_states.c playback/play_layer.c playback/travel.c
   plan/mix_jobs.c plan/mix_upload.c api/mixing.c
+  playback/graph_api.c playback/graph_compiler.c playback/graph_runner.c
+  snapshot/archive.c snapshot/definitions.c snapshot/mixes.c snapshot/players.c snapshot/records.c
+  snapshot/sections.c snapshot/shared.c snapshot/snapshot.c
   renderer/draw.c renderer/gl.c renderer/guard.c renderer/objects.c renderer/programs.c
   renderer/renderer.c
   api/context.c api/create.c api/crowds.c api/draw.c api/models.c api/queries.c api/replace.c

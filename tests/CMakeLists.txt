@@ -63,6 +63,7 @@ function(vat_add_fuzz_test target runs)
 endfunction()
 
 add_subdirectory(baker)
+add_subdirectory(direction)
 add_subdirectory(frozen)
 add_subdirectory(loader)
 add_subdirectory(playback)

@@ -76,6 +76,9 @@ void vat_release_crowd(vat_crowd *crowd) {
     const vat_allocator *allocator = &crowd->environment->allocator;
     if (crowd->mixer)
         crowd->mixer->calls->release(crowd);
+    if (crowd->graphs)
+        crowd->graphs->calls->release(crowd);
+    vat_release_snapshot_scratch(allocator, &crowd->snapshot_scratch);
     vat_release_model_table(allocator, &crowd->models);
     vat_release_instances(allocator, &crowd->instances);
     vat_release_links(allocator, &crowd->instances.links);
@@ -97,7 +100,8 @@ size_t vat_crowd_bytes(const vat_crowd *crowd) {
            vat_held_poses_bytes(&crowd->held_poses) + vat_changes_bytes(&crowd->changes) +
            vat_timers_bytes(&crowd->schedules.timers) + VAT_COLUMN_BYTES(crowd->schedules.by_slot) +
            vat_outfit_table_bytes(&crowd->outfits) +
-           (crowd->mixer ? crowd->mixer->calls->bytes(crowd) : 0);
+           (crowd->mixer ? crowd->mixer->calls->bytes(crowd) : 0) +
+           (crowd->graphs ? crowd->graphs->calls->bytes(crowd) : 0);
 }
 
 vat_result vat_make_room_for_instance(vat_crowd *crowd) {
@@ -108,6 +112,13 @@ vat_result vat_make_room_for_instance(vat_crowd *crowd) {
     if (live < capacity && crowd->order.spawned_count < crowd->order.spawned.capacity)
         return VAT_OK;
     return reserve(crowd, live < capacity ? capacity : vat_next_capacity(capacity));
+}
+
+vat_result vat_make_room_for_slots(vat_crowd *crowd, uint32_t count) {
+    uint32_t capacity = crowd->instances.capacity;
+    while (capacity < count)
+        capacity = vat_next_capacity(capacity);
+    return capacity > crowd->instances.capacity ? reserve(crowd, capacity) : VAT_OK;
 }
 
 vat_result vat_make_schedules(vat_crowd *crowd) {

@@ -3,6 +3,7 @@
 #define VAT_CROWD_H
 
 #include "fades.h"
+#include "graphs.h"
 #include "held_poses.h"
 #include "mixer.h"
 #include "model_table.h"
@@ -10,6 +11,7 @@
 #include "order.h"
 #include "outfit_table.h"
 #include "schedule.h"
+#include "snapshot_scratch.h"
 #include "timers.h"
 
 typedef struct vat_listed_event {
@@ -40,7 +42,9 @@ struct vat_crowd {
     vat_held_poses held_poses;
     vat_outfit_table outfits;
     vat_schedules schedules;
-    vat_mixer *mixer; // NULL until vat_enable_mixing()
+    vat_mixer *mixer;   // NULL until vat_enable_mixing()
+    vat_graphs *graphs; // NULL until vat_add_graph()
+    vat_snapshot_scratch snapshot_scratch;
     vat_changes changes;
     vat_instance_info instance_info; // what vat_get_instance_info() returns
     vat_hit_box_info hit_box_info;   // and vat_get_hit_box()
@@ -57,6 +61,7 @@ size_t vat_crowd_bytes(const vat_crowd *crowd);
 
 // These report their failures, which change nothing that the host can see.
 vat_result vat_make_room_for_instance(vat_crowd *crowd);
+vat_result vat_make_room_for_slots(vat_crowd *crowd, uint32_t count);
 vat_result vat_make_schedules(vat_crowd *crowd);
 
 // VAT_OK and the instance's slot, or the failure, reported. `crowd` may be NULL.
@@ -137,6 +142,13 @@ static inline vat_blend_state *vat_base_blend_of(const vat_crowd *crowd, uint32_
 static inline vat_live_pose *vat_live_pose_of(const vat_crowd *crowd, uint32_t slot) {
     const vat_mix_state *mix = vat_mix_of(crowd, slot);
     return mix && mix->live ? &VAT_AT(crowd->mixer->live_poses.entries, mix->live - 1) : NULL;
+}
+
+// NULL unless the instance has a graph.
+static inline vat_graph_instance *vat_graph_instance_of(const vat_crowd *crowd, uint32_t slot) {
+    const vat_graphs *graphs = crowd->graphs;
+    bool has = graphs && slot < graphs->by_slot.capacity && VAT_AT(graphs->by_slot, slot).graph;
+    return has ? &VAT_AT(graphs->by_slot, slot) : NULL;
 }
 
 static inline bool vat_is_3d(const vat_crowd *crowd) {

@@ -28,6 +28,21 @@ vat_result vat_set_events(vat_crowd *crowd, vat_instance instance, unsigned kind
     return VAT_OK;
 }
 
+vat_listed_event vat_make_event(const vat_asset *asset, vat_event_info info,
+                                const vat_event_key *key) {
+    const vat_event_key none = {.event = -1, .text = "", .audio = ""};
+    key = key ? key : &none;
+    info.event = key->event;
+    info.name = key->event < 0 ? "" : asset->info.event_names[key->event];
+    info.text = key->text;
+    info.audio = key->audio;
+    info.integer = key->integer;
+    info.number = key->number;
+    info.volume = key->volume;
+    info.balance = key->balance;
+    return (vat_listed_event){info, asset};
+}
+
 static vat_result list_event(vat_crowd *crowd, vat_timer timer, vat_event_source source,
                              vat_event_kind kind, const vat_event_key *key) {
     if (crowd->schedules.events.count == (size_t)crowd->desc.max_events)
@@ -38,25 +53,13 @@ static vat_result list_event(vat_crowd *crowd, vat_timer timer, vat_event_source
         VAT_APPEND(&crowd->environment->allocator, &crowd->schedules.events, 1);
     if (!listed)
         return vat_report_memory(crowd->environment);
-    const vat_instance_state *state = vat_state_of(crowd, timer.slot);
-    const vat_event_key none = {.event = -1, .text = "", .audio = ""};
-    key = key ? key : &none;
-    listed->asset = vat_asset_of(crowd, state);
-    listed->info =
-        (vat_event_info){.kind = kind,
-                         .instance = vat_handle_of(&crowd->instances, timer.slot),
-                         .user = VAT_AT(crowd->instances.users, timer.slot),
-                         .clip = source.cursor->clip,
-                         .time = timer.due,
-                         .event = key->event,
-                         .name = key->event < 0 ? "" : listed->asset->info.event_names[key->event],
-                         .text = key->text,
-                         .audio = key->audio,
-                         .integer = key->integer,
-                         .number = key->number,
-                         .volume = key->volume,
-                         .balance = key->balance,
-                         .layer = source.layer};
+    const vat_event_info info = {.kind = kind,
+                                 .instance = vat_handle_of(&crowd->instances, timer.slot),
+                                 .user = VAT_AT(crowd->instances.users, timer.slot),
+                                 .clip = source.cursor->clip,
+                                 .time = timer.due,
+                                 .layer = source.layer};
+    *listed = vat_make_event(vat_asset_of(crowd, vat_state_of(crowd, timer.slot)), info, key);
     return VAT_OK;
 }
 
@@ -79,9 +82,11 @@ static vat_result run_timer(vat_crowd *crowd, vat_timer timer) {
     vat_instance_state *state = vat_state_of(crowd, timer.slot);
     vat_schedule *schedule = &VAT_AT(crowd->schedules.by_slot, timer.slot);
     const vat_clip *clip = vat_clip_of(crowd, state);
-    if (vat_mix_of(crowd, timer.slot) &&
-        timer.due < vat_schedule_due(schedule, &state->cursor, clip))
-        return crowd->mixer->calls->run_timer(crowd, timer);
+    const vat_mix_state *mix = vat_mix_of(crowd, timer.slot);
+    // At one instant the base comes first, then the layers, and then the graph.
+    if ((mix || crowd->graphs) && timer.due < vat_schedule_due(schedule, &state->cursor, clip))
+        return mix && mix->due <= timer.due ? crowd->mixer->calls->run_timer(crowd, timer)
+                                            : crowd->graphs->calls->run_timer(crowd, timer);
     if (!vat_event_is_next(schedule, &state->cursor, clip)) {
         vat_start_clip(crowd, timer.slot, &schedule->queued, timer.due);
         return VAT_OK;
@@ -123,6 +128,8 @@ vat_result vat_set_time(vat_crowd *crowd, double seconds) {
     crowd->now = seconds;
     crowd->latest = fmax(crowd->latest, seconds);
     crowd->schedules.events.count = 0;
+    if (crowd->graphs)
+        crowd->graphs->timers_run = 0;
     if (rewinds && crowd->schedules.timers.count > 0)
         aim_queued_clips(crowd);
     vat_result result = VAT_OK;

@@ -7,6 +7,10 @@
 // Checks vat_event_kind flags, and makes the crowd ready to report them.
 vat_result vat_prepare_events(vat_crowd *crowd, unsigned kinds);
 
+// Adds what a key says to the rest of an event. `key` may be NULL.
+vat_listed_event vat_make_event(const vat_asset *asset, vat_event_info info,
+                                const vat_event_key *key);
+
 // One of an instance's layers, of which the base is 0.
 typedef struct vat_event_source {
     vat_cursor *cursor;

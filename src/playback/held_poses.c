@@ -18,12 +18,16 @@ uint32_t vat_claim_held_pose(const vat_allocator *allocator, vat_held_poses *pos
     return number;
 }
 
+void vat_free_base_pose(vat_held_poses *poses, vat_base_pose *base) {
+    if (!base)
+        return;
+    base->next_spare = poses->spare_bases;
+    poses->spare_bases = base;
+}
+
 void vat_free_held_pose(vat_held_poses *poses, uint32_t index) {
     vat_held_pose *pose = &poses->entries.items[index];
-    if (pose->base) {
-        pose->base->next_spare = poses->spare_bases;
-        poses->spare_bases = pose->base;
-    }
+    vat_free_base_pose(poses, pose->base);
     pose->base = NULL;
     pose->serial = 0;
     pose->step_count = poses->first_free;
@@ -54,18 +58,18 @@ static size_t clip_words(const vat_asset *asset) {
     return ((size_t)asset->info.clip_count + 31) / 32;
 }
 
-static uint32_t *clip_bits(vat_base_pose *base, const vat_asset *asset) {
+uint32_t *vat_clips_in_base(vat_base_pose *base, const vat_asset *asset) {
     return base->data + vat_pose_buffer_bytes(asset) / sizeof *base->data;
 }
 
 // A spare that is too small is freed, so the spares soon all suit the crowd's largest model.
-static vat_base_pose *claim_base(const vat_allocator *allocator, vat_held_poses *poses,
-                                 const vat_asset *asset) {
+vat_base_pose *vat_claim_base_pose(const vat_allocator *allocator, vat_held_poses *poses,
+                                   const vat_asset *asset) {
     size_t bytes = vat_pose_buffer_bytes(asset) + clip_words(asset) * sizeof(uint32_t);
     vat_base_pose *base = poses->spare_bases;
     poses->spare_bases = base ? base->next_spare : NULL;
     if (base && base->bytes >= bytes) {
-        memset(clip_bits(base, asset), 0, clip_words(asset) * sizeof(uint32_t));
+        memset(vat_clips_in_base(base, asset), 0, clip_words(asset) * sizeof(uint32_t));
         return base;
     }
     poses->base_bytes -= base ? base->bytes : 0;
@@ -93,11 +97,11 @@ static bool fold_steps(const vat_allocator *allocator, vat_held_poses *poses, va
     vat_fade_chain chain;
     vat_chain_held_pose(pose, source, &chain);
     if (!pose->base)
-        pose->base = claim_base(allocator, poses, source.asset);
+        pose->base = vat_claim_base_pose(allocator, poses, source.asset);
     if (!pose->base)
         return false;
     vat_pose_chain(&chain, scratch, pose->base->data);
-    uint32_t *bits = clip_bits(pose->base, source.asset);
+    uint32_t *bits = vat_clips_in_base(pose->base, source.asset);
     for (uint32_t i = 0; i < pose->step_count; i++)
         bits[pose->steps[i].clip / 32] |= 1u << pose->steps[i].clip % 32;
     pose->step_count = 0;
@@ -122,7 +126,7 @@ bool vat_count_held_players(const vat_held_pose *pose, vat_model_entry *entry, i
     bool changed = false;
     for (uint32_t i = 0; i < pose->step_count; i++)
         changed |= vat_count_player(entry, pose->steps[i].clip, skin, change);
-    const uint32_t *bits = pose->base ? clip_bits(pose->base, asset) : NULL;
+    const uint32_t *bits = pose->base ? vat_clips_in_base(pose->base, asset) : NULL;
     for (int clip = 0; bits && clip < asset->info.clip_count; clip++)
         if (bits[clip / 32] >> clip % 32 & 1)
             changed |= vat_count_player(entry, clip, skin, change);

@@ -55,6 +55,12 @@ void vat_free_held_pose(vat_held_poses *poses, uint32_t index);
 void vat_release_held_poses(const vat_allocator *allocator, vat_held_poses *poses);
 size_t vat_held_poses_bytes(const vat_held_poses *poses);
 
+// A base into which no clip has gone yet; NULL when out of memory. Freeing keeps it as a spare.
+vat_base_pose *vat_claim_base_pose(const vat_allocator *allocator, vat_held_poses *poses,
+                                   const vat_asset *asset);
+void vat_free_base_pose(vat_held_poses *poses, vat_base_pose *base);
+uint32_t *vat_clips_in_base(vat_base_pose *base, const vat_asset *asset); // a bit for each
+
 // Gives the pose a new serial.
 void vat_touch_held_pose(vat_held_poses *poses, vat_held_pose *pose);
 

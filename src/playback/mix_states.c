@@ -52,6 +52,24 @@ vat_result vat_make_room_to_mix(vat_crowd *crowd, uint32_t slot) {
     return has_room ? VAT_OK : vat_report_memory(crowd->environment);
 }
 
+static size_t whole_blocks(uint32_t count) {
+    return count > VAT_BLOCK_SIZE ? (size_t)vat_block_count(count) * VAT_BLOCK_SIZE : count;
+}
+
+#define RESERVE_ALL(allocator, pool, count)                       \
+    (VAT_RESERVE(allocator, &(pool).free, whole_blocks(count)) && \
+     VAT_RESERVE_COLUMN(allocator, &(pool).entries, count))
+
+bool vat_reserve_mix_states(vat_crowd *crowd, uint32_t states, uint32_t layers,
+                            uint32_t live_poses) {
+    const vat_allocator *allocator = &crowd->environment->allocator;
+    vat_mixer *mixer = crowd->mixer;
+    return VAT_RESERVE_COLUMN(allocator, &mixer->by_slot, crowd->instances.capacity) &&
+           RESERVE_ALL(allocator, mixer->states, states) &&
+           RESERVE_ALL(allocator, mixer->layers, layers) &&
+           RESERVE_ALL(allocator, mixer->live_poses, live_poses);
+}
+
 vat_mix_state *vat_need_mix(vat_crowd *crowd, uint32_t slot) {
     vat_mixer *mixer = crowd->mixer;
     uint32_t *number = &VAT_AT(mixer->by_slot, slot);

@@ -11,6 +11,9 @@ vat_result vat_look_up_mixable(vat_crowd *crowd, vat_instance instance, uint32_t
 // After this, the instance can be given a state, one more layer and a live pose.
 vat_result vat_make_room_to_mix(vat_crowd *crowd, uint32_t slot);
 
+// Makes room for so many in all.
+bool vat_reserve_mix_states(vat_crowd *crowd, uint32_t states, uint32_t layers,
+                            uint32_t live_poses);
 bool vat_reserve_mix_scratch(vat_crowd *crowd, const vat_asset *asset);
 
 // These make the thing if the instance lacks it. There must be room. Layers count from 1.

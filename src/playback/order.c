@@ -81,6 +81,12 @@ void vat_remove_from_order(vat_painter_order *order, vat_instances *instances, v
         close_some_gaps(order, instances, changes);
 }
 
+void vat_clear_order(vat_painter_order *order) {
+    order->spawned_count = order->next_gap = order->next_to_move = 0;
+    order->closing_gaps = false;
+    order->stale = true;
+}
+
 void vat_note_moves(vat_painter_order *order, bool y_changed, bool key_changed) {
     order->stale |=
         order->rule == VAT_ORDER_Y ? y_changed : order->rule == VAT_ORDER_KEY && key_changed;

@@ -36,6 +36,9 @@ void vat_append_to_order(vat_painter_order *order, vat_instances *instances, vat
 void vat_remove_from_order(vat_painter_order *order, vat_instances *instances, vat_changes *changes,
                            uint32_t slot);
 
+// Drops the gaps of a crowd that has no instances.
+void vat_clear_order(vat_painter_order *order);
+
 // Says that some instances' y or sort key changed.
 void vat_note_moves(vat_painter_order *order, bool y_changed, bool key_changed);
 

@@ -123,17 +123,33 @@ static uint32_t share_outfit(vat_crowd *crowd, const vat_outfit *outfit) {
     return number;
 }
 
-void vat_take_off_outfit(vat_crowd *crowd, uint32_t slot) {
-    uint32_t number = vat_outfit_number_of(crowd, slot);
+void vat_drop_outfit(vat_crowd *crowd, uint32_t number) {
     if (vat_is_default_number(number))
         return;
     vat_outfit outfit = vat_outfit_at(crowd, number);
-    VAT_AT(crowd->outfits.by_slot, slot) = 0;
     vat_mark_dirty(&crowd->changes.outfits, number);
     crowd->models.entries.items[outfit.model].dressed_count -=
         !vat_is_default_number(outfit.piece_set);
     if (vat_drop_interned(&crowd->outfits.outfits, number - VAT_MAX_MODELS))
         drop_piece_set(crowd, outfit.piece_set);
+}
+
+void vat_take_off_outfit(vat_crowd *crowd, uint32_t slot) {
+    uint32_t number = vat_outfit_number_of(crowd, slot);
+    if (vat_is_default_number(number))
+        return;
+    VAT_AT(crowd->outfits.by_slot, slot) = 0;
+    vat_drop_outfit(crowd, number);
+}
+
+void vat_wear_outfit(vat_crowd *crowd, uint32_t slot, uint32_t number) {
+    if (vat_is_default_number(number))
+        return;
+    vat_outfit outfit = vat_outfit_at(crowd, number);
+    VAT_AT(crowd->outfits.by_slot, slot) = number;
+    vat_entry_at(&crowd->outfits.outfits, number)->users++;
+    crowd->models.entries.items[outfit.model].dressed_count +=
+        !vat_is_default_number(outfit.piece_set);
 }
 
 static vat_result put_on(vat_crowd *crowd, uint32_t slot, const vat_outfit *outfit) {
@@ -153,15 +169,20 @@ static vat_result put_on(vat_crowd *crowd, uint32_t slot, const vat_outfit *outf
     return VAT_OK;
 }
 
-// The same with the pieces that follow the first word of the scratch memory.
-static vat_result put_on_pieces(vat_crowd *crowd, uint32_t slot, vat_outfit outfit, int count) {
+// The set of the pieces that follow the first word of the scratch memory, with one more user.
+static uint32_t share_pieces(vat_crowd *crowd, uint32_t model, int count) {
     uint32_t *words = crowd->outfits.scratch.items;
-    vat_piece_list usual = vat_pieces_in(crowd, outfit.model);
+    vat_piece_list usual = vat_pieces_in(crowd, model);
     bool is_usual =
         count == usual.count &&
         (count == 0 || memcmp(words + 1, usual.pieces, (size_t)count * sizeof *words) == 0);
-    words[0] = outfit.model;
-    outfit.piece_set = is_usual ? outfit.model : share_piece_set(crowd, count);
+    words[0] = model;
+    return is_usual ? model : share_piece_set(crowd, count);
+}
+
+// put_on(), with those pieces.
+static vat_result put_on_pieces(vat_crowd *crowd, uint32_t slot, vat_outfit outfit, int count) {
+    outfit.piece_set = share_pieces(crowd, outfit.model, count);
     if (outfit.piece_set == NO_NUMBER)
         return vat_report_memory(crowd->environment);
     vat_result result = put_on(crowd, slot, &outfit);
@@ -175,6 +196,19 @@ static int *room_for_pieces(vat_crowd *crowd, uint32_t model) {
     return VAT_RESERVE_SCRATCH(&crowd->environment->allocator, &crowd->outfits.scratch, count)
                ? (int *)crowd->outfits.scratch.items + 1
                : NULL;
+}
+
+vat_result vat_keep_outfit(vat_crowd *crowd, vat_outfit outfit, vat_piece_list pieces,
+                           uint32_t *number) {
+    int *numbers = room_for_pieces(crowd, outfit.model);
+    for (int i = 0; numbers && i < pieces.count; i++)
+        numbers[i] = pieces.pieces[i];
+    outfit.piece_set = numbers ? share_pieces(crowd, outfit.model, pieces.count) : NO_NUMBER;
+    if (outfit.piece_set == NO_NUMBER)
+        return vat_report_memory(crowd->environment);
+    *number = share_outfit(crowd, &outfit);
+    drop_piece_set(crowd, outfit.piece_set);
+    return *number == NO_NUMBER ? vat_report_memory(crowd->environment) : VAT_OK;
 }
 
 // ---- The setters --------------------------------------------------------------------------------

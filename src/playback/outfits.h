@@ -35,6 +35,14 @@ void vat_describe_outfit(vat_crowd *crowd, uint32_t slot, vat_instance_info *inf
 // Gives an instance its model's default outfit, as one that is to be removed must have.
 void vat_take_off_outfit(vat_crowd *crowd, uint32_t slot);
 
+// Finds or makes the outfit with those pieces and colours, and keeps it until vat_drop_outfit(), as
+// a wearer would. It reports its failure.
+vat_result vat_keep_outfit(vat_crowd *crowd, vat_outfit outfit, vat_piece_list pieces,
+                           uint32_t *number);
+void vat_drop_outfit(vat_crowd *crowd, uint32_t number);
+// Puts a kept outfit on an instance that is new, and has the default one.
+void vat_wear_outfit(vat_crowd *crowd, uint32_t slot, uint32_t number);
+
 // Both keep pieces and colours by name; an outfit that loses all its pieces gets the default ones.
 
 // Call just before an instance changes to the model at this index. It reports its failure.

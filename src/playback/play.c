@@ -4,14 +4,11 @@
 
 #include <math.h>
 
-#define MAX_SPEED 1000
-#define MAX_FADE_SECONDS 60
-
 vat_result vat_check_speed(vat_crowd *crowd, float speed) {
-    if (fabsf(speed) <= MAX_SPEED)
+    if (fabsf(speed) <= VAT_MAX_SPEED)
         return VAT_OK;
     return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "a speed is from -%d to %d, not %g",
-                      MAX_SPEED, MAX_SPEED, speed);
+                      VAT_MAX_SPEED, VAT_MAX_SPEED, speed);
 }
 
 static vat_result check_time(vat_crowd *crowd, double time) {
@@ -21,10 +18,10 @@ static vat_result check_time(vat_crowd *crowd, double time) {
 }
 
 vat_result vat_check_fade(vat_crowd *crowd, float seconds) {
-    if (seconds >= 0 && seconds <= MAX_FADE_SECONDS)
+    if (seconds >= 0 && seconds <= VAT_MAX_FADE_SECONDS)
         return VAT_OK;
     return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "a fade lasts 0 to %d s, not %g",
-                      MAX_FADE_SECONDS, seconds);
+                      VAT_MAX_FADE_SECONDS, seconds);
 }
 
 vat_result vat_check_play(vat_crowd *crowd, const vat_asset *asset, const vat_play_desc *desc) {
@@ -82,8 +79,10 @@ void vat_update_timer(vat_crowd *crowd, uint32_t slot) {
     const vat_mix_state *mix = vat_mix_of(crowd, slot);
     double due =
         vat_schedule_due(vat_schedule_of(crowd, slot), &state->cursor, vat_clip_of(crowd, state));
-    vat_set_timer(&crowd->schedules.timers, &crowd->instances, slot,
-                  mix && mix->due < due ? mix->due : due);
+    due = mix && mix->due < due ? mix->due : due;
+    if (vat_graph_instance_of(crowd, slot))
+        due = fmin(due, crowd->graphs->calls->due(crowd, slot));
+    vat_set_timer(&crowd->schedules.timers, &crowd->instances, slot, due);
 }
 
 void vat_note_new_cursor(vat_crowd *crowd, uint32_t slot) {

@@ -4,6 +4,11 @@
 
 #include "crowd.h"
 
+enum {
+    VAT_MAX_SPEED = 1000,
+    VAT_MAX_FADE_SECONDS = 60,
+};
+
 // These report what is wrong, if anything is.
 vat_result vat_check_speed(vat_crowd *crowd, float speed);
 vat_result vat_check_fade(vat_crowd *crowd, float seconds);

@@ -160,8 +160,7 @@ vat_result vat_set_layer_weight(vat_crowd *crowd, vat_instance instance, int lay
     return VAT_OK;
 }
 
-// Its cursor is NULL if the layer plays nothing, and its blend if that is a plain clip.
-static vat_player find_player(const vat_crowd *crowd, uint32_t slot, int index) {
+vat_player vat_find_player(const vat_crowd *crowd, uint32_t slot, int index) {
     if (index == 0)
         return (vat_player){&vat_state_of(crowd, slot)->cursor, vat_base_blend_of(crowd, slot),
                             vat_schedule_of(crowd, slot)};
@@ -178,7 +177,7 @@ vat_result vat_set_layer_speed(vat_crowd *crowd, vat_instance instance, int laye
     result = result ? result : vat_check_speed(crowd, speed);
     if (result || layer == 0)
         return result ? result : vat_set_speed(crowd, instance, speed);
-    vat_player player = find_player(crowd, slot, layer);
+    vat_player player = vat_find_player(crowd, slot, layer);
     if (!player.cursor)
         return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "layer %d plays nothing", layer);
     const vat_clip *clip =
@@ -199,7 +198,7 @@ vat_result vat_set_blend(vat_crowd *crowd, vat_instance instance, int layer, flo
     vat_result result = look_up_layer(crowd, instance, layer, 0, &slot);
     if (result)
         return result;
-    vat_player player = find_player(crowd, slot, layer);
+    vat_player player = vat_find_player(crowd, slot, layer);
     if (!player.blend)
         return vat_report(crowd->environment, VAT_ERROR_ARGUMENT, "layer %d plays no blend space",
                           layer);
@@ -261,7 +260,7 @@ const vat_layer_info *vat_get_layer_info(vat_crowd *crowd, vat_instance instance
         for (int i = 0; !above->plays && i < above->fading_count; i++)
             info->fade += above->fading[i].weight * (1 - fade);
     }
-    vat_player player = find_player(crowd, slot, layer);
+    vat_player player = vat_find_player(crowd, slot, layer);
     if (player.cursor)
         describe_player(vat_asset_of(crowd, state), player, crowd->now, info);
     return info;

@@ -77,6 +77,8 @@ static void carry_instance(vat_crowd *crowd, uint32_t slot, const vat_renumberin
     state->skin = (uint16_t)renumbering->skins[state->skin];
     if (vat_mix_of(crowd, slot))
         crowd->mixer->calls->carry(crowd, slot, renumbering->old_asset);
+    if (vat_graph_instance_of(crowd, slot))
+        crowd->graphs->calls->carry(crowd, slot);
     vat_count_as_player(crowd, slot, 1);
     vat_note_new_cursor(crowd, slot);
     vat_note_change(&crowd->changes, VAT_CHANGE_APPEARANCE, slot);
@@ -123,6 +125,8 @@ void vat_change_model(vat_crowd *crowd, uint32_t slot, int model) {
     vat_remount_children(crowd, slot);
     if (vat_mix_of(crowd, slot))
         crowd->mixer->calls->carry(crowd, slot, old);
+    if (vat_graph_instance_of(crowd, slot))
+        crowd->graphs->calls->carry(crowd, slot);
     vat_count_as_player(crowd, slot, 1);
     vat_note_new_cursor(crowd, slot);
     vat_note_change(&crowd->changes, VAT_CHANGE_APPEARANCE, slot);

@@ -50,6 +50,8 @@ static void remove_family(vat_crowd *crowd, uint32_t slot) {
         remove_family(crowd, vat_first_child(links, slot));
     if (vat_is_attached(links, slot))
         vat_unlink(links, slot);
+    if (vat_graph_instance_of(crowd, slot))
+        vat_graph_instance_of(crowd, slot)->graph = 0;
     vat_end_fade(crowd, slot);
     vat_count_as_player(crowd, slot, -1);
     if (vat_mix_of(crowd, slot))

@@ -61,3 +61,11 @@ void vat_set_timer(vat_timers *timers, const vat_instances *instances, uint32_t 
     if (position - 1 < timers->count)
         sift(timers, instances, position - 1, VAT_AT(timers->heap, timers->count));
 }
+
+void vat_cancel_all_timers(vat_timers *timers) {
+    for (uint32_t index = 0; index < timers->count; index++) {
+        uint32_t slot = VAT_AT(timers->heap, index).slot;
+        VAT_AT(timers->positions, slot) = 0;
+    }
+    timers->count = 0;
+}

@@ -22,6 +22,7 @@ size_t vat_timers_bytes(const vat_timers *timers);
 
 // A `due` of infinity cancels the timer.
 void vat_set_timer(vat_timers *timers, const vat_instances *instances, uint32_t slot, double due);
+void vat_cancel_all_timers(vat_timers *timers);
 
 // The earliest timer, if it is due by `now`; otherwise NULL.
 static inline const vat_timer *vat_due_timer(const vat_timers *timers, double now) {
