@@ -2,6 +2,7 @@
 #ifndef GAME_H
 #define GAME_H
 
+#include "graphs.h"
 #include "props.h"
 
 enum {
@@ -16,20 +17,14 @@ enum {
 #define ROAD_START (-12000.0f)
 #define ROAD_GAP 640.0f
 #define ROAD_WIDTH 400.0f
+#define PATROL 110.0f // how far a mage walks from the middle of its tower
 
 typedef struct kind {
     vat_model *model;
     int skin, health;
     float scale;
-    int idle, run, attack, hit, die, strike;
+    int die, strike;
 } kind;
-
-typedef enum activity {
-    MARCHING,
-    REELING,
-    ATTACKING,
-    DYING,
-} activity;
 
 typedef struct enemy {
     vat_instance instance;
@@ -42,16 +37,22 @@ typedef struct enemy {
 } enemy;
 
 typedef struct tower {
-    vat_instance instance;
+    vat_instance instance; // its mage
+    float middle, phase;   // of the mage's walk to and fro
     float xy[2];
+    float gait[2]; // its parameters MAGE_STRIDE and MAGE_WAY
+    float aim[3], aim_weight;
+    int quarry; // the enemy that it aims at, or -1
     float muzzle[2], target[2];
     double fired_at, ready_at;
 } tower;
 
+// All of the game's state is here or in the crowd, so a copy and a snapshot save it.
 typedef struct game {
     vat_crowd *crowd;
     props props;
     kind kinds[3], mage;
+    vat_graph enemy_graph, mage_graph;
     int muzzle;
     enemy enemies[ENEMIES];
     tower towers[TOWERS];
@@ -60,9 +61,13 @@ typedef struct game {
     int hits, deaths, blows; // `blows` counts the attacks on the wall
 } game;
 
+typedef struct game_input {
+    double time;
+    bool smites; // wounds the enemy at `point`; a blow to the head strikes it down
+    float point[2];
+} game_input;
+
 bool game_start(game *g, vat_context *vat);
-void game_advance(game *g, double time);
-// Wounds the enemy at a point, if there is one. A blow to the head strikes it down.
-void game_smite(game *g, float x, float y);
+void game_step(game *g, game_input input);
 
 #endif

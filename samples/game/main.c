@@ -1,6 +1,6 @@
 // The game's window and picture: the host's ground, the crowd, and the host's banner in its midst.
-#include "game.h"
 #include "overlay.h"
+#include "rollback.h"
 #include "run.h"
 
 #include <stdio.h>
@@ -26,8 +26,8 @@ static void draw_ground(overlay *o, const game *g) {
         overlay_rectangle(o, stone % 2 ? 26 : 8, (float)stone * ROAD_GAP / 8, 116, ROAD_GAP / 8 - 8,
                           0x7A8094FF);
     for (const tower *t = g->towers; t < g->towers + TOWERS; t++) {
-        overlay_oval(o, t->xy[0], t->xy[1] - 10, 92, 34, 0x343846FF);
-        overlay_oval(o, t->xy[0], t->xy[1] + 2, 86, 28, 0x8A90A4FF);
+        overlay_oval(o, t->middle, t->xy[1] - 10, PATROL + 76, 38, 0x343846FF);
+        overlay_oval(o, t->middle, t->xy[1] + 2, PATROL + 70, 32, 0x8A90A4FF);
     }
 }
 
@@ -96,7 +96,11 @@ static bool draw(const host *h, game *g, const float *view_projection, const flo
 int main(int argc, char **argv) {
     static game g;
     run r = {.name = "vat-game"};
-    const option options[] = {RUN_OPTIONS(&r)};
+    rollback past = {0};
+    const option options[] = {RUN_OPTIONS(&r),
+                              {"--rollback", .value = "FRAMES",
+                               .help = "in every frame, go back so many and play them again",
+                               .integer = &past.depth, .min = 0, .max = 600}};
     parse_options(&(command){r.name, "A tower defence with 5,000 enemies.", options,
                              sizeof options / sizeof *options},
                   argc, argv);
@@ -108,17 +112,16 @@ int main(int argc, char **argv) {
     while (run_next_frame(&r, grass)) {
         float view_projection[16], point[2];
         host_steer(&r.host, &view, view_projection);
-        game_advance(&g, r.host.time);
         host_mouse_point(&r.host, point);
         camera_to_world(&view, point, point);
-        if (r.host.input.clicked)
-            game_smite(&g, point[0], point[1]);
-        r.failed =
-            !draw(&r.host, &g, view_projection, point) || vat_last_error(vat)->code != VAT_OK;
+        const game_input input = {r.host.time, r.host.input.clicked, {point[0], point[1]}};
+        r.failed = !rollback_step(&past, &g, input) || !draw(&r.host, &g, view_projection, point) ||
+                   vat_last_error(vat)->code != VAT_OK;
     }
     if (!r.failed)
         printf("In %.1f s: %d hits, %d deaths, %d blows on the wall\n", g.time, g.hits, g.deaths,
                g.blows);
+    rollback_free(&past);
     vat_destroy(vat);
     return run_close(&r);
 }

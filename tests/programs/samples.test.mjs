@@ -41,6 +41,17 @@ test('the game plays: enemies are hit, strike the wall and die', () => {
   assert.ok(colorsIn(picture) > 1000);
 });
 
+test('the game ends on the same picture with and without rollback', () => {
+  const [straight, rolled] = [0, 3].map((depth) => {
+    const picture = path.join(newFolder(), 'game.png');
+    const summary = output('vat-game', ['--headless', '--frames', 45, '--size', '240x135', '--rollback', depth, '--screenshot', picture]);
+    return { summary, bytes: fs.readFileSync(picture) };
+  });
+  assert.match(rolled.summary, /[1-9]\d* hits/);
+  assert.equal(rolled.summary, straight.summary);
+  assert.ok(rolled.bytes.equals(straight.bytes));
+});
+
 test('the lit crowd is the same on ES 3.0 and GL 3.3', { skip }, () => {
   const [es, gl] = [[], ['--desktop-gl']].map((flags) => {
     const picture = path.join(newFolder(), 'lit.png');
@@ -73,6 +84,7 @@ test('the benchmark runs every method in every scene, and counts their draws', (
   assert.ok(column('still', 'upload_bytes')['cpu-cache'] < column('still', 'gpu_bytes')['cpu-cache'], 'it sent every index again');
   assert.ok(results.every((row) => row.frame_ms_worst >= row.frame_ms_quartiles[1]));
   assert.ok(costs.two_views_ms > 0 && costs.ranges_ms > 0 && costs.worst_spawn_ms > 0);
+  assert.ok(costs.idle_graphs_ms.every((ms) => ms > 0) && costs.parameter_ns > 0 && costs.restore_ns > 0 && costs.snapshot_bytes > 0);
   assert.equal(costs.allocations, 0);
   assert.equal(fs.readFileSync(chart, 'utf8').match(/<polyline/g).length, 2 * 9);
 });
