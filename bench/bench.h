@@ -139,6 +139,7 @@ bool measure(scenario *s, result *results, int count, int frames);
 enum {
     COST_INSTANCES = 100000,
     COST_GROWN_INSTANCES = 2000000,
+    COST_FEW_INSTANCES = 100,
     COST_RANGES = 5000,
     COST_RANGED_INSTANCES = 50000,
 };
@@ -150,12 +151,21 @@ typedef struct costs {
     double two_views_ms;              // a frame of two still cameras, with culling and LOD
     double ranges_ms;                 // a frame that is drawn in COST_RANGES ranges, with LOD
     double worst_spawn_ms;            // while a crowd grows from nothing to COST_GROWN_INSTANCES
+    double idle_graphs_ms[2];         // a frame of COST_FEW_INSTANCES, and of COST_INSTANCES
+    double parameter_ns;              // per instance, for a new value that opens no transition
+    double save_ns, restore_ns;       // per instance
+    size_t snapshot_bytes;
     double load_ms;
     size_t data_bytes;
 } costs;
 
 // `pool` may be NULL.
 bool measure_costs(const host *h, thread_pool *pool, const char *folder, costs *out);
+
+// ---- graph_costs.c ----
+
+// Fills in the costs of graphs and snapshots.
+void measure_graph_costs(vat_context *vat, const scene *models, costs *out);
 
 // ---- report.c and chart.c ----
 

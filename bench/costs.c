@@ -184,6 +184,7 @@ bool measure_costs(const host *h, thread_pool *pool, const char *folder, costs *
         out->sort_ns = time_task(w, TASK_SORT, out);
         out->two_views_ms = time_two_views(w, out);
         out->ranges_ms = time_ranges(w);
+        measure_graph_costs(vat, &w->model_set.scene, out);
         out->worst_spawn_ms = time_growth(w);
     }
     bool sound = vat_last_error(vat)->code == VAT_OK;

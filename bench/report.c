@@ -44,6 +44,11 @@ void print_costs(const costs *c) {
            COST_RANGED_INSTANCES, c->ranges_ms);
     printf("The worst spawn takes %.3f ms, while a crowd grows to %d.\n", c->worst_spawn_ms,
            COST_GROWN_INSTANCES);
+    printf("A frame of idle instances with graphs takes %.4f ms for %d, and %.4f ms for %d.\n",
+           c->idle_graphs_ms[0], COST_FEW_INSTANCES, c->idle_graphs_ms[1], COST_INSTANCES);
+    printf("Per instance: %.1f ns to set a parameter, %.0f ns to save and %.0f ns to restore, in "
+           "%zu bytes.\n",
+           c->parameter_ns, c->save_ns, c->restore_ns, c->snapshot_bytes / COST_INSTANCES);
     printf("Loading takes %.1f ms, for %s of animation.\n", c->load_ms,
            size_text(c->data_bytes, data));
 }
@@ -97,6 +102,10 @@ void print_json(const report *r) {
            COST_INSTANCES, c->move_ns, c->cull_ns, c->sort_ns);
     printf(", \"two_views_ms\": %.6f, \"ranges_ms\": %.3f, \"worst_spawn_ms\": %.6f",
            c->two_views_ms, c->ranges_ms, c->worst_spawn_ms);
+    printf(", \"idle_graphs_ms\": [%.6f, %.6f], \"parameter_ns\": %.2f", c->idle_graphs_ms[0],
+           c->idle_graphs_ms[1], c->parameter_ns);
+    printf(", \"save_ns\": %.2f, \"restore_ns\": %.2f, \"snapshot_bytes\": %zu", c->save_ns,
+           c->restore_ns, c->snapshot_bytes);
     printf(", \"allocations\": %ld, \"load_ms\": %.2f, \"data_bytes\": %zu}}\n", c->allocations,
            c->load_ms, c->data_bytes);
 }
