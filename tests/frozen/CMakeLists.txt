@@ -8,3 +8,8 @@ if(VAT_HOSTS AND VAT_3D)
   add_test(NAME frozen_1_0
     COMMAND program_1_0 ${CMAKE_CURRENT_BINARY_DIR}/baked ${CMAKE_CURRENT_SOURCE_DIR}/assets)
 endif()
+
+add_executable(snapshot_1 snapshot_1.c)
+vat_configure(snapshot_1)
+target_link_libraries(snapshot_1 PRIVATE vat)
+add_test(NAME frozen_snapshot_1 COMMAND snapshot_1 ${CMAKE_CURRENT_SOURCE_DIR}/snapshot_1)
