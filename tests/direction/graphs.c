@@ -66,6 +66,20 @@ TEST(a_loop_waits_for_its_exit_which_follows_the_games_calls) {
     assert_near(stage_info(one)->time, 0.0625, 0);
 }
 
+TEST(each_comparison_holds_on_its_own_side) {
+    static const char *const expected[] = {"101", "010", "101", "001", "011", "100", "110"};
+    for (vat_comparison is = VAT_IS_SET; is <= VAT_IS_AT_MOST; is++) {
+        vat_graph graph = ADD_GRAPH(plain, {"rest", "walk", {{"go"}, {"speed", is, 0}}},
+                                    {"walk", "hit", .exit_time = 1});
+        for (int i = 0; i < 3; i++) {
+            vat_instance one = spawn_in(graph);
+            vat_set_parameter(stage.crowd, one, SPEED, (float)(i - 1));
+            vat_set_parameter(stage.crowd, one, GO, 1);
+            assert_in(one, 0, expected[is][i] == '1' ? "walk" : "rest");
+        }
+    }
+}
+
 TEST(a_bulk_update_is_all_or_nothing) {
     vat_graph graph = add_usual_graph();
     vat_instance both[] = {spawn_in(graph), spawn_in(graph)};
@@ -165,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(exits_fall_at_their_own_times_in_a_long_step),
         STAGE_TEST(a_loop_waits_for_its_exit_which_follows_the_games_calls),
+        STAGE_TEST(each_comparison_holds_on_its_own_side),
         STAGE_TEST(a_bulk_update_is_all_or_nothing),
         STAGE_TEST(compiling_names_what_is_wrong),
         STAGE_TEST(loops_cannot_hang),

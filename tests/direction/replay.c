@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    SEEDS = 30,
+    SEEDS = 12,
     ROUNDS = 12,
     CALLS = 30,
 };

@@ -166,6 +166,46 @@ TEST(another_bake_keeps_clips_by_name_and_their_phases) {
     free(s.bytes);
 }
 
+// The two arms have the same motion, baked in two ways.
+TEST(another_bake_keeps_blends_and_layers) {
+    static troupe other;
+    troupe_open(&other, ARM_BONES_2D);
+    vat_crowd *into = troupe_crowd(&other, VAT_ORDER_Y, false);
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        troupe_play(&t, crowd, seed, 40);
+        saved s = troupe_save(crowd);
+        assert_ok(vat_restore_crowd(into, s.bytes, s.size));
+        free(s.bytes);
+        vat_instance one;
+        for (int place = 0; (one = vat_get_instance_at(crowd, place)).id; place++)
+            for (int layer = 0; layer <= VAT_MAX_LAYERS_ABOVE; layer++) {
+                const vat_layer_info *was = vat_get_layer_info(crowd, one, layer);
+                const vat_layer_info *is = vat_get_layer_info(into, one, layer);
+                assert_true(was ? is && is->clip == was->clip && is->space.id == was->space.id
+                                : !is);
+                assert_near(was ? is->phase - was->phase : 0, 0, 1e-9);
+            }
+        troupe_digest(into);
+    }
+    troupe_close(&other);
+}
+
+TEST(many_outfits_are_each_kept) {
+    vat_crowd *dressed = crowd_with((vat_crowd_desc){.outfits = true}, t.models[2]);
+    const char *group = vat_get_asset_info(vat_get_asset(t.models[2]))->group_names[0];
+    for (int i = 0; i < 600; i++) {
+        vat_instance one = vat_spawn(dressed, &(vat_spawn_desc){t.models[2]});
+        assert_ok(vat_set_group_color(dressed, one, group, (float)(i % 200) / 255,
+                                      (float)(i % 400 < 200), 0));
+    }
+    uint64_t digest = troupe_digest(dressed);
+    saved s = troupe_save(dressed);
+    assert_ok(vat_remove(dressed, vat_get_instance_at(dressed, 300)));
+    assert_ok(vat_restore_crowd(dressed, s.bytes, s.size));
+    assert_true(troupe_digest(dressed) == digest);
+    free(s.bytes);
+}
+
 #define SNAPSHOT_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -177,6 +217,8 @@ int main(void) {
         SNAPSHOT_TEST(a_large_crowd_rolls_back_without_allocating),
         SNAPSHOT_TEST(what_is_missing_is_named),
         SNAPSHOT_TEST(another_bake_keeps_clips_by_name_and_their_phases),
+        SNAPSHOT_TEST(another_bake_keeps_blends_and_layers),
+        SNAPSHOT_TEST(many_outfits_are_each_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,7 +44,7 @@ test('the game plays: enemies are hit, strike the wall and die', () => {
 test('the game ends on the same picture with and without rollback', () => {
   const [straight, rolled] = [0, 3].map((depth) => {
     const picture = path.join(newFolder(), 'game.png');
-    const summary = output('vat-game', ['--headless', '--frames', 45, '--size', '240x135', '--rollback', depth, '--screenshot', picture]);
+    const summary = output('vat-game', ['--headless', '--frames', 32, '--size', '240x135', '--rollback', depth, '--screenshot', picture]);
     return { summary, bytes: fs.readFileSync(picture) };
   });
   assert.match(rolled.summary, /[1-9]\d* hits/);

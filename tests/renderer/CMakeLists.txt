@@ -5,7 +5,7 @@ target_link_libraries(vat_test_rig PUBLIC vat_test_support vat_host vat_pool Thr
 
 set(names battle calls changes colors crowds faults flipbooks growth guest lod models pages palettes
   poses threads uploads views)
-list(APPEND names attachments outfits slots sprites)
+list(APPEND names attachments outfits slots snapshots sprites)
 list(APPEND names mixes)
 if(VAT_3D)
   list(APPEND names army gear materials solids)
