@@ -2,7 +2,8 @@
 # Every path in them is relative, so an installed tree can be moved.
 include(CMakePackageConfigHelpers)
 
-install(FILES include/vat/vat_mix.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vat)
+install(FILES include/vat/vat_graph.h include/vat/vat_mix.h include/vat/vat_snapshot.h
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/vat)
 
 function(vat_install_library target description requires libraries)
   install(TARGETS ${target} EXPORT vatTargets)

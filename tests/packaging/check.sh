@@ -58,7 +58,7 @@ expect_symbols() {
         library=$(find prefix -name "lib$name.a" -o -name "lib$name.so")
         symbols_of "$library" >symbols
         headers=("prefix/include/vat/$name.h")
-        [[ $name != vat ]] || headers+=(prefix/include/vat/vat_mix.h)
+        [[ $name != vat ]] || headers+=(prefix/include/vat/vat_{graph,mix,snapshot}.h)
         functions_of "${headers[@]}" >functions
         [[ -s functions ]] || fail "$name.h declares nothing"
         ! grep -v '^vat_' symbols || fail "$library exports the foreign symbols above"
