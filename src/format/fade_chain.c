@@ -12,6 +12,8 @@ void vat_pose_chain(const vat_fade_chain *chain, void *scratch, void *block) {
     vat_pose_buffer pose = vat_view_pose(chain->asset, block);
     vat_pose_buffer next = vat_view_pose(chain->asset, scratch);
     scratch = (char *)scratch + bytes;
+    if (chain->skips_vertices)
+        pose.vertices = next.vertices = NULL;
     if (!chain->base) {
         // The vertices of absent parts are never written, and would differ from run to run.
         memset(block, 0, bytes);

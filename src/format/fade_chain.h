@@ -19,6 +19,7 @@ typedef struct vat_fade_chain {
     int count;  // at least 1 without a base
     vat_moment moments[VAT_MAX_FADE_LINKS];
     vat_share shares[VAT_MAX_FADE_LINKS];
+    bool skips_vertices; // vat_pose_chain() need not work those out
 } vat_fade_chain;
 
 // The scratch memory that the functions below need.

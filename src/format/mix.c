@@ -213,7 +213,7 @@ static void mix_part(const mixer *mix, uint32_t index, const bool slot_is_filled
         shares[own] = 1;
         shares[!own] = 0;
     }
-    if (!mix->asset->kind.is_skinned)
+    if (!mix->asset->kind.is_skinned && mix->poses[FROM]->vertices)
         (mix->asset->kind.is_3d ? mix_vertices_3d : mix_vertices_2d)(mix, part, shares);
 }
 

@@ -179,6 +179,8 @@ static void sample_part(const vat_moment *moment, uint32_t index, const vat_affi
     mix_colors(&keys, 0, state->color);
     if (flags & VAT_TRACK_DARK)
         mix_colors(&keys, 1, state->dark);
+    if (!out->vertices)
+        return;
     float *vertices = out->vertices + part->first_id * vat_pose_vertex_floats(asset->kind);
     if (flags & VAT_TRACK_SKINNED)
         for (uint32_t v = 0; v < part->vertex_count; v++, vertices += 2)

@@ -37,7 +37,7 @@ typedef struct vat_pose_buffer {
     vat_part_state *parts;
     // By vertex ID. 2D: x and y. Vertex mode: x, y, z and the bits of a packed normal. Bone mode
     // has none, and a mask's are not used.
-    float *vertices;
+    float *vertices; // with NULL, sampling and mixing leave them out
 } vat_pose_buffer;
 
 static inline size_t vat_pose_vertex_floats(vat_mesh_kind kind) {

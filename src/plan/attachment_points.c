@@ -41,7 +41,7 @@ static void lay_out_levels(const choosing *c, vat_point_list *list, const vat_di
 static uint32_t find_pose(const choosing *c, uint32_t parent) {
     vat_mix_jobs *mixes = &c->points->mixes;
     if (!vat_is_mixed(c->crowd, parent))
-        return vat_find_held_cell(c->commands, c->source->held, c->crowd, parent);
+        return vat_find_held_cell(c->commands, c->source->held, c->crowd, parent, false);
     if (mixes->list.count > 0 && mixes->list.items[mixes->list.count - 1].slot == parent)
         return mixes->list.items[mixes->list.count - 1].address + 1;
     const vat_gpu_model *model =

@@ -35,7 +35,7 @@ void vat_sweep_held_cells(vat_commands *commands, vat_held_cells *held, const va
 }
 
 uint32_t vat_find_held_cell(vat_commands *commands, vat_held_cells *held, const vat_crowd *crowd,
-                            uint32_t slot) {
+                            uint32_t slot, bool with_vertices) {
     uint32_t number = vat_fade_of(crowd, vat_state_of(crowd, slot))->held;
     if (!number || commands->failed)
         return 0;
@@ -51,6 +51,8 @@ uint32_t vat_find_held_cell(vat_commands *commands, vat_held_cells *held, const 
         *cell = held->next_free;
         held->cells.items[*cell] = (vat_held_cell){number - 1, serial, slot};
     }
+    if (with_vertices && !held->cells.items[*cell].has_vertices)
+        held->cells.items[*cell] = (vat_held_cell){number - 1, serial, slot, true};
     return *cell * held->cell_texels + 1;
 }
 
@@ -60,6 +62,7 @@ static void write_pose(const vat_held_cells *held, const vat_crowd *crowd, vat_h
     vat_fade_chain chain;
     vat_chain_held_pose(&crowd->held_poses.entries.items[cell->pose],
                         (vat_held_source){vat_asset_of(crowd, state), state->skin}, &chain);
+    chain.skips_vertices = !cell->has_vertices;
     vat_pose_chain(&chain, held->scratch.items, out);
     cell->slot = VAT_NO_SLOT;
 }

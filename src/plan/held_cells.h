@@ -10,6 +10,7 @@
 typedef struct vat_held_cell {
     uint32_t pose, serial; // the held pose that it has; a serial of 0 for none
     uint32_t slot;         // of that pose's instance, until it is uploaded; then VAT_NO_SLOT
+    bool has_vertices;
 } vat_held_cell;
 
 // A zeroed one is empty.
@@ -24,9 +25,10 @@ typedef struct vat_held_cells {
 // Frees the cells of the poses that have changed. Call it before a round of vat_find_held_cell().
 void vat_sweep_held_cells(vat_commands *commands, vat_held_cells *held, const vat_crowd *crowd);
 
-// For vat_gpu_palette_job.held. The instance must be in a fade.
+// For vat_gpu_palette_job.held. The instance must be in a fade. Vertices are most of the work, and
+// are left out until someone asks for them.
 uint32_t vat_find_held_cell(vat_commands *commands, vat_held_cells *held, const vat_crowd *crowd,
-                            uint32_t slot);
+                            uint32_t slot, bool with_vertices);
 
 // Uploads the poses that have been given a cell since the last call.
 void vat_upload_held_cells(vat_commands *commands, vat_held_cells *held, const vat_crowd *crowd,

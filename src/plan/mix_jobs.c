@@ -11,7 +11,7 @@ uint32_t vat_add_mix_job(vat_commands *commands, vat_mix_jobs *jobs, vat_held_ce
     uint32_t changed = vat_mix_of(crowd, slot)->changed_joints;
     *job = (vat_mix_job){
         model, slot, jobs->texels,
-        vat_state_of(crowd, slot)->fade ? vat_find_held_cell(commands, held, crowd, slot) : 0,
+        vat_state_of(crowd, slot)->fade ? vat_find_held_cell(commands, held, crowd, slot, true) : 0,
         (uint32_t)vat_count_sources(crowd, slot)};
     size_t bytes = sizeof(vat_gpu_mix) + job->source_count * sizeof(vat_gpu_source) +
                    changed * sizeof(vat_joint);

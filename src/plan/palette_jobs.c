@@ -4,6 +4,10 @@
 #include "levels.h"
 #include "playback/attach.h"
 
+enum {
+    MESHES_AT_ONCE = 256,
+};
+
 typedef struct finder {
     vat_commands *commands;
     vat_palette_jobs *jobs;
@@ -66,15 +70,29 @@ static void add_job(finder *f, uint32_t slot, uint32_t key, const vat_gpu_model 
     if (!job)
         return;
     bool is_fading = crowd->fades.count > 0 && vat_state_of(crowd, slot)->fade;
+    bool bones_alone = is_fading && fades_by_bones_alone(f->source, slot);
     *job = (vat_gpu_palette_job){
         .key = key,
         .palette = (uint32_t)f->next_entry - vat_first_bone(model->asset),
-        .held = is_fading ? vat_find_held_cell(f->commands, f->held, crowd, slot) : 0,
+        .held = is_fading ? vat_find_held_cell(f->commands, f->held, crowd, slot, !bones_alone) : 0,
         .tables = model->tables};
-    job->held |= is_fading && fades_by_bones_alone(f->source, slot) ? VAT_JOB_BONES_ALONE : 0;
+    job->held |= bones_alone ? VAT_JOB_BONES_ALONE : 0;
     f->next_entry += bones;
     f->pass->count++;
     f->pass->most_bones = bones > f->pass->most_bones ? bones : f->pass->most_bones;
+}
+
+static void find_for_mesh(finder *f, uint32_t slot, const vat_group *group) {
+    const vat_crowd *crowd = f->source->crowd;
+    const vat_instance_state *state = vat_state_of(crowd, slot);
+    const vat_gpu_model *model = model_of(f, group->mixes ? state->model : group->first_model);
+    if (vat_joins_run(f->source->meshes, slot))
+        return;
+    if (vat_some_are_mixed(crowd) && vat_is_mixed(crowd, slot))
+        vat_add_mix_job(f->commands, &f->jobs->mixes, f->held, crowd, slot, model);
+    else if (vat_always_has_palette(model->asset) ||
+             (state->fade && model->asset->skeleton.joint_count))
+        add_job(f, slot, slot, model);
 }
 
 static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *group) {
@@ -91,20 +109,16 @@ static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *gr
     // Room for every mesh, so that a frame in which more of them fade allocates nothing.
     f->commands->failed |= !VAT_RESERVE(&crowd->environment->allocator, &f->jobs->list,
                                         f->jobs->list.count + batch->count - batch->flipbook_count);
-    for (uint32_t i = 0; i < batch->count; i++) {
-        if (f->source->details[slots[i]] != VAT_DETAIL_MESH ||
-            vat_joins_run(f->source->meshes, slots[i]))
-            continue;
-        const vat_instance_state *state = vat_state_of(crowd, slots[i]);
-        bool is_mixed = mixes && vat_is_mixed(crowd, slots[i]);
-        if (!always && !state->fade && !is_mixed)
-            continue;
-        const vat_gpu_model *model = model_of(f, group->mixes ? state->model : group->first_model);
-        if (is_mixed)
-            vat_add_mix_job(f->commands, &f->jobs->mixes, f->held, crowd, slots[i], model);
-        else if (vat_always_has_palette(model->asset) ||
-                 (state->fade && model->asset->skeleton.joint_count))
-            add_job(f, slots[i], slots[i], model);
+    // Meshes and flipbooks alternate at random, so the meshes are picked out without a branch.
+    for (uint32_t next = 0; next < batch->count;) {
+        uint32_t meshes[MESHES_AT_ONCE], count = 0;
+        for (; next < batch->count && count < MESHES_AT_ONCE; next++) {
+            meshes[count] = slots[next];
+            count += f->source->details[slots[next]] == VAT_DETAIL_MESH;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            if (always || mixes || vat_state_of(crowd, meshes[i])->fade)
+                find_for_mesh(f, meshes[i], group);
     }
 }
 

@@ -146,6 +146,24 @@ TEST(lod_drops_the_residuals_of_a_fade_only_where_they_are_under_its_error) {
     assert_true(change > 0 && change < 0.1 * 255 * rig_coverage(&pictures[0]));
 }
 
+TEST(a_held_pose_gets_its_vertices_when_a_nearer_view_needs_them) {
+    vat_model *model = load_arm(ARM_2D);
+    rig_picture pictures[2];
+    for (int i = 0; i < 2; i++) {
+        vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true, .lod = true, .lod_pixels = 1});
+        vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){model, .position = {40, 60}});
+        play(crowd, arm, ARM_WAVE, 0.4f);
+        vat_set_time(crowd, 0.35);
+        play(crowd, arm, ARM_BENT, 1);
+        vat_view *far = vat_create_view(crowd, &(vat_view_desc){.detail = 0.1f});
+        if (i == 1)
+            pictures[1] = rig_draw_with(crowd, rig_pixels, (vat_draw_desc){.view = far});
+        assert_true(i == 0 || rig_difference(&pictures[0], &pictures[1]) > 0);
+        pictures[i] = rig_draw(crowd, rig_pixels);
+    }
+    assert_same_pictures(&pictures[0], &pictures[1]);
+}
+
 // Bone mode turns normals by its palette, and vertex mode carries them from its keys.
 TEST(both_modes_light_a_fade_alike) {
     rig_picture pictures[2];
@@ -251,6 +269,7 @@ int main(void) {
         RIG_TEST(an_interrupted_fade_looks_the_same_and_survives_a_lost_context),
         RIG_TEST(both_modes_light_a_fade_alike),
         RIG_TEST(lod_drops_the_residuals_of_a_fade_only_where_they_are_under_its_error),
+        RIG_TEST(a_held_pose_gets_its_vertices_when_a_nearer_view_needs_them),
         RIG_TEST(flipbooks_of_2d_bones_look_like_those_of_vertices),
         RIG_TEST(palettes_are_filled_once_a_frame_and_only_for_meshes_in_view),
         RIG_TEST(culling_keeps_a_limb_that_swings_into_view),
