@@ -1,10 +1,7 @@
 // Finds which instance and which vertex this is, and runs the four stages.
 
-// Of a mesh, x is the vertex's ID and y its surface. Of a chunk or a quad, x numbers the corner.
-layout(location = AT_POSITION) in uvec2 a_position;
-#if !VAT_CHUNKS && !VAT_QUADS
-layout(location = AT_UV) in vec2 a_uv;
-#endif
+// Of a mesh, it is a vat_gpu_vertex, whose x is its ID. Of a chunk or a quad, x numbers the corner.
+layout(location = AT_POSITION) in uvec4 a_position;
 
 #if VAT_LISTED || VAT_CHUNKS
 layout(location = AT_ITEM) in uvec2 a_item; // a chunk, or else in x a slot
@@ -99,7 +96,7 @@ void main() {
     show_mesh_vertex(it, from, to, WORD(corner, VERTEX_ID), WORD(corner, VERTEX_SURFACE),
                      FLOAT2(corner, VERTEX_UV));
 #else
-    show_mesh_vertex(it, from, to, a_position.x, a_position.y, a_uv);
+    show_mesh_vertex(it, from, to, a_position.x, a_position.y, FLOAT2(a_position, VERTEX_UV));
 #endif
 #endif
 }

@@ -10,7 +10,7 @@
 
 // clang-format off
 #define LOCATIONS(X) \
-    X(POSITION) X(UV) X(PLAY) X(XY) X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) \
+    X(POSITION) X(PLAY) X(XY) X(Z) X(APPEARANCE_0) X(APPEARANCE_1) X(FADE_0) X(FADE_1) \
     X(SURFACE) X(BIND_POSE) X(INFLUENCES) X(ITEM)
 // clang-format on
 
@@ -27,10 +27,7 @@ _Static_assert(LOCATION_COUNT <= 16, "ES 3.0 guarantees 16 attributes");
 #define STREAM(name) (VAT_FORMAT_FIRST_STREAM + VAT_REGION_##name)
 
 const vat_vertex_layout vat_vertex_layouts[] = {
-    [VAT_FORMAT_VERTEX] = {sizeof(vat_gpu_vertex),
-                           false,
-                           {{AT_POSITION, 2, VAT_WORDS, offsetof(vat_gpu_vertex, id)},
-                            {AT_UV, 2, VAT_FLOATS, offsetof(vat_gpu_vertex, uv)}}},
+    [VAT_FORMAT_VERTEX] = {sizeof(vat_gpu_vertex), false, {{AT_POSITION, 4, VAT_WORDS}}},
     // The shader unpacks these itself. A GPU that is short of triangles pays for each component.
     [VAT_FORMAT_SURFACE_3D] = {sizeof(vat_gpu_vertex_3d),
                                false,
