@@ -36,6 +36,7 @@ typedef struct vat_submesh {
 typedef struct vat_level {
     vat_level_info info;
     vat_submesh *submeshes;
+    float coarser_error; // that of the next level; infinite in the last
 } vat_level;
 
 // What a 3D vertex has besides its ID and UV.

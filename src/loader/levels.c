@@ -1,6 +1,8 @@
 // The levels of detail in vat.mesh.json. Their vertices and indices follow the full mesh's.
 #include "loader.h"
 
+#include <math.h>
+
 // The next number of each of a level's arrays; NULL for an array that it lacks.
 typedef struct level_arrays {
     const cJSON *index, *id, *uv, *color, *position, *normal, *bone, *weight;
@@ -33,6 +35,8 @@ static void count_level(vat_loader *loader, const cJSON *object, vat_level *leve
     if (!(level->info.error > level[-1].info.error))
         vat_refuse(loader, "the \"error\" of level %d must be above that of the level before",
                    (int)(level - asset->levels));
+    level[-1].coarser_error = level->info.error;
+    level->coarser_error = INFINITY;
     const cJSON *place = vat_json_items(loader, object, "places", asset->submesh_count);
     level->submeshes = vat_keep(loader, asset->submesh_count, sizeof *level->submeshes);
     for (uint32_t i = 0; i < asset->submesh_count && vat_loading(loader);
@@ -49,7 +53,8 @@ static void count_level(vat_loader *loader, const cJSON *object, vat_level *leve
 bool vat_count_levels(vat_loader *loader, const cJSON *root) {
     vat_asset *asset = loader->asset;
     vat_asset_info *info = &asset->info;
-    asset->levels[0] = (vat_level){{0, info->vertex_count, info->triangle_count}, asset->submeshes};
+    asset->levels[0] =
+        (vat_level){{0, info->vertex_count, info->triangle_count}, asset->submeshes, INFINITY};
     asset->vertex_total = (uint32_t)info->vertex_count;
     asset->index_total = 3 * (uint32_t)info->triangle_count;
     info->level_count = 1;

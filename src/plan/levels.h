@@ -15,9 +15,10 @@ enum {
 // its `previous` level until that errs by a little more, so nothing flickers at a threshold.
 static inline int vat_choose_level(const vat_asset *asset, float allowed, int previous) {
     int last = asset->info.level_count - 1, level = previous < last ? previous : last;
-    while (level > 0 && !(asset->levels[level].info.error <= VAT_LOD_HYSTERESIS * allowed))
+    // Neighbours' levels differ at random, so each loop first asks what is nearly always false.
+    while (asset->levels[level].info.error > VAT_LOD_HYSTERESIS * allowed && level > 0)
         level--;
-    while (level < last && asset->levels[level + 1].info.error <= allowed)
+    while (asset->levels[level].coarser_error <= allowed && level < last)
         level++;
     return level;
 }

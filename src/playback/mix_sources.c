@@ -129,6 +129,7 @@ void vat_layer_sources(const vat_crowd *crowd, uint32_t slot, const vat_mix_sour
     vat_fade_chain *base = &pose->base;
     base->asset = asset;
     base->base = NULL;
+    base->skips_vertices = false;
     base->count = pose->count = 0;
     for (const vat_mix_source *source = sources; source < sources + count; source++) {
         if (!source->cursor) {
