@@ -174,7 +174,7 @@ typedef enum vat_bone_space {
 typedef struct vat_bones_desc {
     int count;
     const int *bones;      // default: 0 to count - 1
-    const float *matrices; // affine, 16 floats for each; in 3D a shear is dropped
+    const float *matrices; // 16 floats for each, as for vat_set_matrix(); 2D keeps a shear
     vat_bone_space space;
 } vat_bones_desc;
 

@@ -189,9 +189,15 @@ static vat_result check_bones(vat_crowd *crowd, const vat_asset *asset,
     for (int i = 0; i < desc->count; i++) {
         if (check_bone(crowd, asset, desc->bones ? desc->bones[i] : i))
             return VAT_ERROR_NOT_FOUND;
-        if (!all_within(desc->matrices + 16 * (size_t)i, 16))
+        const float *matrix = desc->matrices + 16 * (size_t)i;
+        if (!all_within(matrix, 16))
             return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
                               "matrix %d is not within 1e12", i);
+        if (fabsf(matrix[3]) + fabsf(matrix[7]) + fabsf(matrix[11]) > 1e-4f)
+            return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
+                              "matrix %d must be affine and column-major, with its position in "
+                              "elements 12 to 14, and 0 in 3, 7 and 11",
+                              i);
     }
     return VAT_OK;
 }

@@ -225,6 +225,10 @@ TEST(bad_goals_and_bones_are_refused_and_change_nothing) {
     assert_int_equal(
         vat_set_bones(s.crowd, s.arm, &(vat_bones_desc){2, (int[]){0, 4}, (float[32]){0}}),
         VAT_ERROR_NOT_FOUND);
+    const float row_major[16] = {1, 0, 0, 30, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    assert_int_equal(vat_set_bones(s.crowd, s.arm, &(vat_bones_desc){1, NULL, row_major}),
+                     VAT_ERROR_ARGUMENT);
+    assert_contains(s.log.last.message, "column-major");
     assert_int_equal(vat_set_bones_weight(s.crowd, s.arm, 1), VAT_ERROR_ARGUMENT);
     socket_of(&s, "hand", m);
     assert_near(m[13], 40, 0.01);
