@@ -118,9 +118,13 @@ VAT_API vat_graph vat_add_graph(vat_crowd *crowd, const vat_graph_desc *desc);
 // VAT_ERROR_NOT_FOUND if the model lacks something that the graph names. If vat_set_model() or
 // vat_replace_model() takes such a thing away, the instance leaves the graph, with a warning.
 //
-// The game may still seek, pause or play on a graph's layer: that holds until the next transition,
-// and exit times follow it. vat_set_time() takes transitions at their exact times, however long the
-// step. It takes up to `max_events` of them, and otherwise does as it does with too many events.
+// The game may still seek, pause, play or stop on a graph's layer: that holds until the next
+// transition, and exit times follow it. A layer on which the graph has no state is the game's, and
+// goes on with whatever it plays, even if an earlier graph started that.
+//
+// vat_set_time() takes transitions at their exact times, however long the step. It takes up to
+// `max_events` of them, and otherwise does as it does with too many events. Setting the clock back
+// undoes no transition; a snapshot does.
 VAT_API vat_result vat_set_graph(vat_crowd *crowd, vat_instance instance, vat_graph graph);
 
 // Sets a parameter to a finite value, and takes the transitions that this opens, at once. It fails

@@ -155,6 +155,22 @@ double vat_graph_due(const vat_crowd *crowd, uint32_t slot) {
     return due;
 }
 
+void vat_resume_graph(vat_crowd *crowd, uint32_t slot) {
+    const runner r = runner_of(crowd, slot);
+    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++) {
+        const vat_compiled_state *state = state_on(&r, layer);
+        if (!state || r.instance->status != VAT_GRAPH_SETTLED)
+            continue;
+        for (uint32_t i = state->first_exit; i < state->end_exit; i++) {
+            const vat_compiled_transition *transition = &r.graph->transitions[r.graph->exits[i]];
+            if (transition->exit_time == 0 && all_hold(&r, transition))
+                r.instance->status = VAT_GRAPH_UNFINISHED;
+        }
+    }
+    if (vat_graph_due(crowd, slot) < crowd->now)
+        r.instance->evaluated = crowd->now;
+}
+
 // ---- Entering states ----------------------------------------------------------------------------
 
 static void stop_layer(vat_crowd *crowd, const runner *r, int index, float fade, double time) {
@@ -275,13 +291,22 @@ vat_result vat_run_graph_timer(vat_crowd *crowd, vat_timer timer) {
 // ---- New values ---------------------------------------------------------------------------------
 
 // The game may have put something else on the layer meanwhile.
+static bool plays_state(const runner *r, vat_player player, const vat_compiled_state *state) {
+    if (player.blend)
+        return player.blend->space == state->desc.space.id;
+    return player.cursor && state->clip &&
+           strcmp(r->asset->clips[player.cursor->clip].info.name, state->clip) == 0;
+}
+
 static void steer(vat_crowd *crowd, const runner *r, const vat_compiled_state *state) {
     vat_instance handle = vat_handle_of(&crowd->instances, r->slot);
     vat_player player = vat_find_player(crowd, r->slot, state->layer);
-    if (player.blend && player.blend->space == state->desc.space.id)
+    if (!plays_state(r, player, state))
+        return;
+    if (player.blend)
         vat_set_blend(crowd, handle, state->layer, value_of(r, state->at[0], 0),
                       value_of(r, state->at[1], 0));
-    if (!player.cursor || state->speed == VAT_NO_PARAMETER)
+    if (state->speed == VAT_NO_PARAMETER)
         return;
     if (state->layer == 0)
         vat_set_speed(crowd, handle, speed_of(r, state));

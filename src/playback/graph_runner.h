@@ -13,6 +13,10 @@ const char *vat_find_misfit(const vat_crowd *crowd, vat_compiled_graph *graph,
 // only failure is that of memory.
 vat_result vat_follow_parameters(vat_crowd *crowd, uint32_t slot, vat_parameter_set changed);
 
+// For a restored instance that was up to date with the clock. Whatever its graph has gained since,
+// such as a layer or a transition, counts from now. With the same graph, this changes nothing.
+void vat_resume_graph(vat_crowd *crowd, uint32_t slot);
+
 // As in vat_graph_calls.
 double vat_graph_due(const vat_crowd *crowd, uint32_t slot);
 vat_result vat_run_graph_timer(vat_crowd *crowd, vat_timer timer);

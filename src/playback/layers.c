@@ -51,6 +51,7 @@ static vat_result run_layer(vat_crowd *crowd, vat_timer timer, int index, vat_la
     if (dues.stop <= timer.due) {
         vat_fade_layer_out(vat_asset_of(crowd, vat_state_of(crowd, timer.slot)), &after,
                            fmax(timer.due, layer->cursor.since), layer->stop_milliseconds);
+        vat_note_layer_stop(crowd, timer.slot, after.fade_start);
     } else {
         after.fading_count = 0;
         after.fade_milliseconds = 0;

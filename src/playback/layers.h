@@ -16,6 +16,14 @@ static inline float vat_layer_fade(const vat_layer_state *layer, double now) {
 void vat_fade_layer_out(const vat_asset *asset, vat_layer_state *layer, double start,
                         uint32_t milliseconds);
 
+// Call when something other than its graph stops an instance's layer. An exit time has nothing to
+// wait for then, and would otherwise fall at the graph's latest evaluation, however long ago.
+static inline void vat_note_layer_stop(vat_crowd *crowd, uint32_t slot, double time) {
+    vat_graph_instance *instance = vat_graph_instance_of(crowd, slot);
+    if (instance)
+        instance->evaluated = fmax(instance->evaluated, time);
+}
+
 // As in vat_mixer_calls.
 vat_result vat_run_layer_timer(vat_crowd *crowd, vat_timer timer);
 void vat_set_layer_events(vat_crowd *crowd, uint32_t slot, unsigned kinds);

@@ -136,6 +136,7 @@ vat_result vat_stop_layer(vat_crowd *crowd, vat_instance instance, int layer, fl
     vat_count_layer_players(crowd, slot, -1);
     vat_fade_layer_out(vat_asset_of(crowd, vat_state_of(crowd, slot)), state, crowd->now,
                        to_milliseconds(fade));
+    vat_note_layer_stop(crowd, slot, crowd->now);
     vat_count_layer_players(crowd, slot, 1);
     vat_settle_mix(crowd, slot);
     return VAT_OK;

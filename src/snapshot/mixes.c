@@ -1,9 +1,14 @@
 #include "mixes.h"
 
+#include "playback/graph_runner.h"
 #include "playback/live_poses.h"
 #include "playback/play.h"
 
 #define MOST_IN_GOAL 1e12f
+
+enum {
+    STATUSES = VAT_GRAPH_UNFINISHED + 1,
+};
 
 // ---- Layers -------------------------------------------------------------------------------------
 
@@ -171,7 +176,9 @@ void vat_install_mix(vat_crowd *crowd, uint32_t slot, const vat_mix_record *reco
 // ---- Graphs -------------------------------------------------------------------------------------
 
 void vat_gather_graph(const vat_crowd *crowd, uint32_t slot, vat_graph_record *record) {
+    const vat_timer *first = vat_due_timer(&crowd->schedules.timers, crowd->now);
     record->instance = *vat_graph_instance_of(crowd, slot);
+    record->is_behind = first && first->due < crowd->now;
     for (int i = 0; i < crowd->graphs->list.items[record->instance.graph - 1].parameter_count; i++)
         record->values[i] = VAT_AT(crowd->graphs->values[i], slot);
 }
@@ -217,7 +224,10 @@ void vat_transfer_graph_record(vat_transfer *t, vat_graph_record *record) {
         return;
     const vat_compiled_graph *graph = &t->crowd->graphs->list.items[instance->graph - 1];
     instance->evaluated = vat_transfer_time(a, instance->evaluated);
-    instance->status = (uint8_t)vat_transfer_count(a, instance->status, VAT_GRAPH_UNFINISHED);
+    uint32_t both = vat_transfer_count(a, instance->status + (record->is_behind ? STATUSES : 0u),
+                                       2 * STATUSES - 1);
+    instance->status = (uint8_t)(both % STATUSES);
+    record->is_behind = both >= STATUSES;
     transfer_states(t, graph, instance);
     transfer_values(t, graph, record);
     t->needs.graphs = true;
@@ -229,4 +239,6 @@ void vat_install_graph(vat_crowd *crowd, uint32_t slot, const vat_graph_record *
     VAT_AT(crowd->graphs->by_slot, slot) = record->instance;
     for (int i = 0; i < crowd->graphs->list.items[record->instance.graph - 1].parameter_count; i++)
         VAT_AT(crowd->graphs->values[i], slot) = record->values[i];
+    if (!record->is_behind)
+        vat_resume_graph(crowd, slot);
 }

@@ -19,11 +19,13 @@ void vat_install_mix(vat_crowd *crowd, uint32_t slot, const vat_mix_record *reco
 
 typedef struct vat_graph_record {
     vat_graph_instance instance;
+    bool is_behind; // vat_set_time() left timers of the crowd for its next call
     float values[VAT_MAX_PARAMETERS];
 } vat_graph_record;
 
 void vat_gather_graph(const vat_crowd *crowd, uint32_t slot, vat_graph_record *record);
 void vat_transfer_graph_record(vat_transfer *t, vat_graph_record *record);
+// Comes after its cursors and its mix.
 void vat_install_graph(vat_crowd *crowd, uint32_t slot, const vat_graph_record *record);
 
 #endif

@@ -183,12 +183,12 @@ static void install(vat_crowd *crowd, uint32_t slot, const record *r) {
         *vat_schedule_of(crowd, slot) = flags & HAS_SCHEDULE ? r->schedule : (vat_schedule){0};
     if (flags & HAS_FADE)
         install_fade(crowd, slot, r);
+    if (flags & HAS_MIX)
+        vat_install_mix(crowd, slot, &r->mix);
     if (flags & HAS_GRAPH)
         vat_install_graph(crowd, slot, &r->graph);
-    if (flags & HAS_MIX) {
-        vat_install_mix(crowd, slot, &r->mix);
+    if (flags & HAS_MIX)
         vat_settle_mix(crowd, slot);
-    }
     if (flags & (HAS_SCHEDULE | HAS_GRAPH))
         vat_update_timer(crowd, slot);
     vat_show_instance(crowd, slot, !(flags & IS_HIDDEN));

@@ -175,6 +175,32 @@ TEST(a_state_that_found_no_memory_starts_with_the_next_time) {
     assert_near(vat_get_layer_info(stage.crowd, one, 1)->time, 0.25, 0);
 }
 
+TEST(a_layer_that_the_game_stops_is_left_then_and_no_earlier) {
+    stage.model = vat_create_model(stage.vat, test_arm_asset(ARM_2D), NULL);
+    assert_ok(vat_enable_mixing(stage.crowd));
+    const vat_state_desc states[] = {{"a", "wave", .layer = 1}, {"b", "wave", .layer = 1}};
+    vat_graph graph = ADD_GRAPH(states, {"a", "b", .exit_time = 100});
+    vat_instance stopped = spawn_in(graph), ending = spawn_in(graph);
+    vat_set_time(stage.crowd, 5.25);
+    assert_ok(vat_stop_layer(stage.crowd, stopped, 1, 0));
+    const vat_layer_desc last = {.play = {ARM_WAVE, .once = true, .time = 0.875}, .stops = true};
+    assert_ok(vat_play_layer(stage.crowd, ending, 1, &last));
+    vat_set_time(stage.crowd, 5.5);
+    assert_in(stopped, 1, "b");
+    assert_near(vat_get_layer_info(stage.crowd, stopped, 1)->time, 0.25, 0);
+    assert_near(vat_get_layer_info(stage.crowd, ending, 1)->time, 0.125, 0);
+}
+
+TEST(a_speed_parameter_leaves_the_games_own_clip_alone) {
+    const vat_state_desc states[] = {{"walk", "walk", .speed_parameter = "speed"}};
+    vat_instance one = spawn_in(ADD_GRAPH(states, {"walk", "walk", {{"go"}}}));
+    vat_set_parameter(stage.crowd, one, SPEED, 2);
+    assert_near(stage_info(one)->speed, 2, 0);
+    assert_ok(vat_play(stage.crowd, one, &(vat_play_desc){HIT}));
+    vat_set_parameter(stage.crowd, one, SPEED, 0);
+    assert_near(stage_info(one)->speed, 1, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(exits_fall_at_their_own_times_in_a_long_step),
@@ -185,6 +211,8 @@ int main(void) {
         STAGE_TEST(loops_cannot_hang),
         STAGE_TEST(parameters_steer_blends_and_all_layers_see_a_trigger),
         STAGE_TEST(a_state_that_found_no_memory_starts_with_the_next_time),
+        STAGE_TEST(a_layer_that_the_game_stops_is_left_then_and_no_earlier),
+        STAGE_TEST(a_speed_parameter_leaves_the_games_own_clip_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -190,6 +190,56 @@ TEST(another_bake_keeps_blends_and_layers) {
     troupe_close(&other);
 }
 
+static vat_graph open_graph(const vat_state_desc *states, int state_count,
+                            vat_transition_desc transition, int max_events) {
+    const vat_parameter_desc parameter = {"calm", 1};
+    stage.crowd =
+        crowd_with((vat_crowd_desc){.fades = true, .max_events = max_events}, t.models[0]);
+    assert_ok(vat_enable_mixing(stage.crowd));
+    return vat_add_graph(stage.crowd, &(vat_graph_desc){t.models[0], &parameter, 1, states,
+                                                        state_count, &transition, 1});
+}
+
+static const vat_state_desc growing[] = {{"a", "rest"}, {"b", "wave"}, {"c", "wave", .layer = 1}};
+
+TEST(what_a_graph_has_gained_starts_at_the_restore_and_not_in_the_past) {
+    vat_graph old =
+        open_graph(growing, 2, (vat_transition_desc){"a", "b", {{"calm", VAT_IS_EQUAL}}}, 0);
+    vat_instance one = stage_spawn((vat_spawn_desc){t.models[0]});
+    assert_ok(vat_set_graph(stage.crowd, one, old));
+    vat_set_time(stage.crowd, 100.25);
+    saved s = troupe_save(stage.crowd);
+    const vat_transition_desc gained[] = {{"a", "b", {{"calm", VAT_IS_EQUAL}}},
+                                          {"a", "b", {{"calm"}}},
+                                          {"a", "b", .exit_time = 0.375f}};
+    const double times[] = {0.25, 0.25, 0.125};
+    for (int i = 0; i < 3; i++) {
+        open_graph(growing, i == 0 ? 3 : 2, gained[i], 0);
+        assert_ok(vat_restore_crowd(stage.crowd, s.bytes, s.size));
+        vat_set_time(stage.crowd, 100.5);
+        const vat_layer_info *info = vat_get_layer_info(stage.crowd, one, i == 0);
+        assert_int_equal(info->clip, ARM_WAVE);
+        assert_near(info->time, times[i], 0);
+        vat_destroy_crowd(stage.crowd);
+    }
+    free(s.bytes);
+}
+
+TEST(exits_that_wait_for_room_keep_their_times) {
+    vat_graph graph =
+        open_graph(growing + 1, 1, (vat_transition_desc){"b", "b", .exit_time = 0.75f}, 1);
+    vat_instance one = stage_spawn((vat_spawn_desc){t.models[0]});
+    vat_instance other = stage_spawn((vat_spawn_desc){t.models[0]});
+    assert_ok(vat_set_graph(stage.crowd, one, graph));
+    assert_ok(vat_set_graph(stage.crowd, other, graph));
+    assert_int_equal(vat_set_time(stage.crowd, 1.25), VAT_ERROR_LIMIT);
+    saved s = troupe_save(stage.crowd);
+    assert_ok(vat_restore_crowd(stage.crowd, s.bytes, s.size));
+    assert_ok(vat_set_time(stage.crowd, 1.25));
+    assert_near(stage_info(other)->time, 0.5, 0);
+    free(s.bytes);
+}
+
 TEST(many_outfits_are_each_kept) {
     vat_crowd *dressed = crowd_with((vat_crowd_desc){.outfits = true}, t.models[2]);
     const char *group = vat_get_asset_info(vat_get_asset(t.models[2]))->group_names[0];
@@ -218,6 +268,8 @@ int main(void) {
         SNAPSHOT_TEST(what_is_missing_is_named),
         SNAPSHOT_TEST(another_bake_keeps_clips_by_name_and_their_phases),
         SNAPSHOT_TEST(another_bake_keeps_blends_and_layers),
+        SNAPSHOT_TEST(what_a_graph_has_gained_starts_at_the_restore_and_not_in_the_past),
+        SNAPSHOT_TEST(exits_that_wait_for_room_keep_their_times),
         SNAPSHOT_TEST(many_outfits_are_each_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
