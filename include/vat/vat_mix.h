@@ -11,7 +11,7 @@
 // The rules at the top of vat.h hold here too. A game that calls none of it links little of it.
 //
 // vat_set_model() and vat_replace_model() keep all of this by the names of clips and bones, and
-// drop whatever needs a name that is gone.
+// drop whatever needs a name that is gone. A layer's fade under way ends.
 #ifndef VAT_VAT_MIX_H
 #define VAT_VAT_MIX_H
 
@@ -53,8 +53,9 @@ typedef struct vat_blend_space_desc {
 
 // Adds a blend space, or returns zero. It lasts as long as the crowd, and serves each model that
 // has clips of those names. A point in it mixes the two clips beside it on a line, or the three
-// around it in a plane; a point outside counts as the nearest one inside. The clips run in step:
-// all are at the same share of their durations, and a pass lasts the weighted mean of those.
+// around it in a plane; a point outside counts as the nearest one inside. Nearness goes by shares
+// of each axis's range, so the two may have different units. The clips run in step: all are at the
+// same share of their durations, and a pass lasts the weighted mean of those.
 VAT_API vat_blend_space vat_add_blend_space(vat_crowd *crowd, const vat_blend_space_desc *desc);
 
 // ---- Playing ------------------------------------------------------------------------------------
@@ -123,7 +124,8 @@ VAT_API const vat_layer_info *vat_get_layer_info(vat_crowd *crowd, vat_instance 
 
 // How far the root that the bake took out has travelled from the time `since` to the crowd's time,
 // in the model's own space. It mixes the clips of the base's blend and fade, at their present
-// speeds, so ask straight after vat_set_time(). The crowd need not mix.
+// speeds, so ask straight after vat_set_time(). If a graph or a queue cut to another clip since
+// then, with no fade, only the new one counts. The crowd need not mix.
 VAT_API vat_result vat_get_travel(vat_crowd *crowd, vat_instance instance, double since,
                                   float distance[3]);
 
