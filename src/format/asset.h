@@ -86,6 +86,7 @@ struct vat_asset {
     vat_clip *clips;
     uint32_t frame_count;
     vat_page_info pages[VAT_MAX_PAGES];
+    uint32_t picture_hash; // of the pages' pixels; 0 until a snapshot needs it
 
     vat_part *parts;
     vat_submesh *submeshes;

@@ -45,6 +45,20 @@ static uint32_t fingerprint(const vat_asset *asset) {
     return hash;
 }
 
+// Tells apart models with one fingerprint, such as sprites of one size. 0 after `skip_pages`.
+static uint32_t hash_pictures(const vat_crowd *crowd, uint32_t model) {
+    vat_asset *asset = crowd->models.entries.items[model].model->asset;
+    if (asset->picture_hash || !asset->pages->pixels)
+        return asset->picture_hash;
+    uint32_t hash = FNV_START;
+    for (const vat_page_info *page = asset->pages; page < asset->pages + asset->info.page_count;
+         page++) {
+        uint32_t sum = vat_crc32(page->pixels, 4 * (size_t)page->width * (size_t)page->height);
+        hash = hash_words(hash, &sum, 1);
+    }
+    return asset->picture_hash = hash | 1;
+}
+
 // NULL unless the crowd has such a model, and no other of the snapshot has taken it.
 static const vat_asset *unmatched_asset(const vat_transfer *t, uint32_t model) {
     const vat_model_table *table = &t->crowd->models;
@@ -53,13 +67,15 @@ static const vat_asset *unmatched_asset(const vat_transfer *t, uint32_t model) {
                : NULL;
 }
 
-// The same bake, with the saved number if several are; or else whatever has that number.
+// The same bake, with the saved number if several are; or else whatever has that number. Its
+// pictures must match too, unless `pictures` is 0.
 static void match_model(const vat_transfer *t, vat_definition *model, uint32_t saved,
-                        uint32_t print) {
+                        uint32_t print, uint32_t pictures) {
     for (uint32_t i = 0; i < VAT_MAX_MODELS && !model->is_same_bake; i++) {
         model->number = (saved + i) % VAT_MAX_MODELS;
         const vat_asset *asset = unmatched_asset(t, model->number);
-        model->is_same_bake = asset && fingerprint(asset) == print;
+        model->is_same_bake = asset && fingerprint(asset) == print &&
+                              (!pictures || hash_pictures(t->crowd, model->number) == pictures);
     }
     model->number = model->is_same_bake ? model->number : saved;
 }
@@ -85,13 +101,20 @@ static bool transfer_parts(vat_archive *a, const vat_asset *saved, const vat_ass
 static void define_model(vat_transfer *t, vat_definition *model) {
     vat_archive *a = &t->archive;
     const vat_asset *saved = a->in ? NULL : unmatched_asset(t, model->number);
-    uint32_t number = vat_transfer_count(a, model->number, VAT_MAX_MODELS - 1);
+    uint32_t pictures = saved ? hash_pictures(t->crowd, model->number) : 0;
+    // The number also says whether a hash of the pictures follows.
+    uint32_t number = vat_transfer_count(a, model->number + (pictures ? VAT_MAX_MODELS : 0u),
+                                         2 * VAT_MAX_MODELS - 1);
+    if (number >= VAT_MAX_MODELS)
+        pictures = vat_transfer_word(a, pictures);
+    number %= VAT_MAX_MODELS;
     uint32_t print = vat_transfer_word(a, saved ? fingerprint(saved) : 0);
     if (!vat_is_checking(t)) {
         transfer_parts(a, saved, NULL);
         return;
     }
-    match_model(t, model, number, print);
+    match_model(t, model, number, print, pictures);
+    match_model(t, model, number, print, 0);
     bool is_akin = transfer_parts(a, NULL, model->is_same_bake ? NULL : unmatched_asset(t, number));
     if (!model->is_same_bake && !is_akin)
         vat_refuse(

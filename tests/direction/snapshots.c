@@ -190,6 +190,24 @@ TEST(another_bake_keeps_blends_and_layers) {
     troupe_close(&other);
 }
 
+TEST(models_that_differ_only_in_their_pictures_are_told_apart) {
+    const uint8_t colors[2][4] = {{255, 0, 0, 255}, {0, 255, 0, 255}};
+    vat_model *models[2];
+    for (int i = 0; i < 2; i++)
+        models[i] = vat_create_model(
+            t.vat, vat_create_sprite(&(vat_sprite_desc){colors[i], 1, 1}, NULL), NULL);
+    vat_crowd *from = crowd_with((vat_crowd_desc){0}, models[0]);
+    vat_crowd *into = crowd_with((vat_crowd_desc){0}, models[1]);
+    vat_instance one = vat_spawn(from, &(vat_spawn_desc){models[0]});
+    saved s = troupe_save(from);
+    assert_ok(vat_restore_crowd(into, s.bytes, s.size)); // as after new art
+    assert_ptr_equal(vat_get_instance_info(into, one)->model, models[1]);
+    assert_ok(vat_add_model(into, models[0]));
+    assert_ok(vat_restore_crowd(into, s.bytes, s.size));
+    assert_ptr_equal(vat_get_instance_info(into, one)->model, models[0]);
+    free(s.bytes);
+}
+
 static vat_graph open_graph(const vat_state_desc *states, int state_count,
                             vat_transition_desc transition, int max_events) {
     const vat_parameter_desc parameter = {"calm", 1};
@@ -268,6 +286,7 @@ int main(void) {
         SNAPSHOT_TEST(what_is_missing_is_named),
         SNAPSHOT_TEST(another_bake_keeps_clips_by_name_and_their_phases),
         SNAPSHOT_TEST(another_bake_keeps_blends_and_layers),
+        SNAPSHOT_TEST(models_that_differ_only_in_their_pictures_are_told_apart),
         SNAPSHOT_TEST(what_a_graph_has_gained_starts_at_the_restore_and_not_in_the_past),
         SNAPSHOT_TEST(exits_that_wait_for_room_keep_their_times),
         SNAPSHOT_TEST(many_outfits_are_each_kept),
