@@ -29,6 +29,7 @@
 #define VAT_VERSION_MAJOR 1
 #define VAT_VERSION_MINOR 1
 #define VAT_VERSION_PATCH 0
+#define VAT_VERSION (10000 * VAT_VERSION_MAJOR + 100 * VAT_VERSION_MINOR + VAT_VERSION_PATCH)
 
 #if defined(_WIN32) && defined(VAT_EXPORTS)
 #define VAT_API __declspec(dllexport)
@@ -47,6 +48,11 @@ typedef struct vat_context vat_context;
 typedef struct vat_model vat_model;
 typedef struct vat_crowd vat_crowd;
 typedef struct vat_view vat_view;
+
+// The VAT_VERSION of the library that is running, such as 10100 for 1.1.0. A binding that loads it
+// by name should check that this, divided by 100, is what its own structs were written for. Any
+// thread may ask at any time.
+VAT_API int vat_get_version(void);
 
 // ---- Errors and memory --------------------------------------------------------------------------
 

@@ -28,6 +28,10 @@ vat_result vat_upload_models(vat_context *context) {
     return result;
 }
 
+int vat_get_version(void) {
+    return VAT_VERSION;
+}
+
 const vat_error *vat_last_error(const vat_context *context) {
     static const vat_error missing = {VAT_ERROR_ARGUMENT, "the context is NULL"};
     return context ? &context->environment.error : &missing;

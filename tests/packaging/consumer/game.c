@@ -71,6 +71,10 @@ static int count_covered(void) {
 
 int main(int argc, char **argv) {
     require(argc == 2, "Usage: game FOLDER");
+    require(vat_get_version() == VAT_VERSION, "the library is not of its header's version");
+#ifdef PACKAGE_VERSION
+    require(vat_get_version() == PACKAGE_VERSION, "the library is not of its package's version");
+#endif
     open_gl();
     require(count_covered() == 0, "the target does not start clear");
 #ifdef RIVALS
