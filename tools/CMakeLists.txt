@@ -1,5 +1,7 @@
 # The importers add their sources to this target.
-add_executable(vat_tool vat/advice.c vat/bake.c vat/info.c vat/main.c vat/source_kind.c)
+add_executable(vat_tool vat/advice.c vat/bake.c vat/depfile.c vat/info.c vat/main.c
+  vat/source_kind.c)
+add_executable(vat::vat_tool ALIAS vat_tool)
 vat_configure(vat_tool)
 set_target_properties(vat_tool PROPERTIES OUTPUT_NAME vat)
 target_include_directories(vat_tool PRIVATE vat)

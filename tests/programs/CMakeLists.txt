@@ -1,4 +1,4 @@
-foreach(name baking commands outfits samples sprites windows)
+foreach(name baking commands depfile outfits samples sprites windows)
   vat_add_node_test(programs_${name} ${name}.test.mjs)
 endforeach()
 if(VAT_NODE)

@@ -21,6 +21,7 @@ typedef struct gltf_context {
     vat_error error;
     vat_log_fn *log; // NULL: standard error
     void *log_user;
+    void (*note_input)(const char *path); // as in import_request
     struct gltf_block *blocks;
     size_t bytes;
     struct gltf_warning *warnings;

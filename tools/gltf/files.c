@@ -39,6 +39,8 @@ static const char *read_file(gltf_context *context, const char *path, int max_me
 
 bool gltf_read_source(gltf_context *context, gltf_bytes *bytes) {
     const char *cause = read_file(context, context->path, MAX_SOURCE_MEBIBYTES, bytes);
+    if (!cause && context->note_input)
+        context->note_input(context->path);
     return !cause || gltf_fail(context, VAT_ERROR_FILE, "cannot be read: %s", cause);
 }
 
@@ -85,6 +87,8 @@ bool gltf_read_named_file(gltf_context *context, const char *path, gltf_bytes *b
     else if (outside && allowed)
         gltf_warn(context, "read %s, outside its folder; --no-outside-files forbids that", real);
     free(real);
+    if (allowed && !cause && context->note_input)
+        context->note_input(path);
     return allowed && !cause;
 }
 

@@ -101,6 +101,7 @@ vat_recorder *import_gltf(const import_request *request, vat_error *error) {
         .forbids_outside = request->no_outside_files,
         .log = request->recorder.log,
         .log_user = request->recorder.log_user,
+        .note_input = request->note_input,
     };
     gltf_model model = {.context = &context, .path = request->source, .request = request};
     vat_recorder *recorder = NULL;

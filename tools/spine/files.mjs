@@ -17,6 +17,9 @@ const REASONS = {
   EACCES: 'permission is denied',
 };
 
+/** @type {Set<string>} all that readFile() has read, for the depfile */
+export const filesRead = new Set();
+
 /**
  * @param {string} file
  * @param {unknown} error
@@ -33,7 +36,9 @@ function unreadable(file, error, advice) {
  */
 export function readFile(file, advice) {
   try {
-    return fs.readFileSync(file);
+    const bytes = fs.readFileSync(file);
+    filesRead.add(file);
+    return bytes;
   } catch (error) {
     throw unreadable(file, error, advice);
   }

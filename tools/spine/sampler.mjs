@@ -6,6 +6,7 @@ import { Catalog } from './catalog.mjs';
 import { Clip, selectClips } from './clips.mjs';
 import { findKeyed } from './keyed.mjs';
 import { drawTogether, longerSide } from './draw.mjs';
+import { filesRead } from './files.mjs';
 import { Simulation } from './physics.mjs';
 import { crossesItself } from './polygon.mjs';
 import { Code, Problem, reasonOf } from './problem.mjs';
@@ -211,6 +212,7 @@ function declare(job) {
       .word(name === options.root)
       .text(bones[bone].name)
       .end();
+  for (const file of filesRead) out.begin(Tag.input).text(file).end();
   out.begin(Tag.ready).end();
 }
 

@@ -230,6 +230,15 @@ static bool read_socket(stream_reader *reader) {
            declare(reader, &reader->sockets, vat_add_socket(reader->recorder, &socket), 0);
 }
 
+static bool read_input(stream_reader *reader) {
+    const char *path = take_text(&reader->record);
+    if (!whole(reader))
+        return false;
+    if (reader->request->note_input)
+        reader->request->note_input(path);
+    return true;
+}
+
 static bool read_declaration(stream_reader *reader) {
     switch (reader->record.tag) {
     case TAG_PAGE:
@@ -240,6 +249,8 @@ static bool read_declaration(stream_reader *reader) {
         return read_mask(reader);
     case TAG_SOCKET:
         return read_socket(reader);
+    case TAG_INPUT:
+        return read_input(reader);
     default:
         return damaged(reader);
     }

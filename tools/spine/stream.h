@@ -16,6 +16,7 @@
 //   and
 //            rules as in a PART
 //   SOCKET   text name, whether it is the root, text bone
+//   INPUT    text path of a file that the sampler read
 //   READY
 //   CLIP     text name, double duration, event count, and per event: text name, double time,
 //            integer, float number, float volume, float balance, text string, text audio;
@@ -29,10 +30,10 @@
 //
 // A matrix is 6 floats, for its x axis, y axis and origin. A list is a count and that many words.
 //
-// HEAD comes first, then the pages, parts, masks and sockets, each numbered from 1, then READY.
-// After that the sampler answers requests until the link closes. A request is a clip and a skin,
-// both from 0, a count, and that many times as doubles. The answer is a FRAME for each time, or
-// the CLIP if there are none. WARNING and FAILURE may come before any record.
+// HEAD comes first, then the pages, parts, masks and sockets, each numbered from 1, then the
+// inputs and READY. After that the sampler answers requests until the link closes. A request is a
+// clip and a skin, both from 0, a count, and that many times as doubles. The answer is a FRAME for
+// each time, or the CLIP if there are none. WARNING and FAILURE may come before any record.
 #ifndef VAT_SPINE_STREAM_H
 #define VAT_SPINE_STREAM_H
 
@@ -41,7 +42,7 @@
 #include <stdio.h>
 
 enum {
-    STREAM_VERSION = 4,
+    STREAM_VERSION = 5,
 };
 
 typedef enum stream_tag {
@@ -55,6 +56,7 @@ typedef enum stream_tag {
     TAG_FRAME,
     TAG_WARNING,
     TAG_FAILURE,
+    TAG_INPUT,
 } stream_tag;
 
 typedef struct sampler_link {

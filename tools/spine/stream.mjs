@@ -1,7 +1,7 @@
 // The sampler's end of its link to `vat bake`. stream.h describes the layout.
 import fs from 'node:fs';
 
-export const STREAM_VERSION = 4;
+export const STREAM_VERSION = 5;
 
 export const Tag = {
   head: 1,
@@ -14,6 +14,7 @@ export const Tag = {
   frame: 8,
   warning: 9,
   failure: 10,
+  input: 11,
 };
 
 const LINK = 3;

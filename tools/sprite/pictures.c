@@ -118,6 +118,8 @@ static bool add_file(const picture_reader *reader, const char *path) {
     FILE *file = exists ? fopen(path, "rb") : NULL;
     if (!file)
         return sprite_fail(reader->error, VAT_ERROR_FILE, "%s: %s", path, strerror(errno));
+    if (reader->request->note_input)
+        reader->request->note_input(path);
     void *bytes = malloc((size_t)status.st_size + 1);
     size_t size = bytes ? fread(bytes, 1, (size_t)status.st_size, file) : 0;
     fclose(file);
@@ -182,6 +184,8 @@ static int list_files(const picture_reader *reader, const name_pattern *pattern,
         sprite_fail(reader->error, VAT_ERROR_FILE, "%s: %s", pattern->path, strerror(errno));
         return -1;
     }
+    if (reader->request->note_input) // a picture that joins the sequence changes only the folder
+        reader->request->note_input(folder);
     int count = 0;
     for (const struct dirent *entry; count <= MAX_PICTURES && (entry = readdir(entries));)
         count += matches(pattern, entry->d_name, &files[count]);

@@ -1,5 +1,6 @@
 #include "advice.h"
 #include "commands.h"
+#include "depfile.h"
 #include "importer.h"
 #include "source_kind.h"
 
@@ -13,9 +14,15 @@
 
 typedef struct bake_options {
     import_request request;
-    const char *output;
+    const char *output, *depfile;
     bool json;
 } bake_options;
+
+static input_list inputs;
+
+static void note_input(const char *path) {
+    add_input(&inputs, path);
+}
 
 static void clear_progress(void) {
     if (isatty(STDERR_FILENO))
@@ -129,6 +136,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
         {"--grid", .value = "COLUMNSxROWS", .help = "sprite: the image is a sheet of this many cells", .numbers = grid, .count = 2, .min = 1, .max = 16384},
         {"--pivot", .value = "X,Y", .help = "sprite: its origin, as shares of a picture from the lower left (0.5,0.5)", .numbers = pivot, .count = 2, .min = -1000, .max = 1000},
         {"--nearest", .help = "sprite: do not filter linearly, for pixel art", .flag = &request->sprite.nearest},
+        {"--depfile", .value = "FILE", .help = "list the files that the bake read, as a rule for Make or Ninja", .text = &options->depfile},
         {"--json", .help = "print the report as one JSON object", .flag = &options->json},
     };
     // clang-format on
@@ -137,6 +145,8 @@ static void read_options(int argc, char **argv, bake_options *options) {
                   argc, argv);
     if (!*options->output)
         usage_error("--output needs the name of a folder");
+    if (options->depfile && !*options->depfile)
+        usage_error("--depfile needs the name of a file");
     if (desc->fps > 0 && desc->tolerance > 0)
         usage_error("give --fps or --tolerance, not both");
     if (request->atlas && request->images)
@@ -153,6 +163,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
     request->alpha = (vat_alpha)alpha;
     request->blend = (import_blend)blend;
     request->progress = show_progress;
+    request->note_input = options->depfile ? note_input : NULL;
 }
 
 static bool ends_with(const char *text, const char *end) {
@@ -279,6 +290,22 @@ static void print_report(const bake_options *options, const vat_recorder *record
     }
 }
 
+static int write_asset(const bake_options *options, vat_recorder *recorder) {
+    char message[1024];
+    if (vat_bake(recorder, options->output) != VAT_OK)
+        return report_failure(
+            "%s: %s", options->request.source,
+            advise_with_flags(vat_get_recorder_error(recorder)->message, message, sizeof message));
+    // The depfile comes second, because it may lie in the folder that the bake makes.
+    const char *cause =
+        options->depfile ? write_depfile(options->depfile, options->output, &inputs) : NULL;
+    if (cause)
+        return report_failure("the asset is baked, but the depfile %s cannot be written: %s",
+                              options->depfile, cause);
+    print_report(options, recorder);
+    return EXIT_SUCCESS;
+}
+
 int run_bake(int argc, char **argv) {
     static bake_options options;
     read_options(argc, argv, &options);
@@ -288,15 +315,10 @@ int run_bake(int argc, char **argv) {
     vat_recorder *recorder = import(&options.request, &error);
     clear_progress();
     char message[1024];
-    if (!recorder)
-        return report_failure("%s", advise_with_flags(error.message, message, sizeof message));
-    int status = EXIT_SUCCESS;
-    if (vat_bake(recorder, options.output) == VAT_OK)
-        print_report(&options, recorder);
-    else
-        status = report_failure(
-            "%s: %s", options.request.source,
-            advise_with_flags(vat_get_recorder_error(recorder)->message, message, sizeof message));
+    int status =
+        recorder ? write_asset(&options, recorder)
+                 : report_failure("%s", advise_with_flags(error.message, message, sizeof message));
     vat_destroy_recorder(recorder);
+    free_inputs(&inputs);
     return status;
 }

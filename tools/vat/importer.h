@@ -61,6 +61,8 @@ typedef struct import_request {
     bool no_levels;
     vat_recorder_desc recorder; // the importer adds the mode, size, skins and bones
     void (*progress)(const char *clip, int index, int count);
+    // Is told of each file that is read, and of a folder whose listing is itself an input; or NULL.
+    void (*note_input)(const char *path);
 } import_request;
 
 // Each returns a recorder with every clip ended, or NULL with `error` set. Warnings go to the
