@@ -41,6 +41,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/vatAssets.cmake)
 
 add_subdirectory(src)
 if(EMSCRIPTEN AND VAT_WASM_SIMD)
