@@ -8,6 +8,12 @@ endfunction()
 
 vat_add_sample(minimal minimal.c vat vat_glad glfw)
 target_include_directories(vat-minimal SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
+# The tutorial is a project of its own. Here its game plays the fox that is already baked.
+find_library(VAT_TUTORIAL_GLES GLESv2)
+if(VAT_TUTORIAL_GLES)
+  vat_add_sample(tutorial tutorial/main.c vat glfw ${VAT_TUTORIAL_GLES})
+  target_compile_definitions(vat-tutorial PRIVATE FOX_FOLDER="${PROJECT_SOURCE_DIR}/assets/fox")
+endif()
 vat_add_sample(stress stress.c vat_host)
 vat_add_sample(game "game/dress.c;game/graphs.c;game/main.c;game/props.c;game/rollback.c;game/rules.c" vat_host)
 if(VAT_3D)

@@ -10,7 +10,7 @@ set_tests_properties(packaging_symbols packaging_find_package packaging_pkg_conf
   PROPERTIES RESOURCE_LOCK install)
 
 if(VAT_NODE)
-  foreach(name assets)
+  foreach(name assets tutorial)
     vat_add_node_test(packaging_${name} ${name}.test.mjs)
     set_property(TEST packaging_${name} APPEND PROPERTY ENVIRONMENT
       VAT_CMAKE=${CMAKE_COMMAND} VAT_BUILD=${PROJECT_BINARY_DIR} CC=${CMAKE_C_COMPILER})

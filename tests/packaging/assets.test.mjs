@@ -6,10 +6,11 @@ import test from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
 import { png } from '../support/png.mjs';
 import { newFolder, output, program } from '../support/programs.mjs';
-import { ROOT, cmake, install } from './installed.mjs';
+import { ROOT, cmake } from './installed.mjs';
 
 const IMAGE = png(1, 1, [255, 0, 0, 255]);
-const prefix = install(newFolder());
+const prefix = newFolder();
+cmake('--install', process.env.VAT_BUILD, '--prefix', prefix);
 const FIND = `find_package(vat 1.1 REQUIRED PATHS "${prefix}" NO_DEFAULT_PATH)`;
 const TREE = 'vat_add_asset(tree SOURCE tree.png OUTPUT assets/tree)';
 

@@ -1,4 +1,4 @@
-// Installs the build under test, whose folder CTest gives in VAT_BUILD, for outside projects.
+// What the tests of outside projects share. CTest gives the folder of the build in VAT_BUILD.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -7,9 +7,7 @@ export const ROOT = path.dirname(process.env.VAT_ASSETS);
 
 export const cmake = (...args) => execFileSync(process.env.VAT_CMAKE, args, { encoding: 'utf8', stdio: 'pipe' });
 
-export function install(prefix) {
-  cmake('--install', process.env.VAT_BUILD, '--prefix', prefix);
-  // In place of the download that the first Spine bake would start.
+/** In place of the download that an installed vat's first Spine bake would start. */
+export function lendSpineRuntimes(prefix) {
   fs.symlinkSync(`${ROOT}/tools/spine/node_modules`, `${prefix}/share/vat/spine/node_modules`);
-  return prefix;
 }
