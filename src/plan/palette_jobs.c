@@ -110,8 +110,9 @@ static void find_in_batch(finder *f, const vat_batch *batch, const vat_group *gr
     f->commands->failed |= !VAT_RESERVE(&crowd->environment->allocator, &f->jobs->list,
                                         f->jobs->list.count + batch->count - batch->flipbook_count);
     // Meshes and flipbooks alternate at random, so the meshes are picked out without a branch.
+    uint32_t meshes[MESHES_AT_ONCE] = {0};
     for (uint32_t next = 0; next < batch->count;) {
-        uint32_t meshes[MESHES_AT_ONCE], count = 0;
+        uint32_t count = 0;
         for (; next < batch->count && count < MESHES_AT_ONCE; next++) {
             meshes[count] = slots[next];
             count += f->source->details[slots[next]] == VAT_DETAIL_MESH;

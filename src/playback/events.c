@@ -85,8 +85,9 @@ static vat_result run_timer(vat_crowd *crowd, vat_timer timer) {
     const vat_mix_state *mix = vat_mix_of(crowd, timer.slot);
     // At one instant the base comes first, then the layers, and then the graph.
     if ((mix || crowd->graphs) && timer.due < vat_schedule_due(schedule, &state->cursor, clip))
-        return mix && mix->due <= timer.due ? crowd->mixer->calls->run_timer(crowd, timer)
-                                            : crowd->graphs->calls->run_timer(crowd, timer);
+        return !crowd->graphs || (mix && mix->due <= timer.due)
+                   ? crowd->mixer->calls->run_timer(crowd, timer)
+                   : crowd->graphs->calls->run_timer(crowd, timer);
     if (!vat_event_is_next(schedule, &state->cursor, clip)) {
         vat_start_clip(crowd, timer.slot, &schedule->queued, timer.due);
         return VAT_OK;
