@@ -10,8 +10,8 @@ HOST_PACKAGES=("${LIBRARY_PACKAGES[@]}" libglfw3-dev python3-glad libegl-dev lib
 TOOL_PACKAGES=("${HOST_PACKAGES[@]}" g++ libtinygltf-dev libjpeg-dev libpng-dev libwebp-dev
     libassimp-dev libdraco-dev libmeshoptimizer-dev)
 # shellcheck disable=SC2034 # the scripts read it
-TEST_PACKAGES=("${TOOL_PACKAGES[@]}" git glslang-tools libcmocka-dev libsdl2-dev locales time
-    xauth xdotool xvfb zlib1g-dev)
+TEST_PACKAGES=("${TOOL_PACKAGES[@]}" git glslang-tools libcmocka-dev libsdl2-dev locales make
+    time xauth xdotool xvfb zlib1g-dev)
 
 say() {
     echo "libvat: $*" >&2

@@ -117,7 +117,9 @@ test('data of more than 2048 rows plays to its end', () => {
   assertColors(render(asset, { time: 2.99 }), [-12, -15, BLACK], [28, -15, RED], [13, 15, GREEN]);
 });
 
-test('a terminal is shown the progress, and a pipe is not', () => {
+const noTerminal = spawnSync('script', ['-qec', 'true', '/dev/null']).status !== 0 && 'no pseudo-terminal can be made';
+
+test('a terminal is shown the progress, and a pipe is not', { skip: noTerminal }, () => {
   const source = writeExport({ animations: { first: {}, 'se\x1b[2Jcond': {} } });
   const env = { ...process.env, VAT: program('vat'), SOURCE: source, OUT: newFolder() };
   const command = '"$VAT" bake "$SOURCE" -o "$OUT"';
