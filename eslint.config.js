@@ -14,6 +14,13 @@ export default [
       'no-eval': 'error',
       'no-implied-eval': 'error',
       'no-new-func': 'error',
+      'no-restricted-properties': [
+        'error',
+        ...['groupBy', 'toReversed', 'toSorted', 'toSpliced', 'withResolvers'].map((property) => ({
+          property,
+          message: "Debian 12's Node 18 lacks it.",
+        })),
+      ],
       'no-self-compare': 'error',
       'no-throw-literal': 'error',
       'no-unused-expressions': 'error',

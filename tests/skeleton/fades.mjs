@@ -1,7 +1,7 @@
 // Random fades of a baked asset, and what a game is told of them.
 import { output } from '../support/programs.mjs';
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 export const seededRandom = (seed) => () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 
