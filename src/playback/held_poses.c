@@ -81,8 +81,8 @@ vat_base_pose *vat_claim_base_pose(const vat_allocator *allocator, vat_held_pose
 }
 
 void vat_chain_held_pose(const vat_held_pose *pose, vat_held_source source, vat_fade_chain *chain) {
-    *chain = (vat_fade_chain){source.asset, pose->base ? pose->base->data : NULL,
-                              (int)pose->step_count};
+    *chain =
+        (vat_fade_chain){source.asset, pose->base ? pose->base->data : NULL, (int)pose->step_count};
     for (uint32_t i = 0; i < pose->step_count; i++) {
         const vat_held_step *step = &pose->steps[i];
         chain->moments[i] =
