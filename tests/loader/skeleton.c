@@ -7,17 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static test_path folders[4];
-
-static int bake_arms(void **state) {
-    (void)state;
-    for (int kind = 0; kind < ARM_KINDS; kind++) {
-        folders[kind] = test_folder();
-        test_bake_arm((test_arm_kind)kind, folders[kind].text);
-    }
-    return 0;
-}
-
 static void assert_refused(bundle *b, const char *file, const char *cause) {
     vat_error error;
     if (bundle_load(b, (vat_asset_desc){0}, &error))
@@ -49,14 +38,14 @@ TEST(joints_and_bindings_that_lead_nowhere) {
     };
     for (int kind = 0; kind < ARM_KINDS; kind++)
         for (int i = 0; i < TEST_COUNT(cases); i++) {
-            bundle b = bundle_open_folder(folders[kind].text);
+            bundle b = bundle_open_folder(test_arm_folder(kind));
             bundle_edit(&b, MANIFEST, cases[i][0], cases[i][1]);
             assert_refused(&b, "vat.json", cases[i][2]);
         }
 }
 
 TEST(a_chain_that_a_shader_could_not_walk) {
-    bundle b = bundle_open_folder(folders[ARM_2D].text);
+    bundle b = bundle_open_folder(test_arm_folder(ARM_2D));
     cJSON *json = bundle_json(&b, MANIFEST);
     cJSON *joints = cJSON_GetObjectItem(cJSON_GetObjectItem(json, "skeleton"), "joints");
     for (int parent = 3; parent < 1100; parent++) {
@@ -69,7 +58,7 @@ TEST(a_chain_that_a_shader_could_not_walk) {
 }
 
 static bundle with_mesh_number(test_arm_kind kind, const char *key, int index, double value) {
-    bundle b = bundle_open_folder(folders[kind].text);
+    bundle b = bundle_open_folder(test_arm_folder(kind));
     cJSON *json = bundle_json(&b, MESH);
     cJSON_SetNumberValue(cJSON_GetArrayItem(cJSON_GetObjectItem(json, key), index), value);
     bundle_set_json(&b, MESH, json);
@@ -86,14 +75,14 @@ TEST(weights_that_name_no_bone) {
     assert_refused(&b, "vat.mesh.json", "\"influenceCounts\" has 0");
     b = with_mesh_number(ARM_2D, "influenceCounts", 3, 9);
     assert_refused(&b, "vat.mesh.json", "\"influences\" has");
-    b = bundle_open_folder(folders[ARM_2D].text);
+    b = bundle_open_folder(test_arm_folder(ARM_2D));
     bundle_edit(&b, MESH, "\"bone\": 1", "\"bone\": 3");
     assert_refused(&b, "vat.mesh.json", "\"bone\" has 3");
 }
 
 TEST(keys_that_are_not_finite) {
     for (int kind = 0; kind < ARM_KINDS; kind++) {
-        bundle b = bundle_open_folder(folders[kind].text);
+        bundle b = bundle_open_folder(test_arm_folder(kind));
         cJSON *json = bundle_json(&b, MANIFEST);
         size_t start =
             (size_t)cJSON_GetObjectItem(cJSON_GetObjectItem(json, "skeleton"), "keyStart")
@@ -110,14 +99,14 @@ TEST(keys_that_are_not_finite) {
 
 TEST(each_allocation_fails_in_turn) {
     for (int kind = 0; kind < ARM_KINDS; kind++)
-        assert_load_survives_any_allocation(folders[kind].text);
+        assert_load_survives_any_allocation(test_arm_folder(kind));
 }
 
 TEST(scrambled_keys_are_refused_or_harmless) {
     test_random random = {14};
     int played = 0;
     for (int round = 0; round < 200; round++)
-        played += bundle_scramble_and_play(bundle_open_folder(folders[round % ARM_KINDS].text),
+        played += bundle_scramble_and_play(bundle_open_folder(test_arm_folder(round % ARM_KINDS)),
                                            &random, 12);
     assert_in_range(played, 10, 190);
 }
@@ -131,5 +120,5 @@ int main(void) {
         cmocka_unit_test(each_allocation_fails_in_turn),
         cmocka_unit_test(scrambled_keys_are_refused_or_harmless),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

@@ -7,21 +7,7 @@ enum {
     HOLDERS = 8,
 };
 
-static test_path folders[4];
 static test_random dice = {16};
-
-static int bake_arms(void **state) {
-    (void)state;
-    for (int kind = 0; kind < ARM_KINDS; kind++) {
-        folders[kind] = test_folder();
-        test_bake_arm((test_arm_kind)kind, folders[kind].text);
-    }
-    return 0;
-}
-
-static vat_model *load_arm(int kind) {
-    return vat_create_model(rig.vat, test_load(folders[kind].text), NULL);
-}
 
 static float roll(float low, float high) {
     return low + (high - low) * (float)test_random_below(&dice, 1001) / 1000;
@@ -105,7 +91,7 @@ TEST(nested_ones_are_drawn_at_their_sockets_through_fades_and_interruptions) {
     spy.captures = true;
     for (int kind = 0; kind < ARM_KINDS; kind++) {
         rig_use_context((vat_desc){.no_instancing = kind % 2});
-        play_chain(load_arm(kind), kind != ARM_BONES_2D);
+        play_chain(rig_arm(kind), kind != ARM_BONES_2D);
     }
 }
 
@@ -214,13 +200,13 @@ static void play_twins(vat_model *model, vat_model *thing, vat_crowd_desc desc) 
 }
 
 TEST(in_2d_the_picture_is_that_of_a_host_that_places_them) {
-    play_twins(load_arm(ARM_2D), rig_load("fox"),
+    play_twins(rig_arm(ARM_2D), rig_load("fox"),
                (vat_crowd_desc){.cull = true, .y_down = true, .lod = true, .lod_pixels = 12});
 }
 
 #if TEST_3D
 TEST(so_it_is_in_3d_with_light_and_mirrors) {
-    play_twins(load_arm(ARM_BONE_3D), rig_load("golem"), (vat_crowd_desc){.cull = true});
+    play_twins(rig_arm(ARM_BONE_3D), rig_load("golem"), (vat_crowd_desc){.cull = true});
 }
 #endif
 
@@ -233,7 +219,7 @@ static vat_instance hold_square(vat_crowd *crowd, vat_model *square, vat_attach_
 }
 
 TEST(a_still_crowd_uploads_nothing_and_makes_the_same_calls_at_any_size) {
-    vat_model *arm = load_arm(ARM_2D), *square = rig_square(RED);
+    vat_model *arm = rig_arm(ARM_2D), *square = rig_square(RED);
     vat_crowd *crowd = rig_crowd(
         (vat_crowd_desc){.attachments = true, .fades = true, .cull = true, .order = VAT_ORDER_Y});
     for (int count = 0, size = 1; size <= 1000; size *= 10) {
@@ -258,7 +244,7 @@ TEST(a_still_crowd_uploads_nothing_and_makes_the_same_calls_at_any_size) {
 
 TEST(what_reaches_into_view_is_drawn_and_the_rest_is_culled) {
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){.attachments = true, .cull = true});
-    vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){load_arm(ARM_2D), .position = {-500, 9}});
+    vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){rig_arm(ARM_2D), .position = {-500, 9}});
     vat_model *square = rig_square(RED);
     vat_instance kite = hold_square(crowd, square, (vat_attach_desc){arm, "tip"});
     rig_draw(crowd, rig_pixels);
@@ -284,7 +270,7 @@ TEST(what_reaches_into_view_is_drawn_and_the_rest_is_culled) {
 }
 
 TEST(they_outlast_changes_of_model_and_parent) {
-    vat_model *arm = load_arm(ARM_2D), *red = rig_square(RED), *green = rig_square(GREEN);
+    vat_model *arm = rig_arm(ARM_2D), *red = rig_square(RED), *green = rig_square(GREEN);
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){.attachments = true, .cull = true});
     vat_instance holder = rig_spawn(crowd, (vat_spawn_desc){arm, .position = {0, 20}});
     vat_instance held = hold_square(crowd, red, (vat_attach_desc){holder, "tip", "hand"});
@@ -294,7 +280,7 @@ TEST(they_outlast_changes_of_model_and_parent) {
     assert_color(rig_draw(crowd, rig_pixels).at[26][50], GREEN);
     assert_ok(vat_replace_model(arm, test_arm_asset(ARM_BONES_2D), NULL));
     assert_color(rig_draw(crowd, rig_pixels).at[26][50], GREEN);
-    assert_ok(vat_set_model(crowd, holder, load_arm(ARM_2D)));
+    assert_ok(vat_set_model(crowd, holder, rig_arm(ARM_2D)));
     assert_ok(vat_remove_model(crowd, arm));
     assert_color(rig_draw(crowd, rig_pixels).at[26][50], GREEN);
     assert_ok(vat_detach(crowd, held));
@@ -303,7 +289,7 @@ TEST(they_outlast_changes_of_model_and_parent) {
 }
 
 TEST(a_draw_that_wants_memory_fails_and_the_next_is_whole) {
-    vat_model *arm = load_arm(ARM_2D), *red = rig_square(RED);
+    vat_model *arm = rig_arm(ARM_2D), *red = rig_square(RED);
     for (long request = 1, failed = true; failed; request++) {
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){.attachments = true, .cull = true});
         vat_instance holder = rig_spawn(crowd, (vat_spawn_desc){arm, .position = {0, 20}});
@@ -328,5 +314,5 @@ int main(void) {
         RIG_TEST(they_outlast_changes_of_model_and_parent),
         RIG_TEST(a_draw_that_wants_memory_fails_and_the_next_is_whole),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

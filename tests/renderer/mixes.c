@@ -9,21 +9,6 @@ enum {
     SHOULDER = 1,
 };
 
-static test_path folders[4];
-
-static int bake_arms(void **state) {
-    (void)state;
-    for (int kind = 0; kind < ARM_KINDS; kind++) {
-        folders[kind] = test_folder();
-        test_bake_arm((test_arm_kind)kind, folders[kind].text);
-    }
-    return 0;
-}
-
-static vat_model *load_arm(int kind) {
-    return vat_create_model(rig.vat, test_load(folders[kind].text), NULL);
-}
-
 static vat_crowd *mixing_crowd(vat_crowd_desc desc) {
     desc.fades = true;
     vat_crowd *crowd = rig_crowd(desc);
@@ -56,8 +41,8 @@ static void mix_at_random(vat_model *first, vat_model *second, int rounds, doubl
 TEST(every_route_draws_the_mix_that_the_cpu_gives) {
     spy.captures = true;
     for (int kind = 0; kind < ARM_KINDS; kind++) {
-        vat_model *model = load_arm(kind);
-        mix_at_random(model, kind == ARM_BONES_2D ? load_arm(ARM_2D) : model, 150,
+        vat_model *model = rig_arm(kind);
+        mix_at_random(model, kind == ARM_BONES_2D ? rig_arm(ARM_2D) : model, 150,
                       kind < ARM_VERTEX_3D ? 0.2 : 0.05);
     }
 }
@@ -73,7 +58,7 @@ TEST(so_does_the_fox_without_instancing) {
 TEST(a_layer_brings_its_parts_and_their_mask_and_survives_a_lost_context) {
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true});
     vat_instance arm = rig_spawn(
-        crowd, (vat_spawn_desc){load_arm(ARM_2D), .play.clip = ARM_WAVE, .position = {60, 60}});
+        crowd, (vat_spawn_desc){rig_arm(ARM_2D), .play.clip = ARM_WAVE, .position = {60, 60}});
     rig_draw(crowd, rig_pixels);
     assert_ok(vat_enable_mixing(crowd));
     assert_ok(
@@ -92,7 +77,7 @@ TEST(a_layer_brings_its_parts_and_their_mask_and_survives_a_lost_context) {
 
 TEST(only_live_poses_in_view_cost_an_upload_and_they_follow_their_targets) {
     vat_crowd *crowd = mixing_crowd((vat_crowd_desc){.cull = true});
-    vat_model *model = load_arm(ARM_2D);
+    vat_model *model = rig_arm(ARM_2D);
     vat_instance near = rig_spawn(crowd, (vat_spawn_desc){model, .position = {60, 60}});
     vat_instance far = rig_spawn(crowd, (vat_spawn_desc){model, .position = {900, 60}});
     const vat_goal_desc aim = {.bone = SHOULDER, .target = {60, 900}};
@@ -116,7 +101,7 @@ TEST(only_live_poses_in_view_cost_an_upload_and_they_follow_their_targets) {
 
 TEST(culling_keeps_what_a_goal_or_a_ragdoll_brings_into_view) {
     vat_crowd *crowd = mixing_crowd((vat_crowd_desc){.cull = true});
-    vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){load_arm(ARM_2D), .position = {60, -30}});
+    vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){rig_arm(ARM_2D), .position = {60, -30}});
     assert_ok(vat_set_goal(crowd, arm, 0, &(vat_goal_desc){.bone = SHOULDER, .target = {60, 900}}));
     assert_true(rig_draw(crowd, rig_pixels).at[5][60] != BLACK);
     assert_ok(vat_set_position(crowd, arm, 60, -3000, 0));
@@ -130,7 +115,7 @@ TEST(culling_keeps_what_a_goal_or_a_ragdoll_brings_into_view) {
 TEST(attachments_follow_a_mix) {
     for (int kind = ARM_2D; kind < ARM_KINDS; kind += ARM_BONE_3D) {
         vat_crowd *crowd = mixing_crowd((vat_crowd_desc){.attachments = true});
-        vat_model *model = load_arm(kind);
+        vat_model *model = rig_arm(kind);
         vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){model, .position = {30, 40}});
         vat_instance held = rig_spawn(crowd, (vat_spawn_desc){model});
         assert_ok(vat_attach(crowd, held, &(vat_attach_desc){arm, .socket = "tip"}));
@@ -153,7 +138,7 @@ TEST(attachments_follow_a_mix) {
 TEST(a_mix_is_its_base_when_small_and_drops_residuals_that_cannot_be_seen) {
     vat_crowd *crowd =
         mixing_crowd((vat_crowd_desc){.lod = true, .lod_pixels = 20, .lod_error = 4});
-    vat_model *model = load_arm(ARM_2D);
+    vat_model *model = rig_arm(ARM_2D);
     vat_instance arm = rig_spawn(crowd, (vat_spawn_desc){model, .position = {60, 60}});
     assert_ok(vat_play_layer(crowd, arm, 1, &(vat_layer_desc){.play.clip = ARM_WAVE}));
     rig_settle(crowd, rig_pixels, (vat_draw_desc){0});
@@ -174,7 +159,7 @@ TEST(threads_change_nothing) {
     for (int i = 0; i < 2; i++) {
         rig_use_context((vat_desc){.parallel_for = i ? pool_run : NULL, .parallel_user = pool});
         vat_crowd *crowd = mixing_crowd((vat_crowd_desc){0});
-        vat_model *model = load_arm(ARM_2D);
+        vat_model *model = rig_arm(ARM_2D);
         test_mixing mixing = test_start_mixing(crowd, model, 3);
         for (int k = 0; k < 900; k++) {
             vat_instance it = rig_spawn(
@@ -202,5 +187,5 @@ int main(void) {
         RIG_TEST(a_mix_is_its_base_when_small_and_drops_residuals_that_cannot_be_seen),
         RIG_TEST(threads_change_nothing),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

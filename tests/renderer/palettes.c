@@ -9,21 +9,6 @@ enum {
     INSTANCES = 4,
 };
 
-static test_path folders[4];
-
-static int bake_arms(void **state) {
-    (void)state;
-    for (int kind = 0; kind < ARM_KINDS; kind++) {
-        folders[kind] = test_folder();
-        test_bake_arm((test_arm_kind)kind, folders[kind].text);
-    }
-    return 0;
-}
-
-static vat_model *load_arm(int kind) {
-    return vat_create_model(rig.vat, test_load(folders[kind].text), NULL);
-}
-
 static void play(vat_crowd *crowd, vat_instance instance, int clip, float fade) {
     assert_ok(vat_play(crowd, instance, &(vat_play_desc){.clip = clip, .fade = fade}));
 }
@@ -60,12 +45,12 @@ TEST(every_route_draws_the_pose_that_the_cpu_gives) {
         rig_use_context((vat_desc){.no_instancing = !instancing});
         spy.captures = true;
         for (int kind = 0; kind < ARM_KINDS; kind++) {
-            vat_model *model = load_arm(kind);
+            vat_model *model = rig_arm(kind);
             play_at_random(model, model, (vat_crowd_desc){0}, 0.01);
             if (instancing)
                 play_at_random(model, model, (vat_crowd_desc){.order = VAT_ORDER_KEY}, 0.01);
             if (kind % 2 == 0)
-                play_at_random(model, load_arm(kind + 1), (vat_crowd_desc){0}, 0.01);
+                play_at_random(model, rig_arm(kind + 1), (vat_crowd_desc){0}, 0.01);
         }
     }
 }
@@ -97,7 +82,7 @@ TEST(a_mask_clips_where_picking_says_through_fades_and_interruptions) {
     for (int kind = ARM_2D; kind <= ARM_BONES_2D; kind++) {
         rig_square(RED); // so that the arm's words do not start the context's
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true});
-        vat_instance arm = spawn_in_view(crowd, load_arm(kind), ARM_BENT);
+        vat_instance arm = spawn_in_view(crowd, rig_arm(kind), ARM_BENT);
         assert_pixels_are_picked(crowd);
         play(crowd, arm, ARM_WAVE, 1);
         assert_ok(vat_set_time(crowd, 0.45));
@@ -113,7 +98,7 @@ TEST(a_mask_clips_where_picking_says_through_fades_and_interruptions) {
 TEST(an_interrupted_fade_looks_the_same_and_survives_a_lost_context) {
     for (int i = 0; i < 2 * ARM_KINDS; i++) {
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true, .cull = i % 2});
-        vat_instance arm = spawn_in_view(crowd, load_arm(i / 2), ARM_REST);
+        vat_instance arm = spawn_in_view(crowd, rig_arm(i / 2), ARM_REST);
         interrupt_often(crowd, arm);
         rig_picture before = rig_draw(crowd, rig_pixels);
         play(crowd, arm, ARM_ODD, 1);
@@ -131,7 +116,7 @@ TEST(an_interrupted_fade_looks_the_same_and_survives_a_lost_context) {
 
 // The sleeve's bulge is a residual, of ARM_BULGE units.
 TEST(lod_drops_the_residuals_of_a_fade_only_where_they_are_under_its_error) {
-    vat_model *model = load_arm(ARM_2D);
+    vat_model *model = rig_arm(ARM_2D);
     rig_picture pictures[3];
     for (int i = 0; i < 3; i++) {
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){
@@ -147,7 +132,7 @@ TEST(lod_drops_the_residuals_of_a_fade_only_where_they_are_under_its_error) {
 }
 
 TEST(a_held_pose_gets_its_vertices_when_a_nearer_view_needs_them) {
-    vat_model *model = load_arm(ARM_2D);
+    vat_model *model = rig_arm(ARM_2D);
     rig_picture pictures[2];
     for (int i = 0; i < 2; i++) {
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true, .lod = true, .lod_pixels = 1});
@@ -173,7 +158,7 @@ TEST(both_modes_light_a_fade_alike) {
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true});
         assert_ok(
             vat_set_light(crowd, &(vat_light){{1, 1, 0.3f}, {1, 1, 1}, {0.05f, 0.05f, 0.05f}}));
-        vat_instance arm = spawn_in_view(crowd, load_arm(ARM_VERTEX_3D + i), ARM_WAVE);
+        vat_instance arm = spawn_in_view(crowd, rig_arm(ARM_VERTEX_3D + i), ARM_WAVE);
         play(crowd, arm, ARM_BENT, 1);
         assert_ok(vat_set_time(crowd, 0.3));
         play(crowd, arm, ARM_FLIP, 1);
@@ -192,7 +177,7 @@ TEST(flipbooks_of_2d_bones_look_like_those_of_vertices) {
     rig_picture pictures[2];
     for (int kind = ARM_2D; kind <= ARM_BONES_2D; kind++) {
         vat_crowd *crowd = rig_crowd((vat_crowd_desc){.lod = true, .lod_pixels = 100});
-        spawn_in_view(crowd, load_arm(kind), ARM_WAVE);
+        spawn_in_view(crowd, rig_arm(kind), ARM_WAVE);
         spawn_in_view(crowd, vat_get_instance_info(crowd, vat_get_instance_at(crowd, 0))->model,
                       ARM_BENT);
         pictures[kind] = rig_settle(crowd, rig_pixels, (vat_draw_desc){0});
@@ -204,7 +189,7 @@ TEST(flipbooks_of_2d_bones_look_like_those_of_vertices) {
 TEST(palettes_are_filled_once_a_frame_and_only_for_meshes_in_view) {
     vat_crowd *crowd =
         rig_crowd((vat_crowd_desc){.fades = true, .cull = true, .lod = true, .lod_pixels = 16});
-    vat_model *model = load_arm(ARM_2D);
+    vat_model *model = rig_arm(ARM_2D);
     vat_instance near = spawn_in_view(crowd, model, ARM_REST), others[2];
     others[0] =
         rig_spawn(crowd, (vat_spawn_desc){model, .position = {9, 9}, .scale = {0.1f, 0.1f}});
@@ -235,7 +220,7 @@ TEST(palettes_are_filled_once_a_frame_and_only_for_meshes_in_view) {
 // Halfway from the rest to the bend, the hand is further up than in either clip.
 TEST(culling_keeps_a_limb_that_swings_into_view) {
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){.fades = true, .cull = true});
-    play(crowd, rig_spawn(crowd, (vat_spawn_desc){load_arm(ARM_2D), .position = {50, -38}}),
+    play(crowd, rig_spawn(crowd, (vat_spawn_desc){rig_arm(ARM_2D), .position = {50, -38}}),
          ARM_BENT, 1);
     assert_ok(vat_set_time(crowd, 0.55));
     rig_picture picture = rig_draw(crowd, rig_pixels);
@@ -247,7 +232,7 @@ TEST(palettes_run_on_into_a_second_layer_whatever_the_lines_width) {
         COUNT = 280000, // a layer holds the palettes of 279,210
     };
     vat_crowd *crowd = rig_crowd((vat_crowd_desc){.capacity = COUNT});
-    vat_model *model = load_arm(ARM_BONES_2D);
+    vat_model *model = rig_arm(ARM_BONES_2D);
     for (int i = 0; i < COUNT; i++)
         rig_spawn(crowd, (vat_spawn_desc){
                              model, .play.clip = i == 1 || i == COUNT - 2 ? ARM_FLIP : ARM_BENT,
@@ -275,5 +260,5 @@ int main(void) {
         RIG_TEST(culling_keeps_a_limb_that_swings_into_view),
         RIG_TEST(palettes_run_on_into_a_second_layer_whatever_the_lines_width),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

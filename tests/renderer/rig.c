@@ -1,5 +1,7 @@
 #include "rig.h"
 
+#include "arm.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,6 +86,10 @@ vat_model *rig_square(uint32_t rgba) {
 vat_model *rig_load(const char *name) {
     return made(vat_load_model(rig.vat, test_join(TEST_ASSETS, name).text,
                                &(vat_model_desc){.mipmaps = true}));
+}
+
+vat_model *rig_arm(int kind) {
+    return vat_create_model(rig.vat, test_load(test_arm_folder(kind)), NULL);
 }
 
 vat_crowd *rig_crowd(vat_crowd_desc desc) {

@@ -45,6 +45,7 @@ void rig_use_context(vat_desc desc);
 vat_model *rig_model(const test_character *character);
 vat_model *rig_square(uint32_t rgba);  // a still square of side 1, with a page of that colour
 vat_model *rig_load(const char *name); // one of the project's characters
+vat_model *rig_arm(int kind);          // of arm.h, after test_bake_arms()
 vat_crowd *rig_crowd(vat_crowd_desc desc);
 vat_instance rig_spawn(vat_crowd *crowd, vat_spawn_desc desc);
 #define assert_ok(call) rig_check_ok(call, __FILE__, __LINE__)

@@ -1,16 +1,5 @@
 #include "arm_scene.h"
 
-test_path folders[4];
-
-int bake_arms(void **state) {
-    (void)state;
-    for (int kind = 0; kind < ARM_KINDS; kind++) {
-        folders[kind] = test_folder();
-        test_bake_arm((test_arm_kind)kind, folders[kind].text);
-    }
-    return 0;
-}
-
 void open_scene(scene *s, int kind, int clip) {
     *s = (scene){0};
     s->vat = vat_create(&(vat_desc){.no_gl = true,
@@ -18,7 +7,7 @@ void open_scene(scene *s, int kind, int clip) {
                                     .log = test_catch_log,
                                     .log_user = &s->log},
                         NULL);
-    s->model = vat_load_model(s->vat, folders[kind].text, NULL);
+    s->model = vat_load_model(s->vat, test_arm_folder(kind), NULL);
     s->crowd = vat_create_crowd(s->vat, &(vat_crowd_desc){.fades = true});
     s->arm = vat_spawn(s->crowd, &(vat_spawn_desc){s->model, .play.clip = clip});
 }

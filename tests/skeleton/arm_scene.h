@@ -21,9 +21,6 @@ typedef struct scene {
     double now;
 } scene;
 
-extern test_path folders[4];
-
-int bake_arms(void **state);
 void open_scene(scene *s, int kind, int clip);
 void open_mixing_scene(scene *s, int kind, int clip);
 void close_scene(scene *s);

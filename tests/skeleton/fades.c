@@ -201,7 +201,7 @@ TEST(a_held_pose_does_not_outlive_its_model_or_its_instance) {
     open_scene(&s, ARM_2D, ARM_REST);
     for (int i = 0; i < 12; i++)
         fade(&s, i % ARM_CLIPS, 0.3);
-    assert_int_equal(vat_replace_model(s.model, test_load(folders[ARM_BONES_2D].text), NULL),
+    assert_int_equal(vat_replace_model(s.model, test_load(test_arm_folder(ARM_BONES_2D)), NULL),
                      VAT_OK);
     assert_within_bounds(&s);
     for (int i = 0; i < 12; i++)
@@ -226,5 +226,5 @@ int main(void) {
         cmocka_unit_test(without_memory_an_interruption_starts_from_the_stronger_clip),
         cmocka_unit_test(a_held_pose_does_not_outlive_its_model_or_its_instance),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

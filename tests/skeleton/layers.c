@@ -144,7 +144,7 @@ TEST(another_model_keeps_the_layers_and_goals_unless_it_has_no_skeleton) {
                             &(vat_bones_desc){1, NULL, (float[16]){1, [5] = 1, [13] = 3}}));
     vat_pose *before = vat_sample_instance(s.crowd, s.arm);
     assert_ok(
-        vat_set_model(s.crowd, s.arm, vat_load_model(s.vat, folders[ARM_BONES_2D].text, NULL)));
+        vat_set_model(s.crowd, s.arm, vat_load_model(s.vat, test_arm_folder(ARM_BONES_2D), NULL)));
     assert_same_pose(before, vat_sample_instance(s.crowd, s.arm), 2 * TOLERANCE);
     assert_ok(vat_set_model(
         s.crowd, s.arm,
@@ -199,5 +199,5 @@ int main(void) {
         cmocka_unit_test(another_model_keeps_the_layers_and_goals_unless_it_has_no_skeleton),
         cmocka_unit_test(bad_layers_are_refused_by_their_cause),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

@@ -245,5 +245,5 @@ int main(void) {
         cmocka_unit_test(flat_bones_and_targets_on_the_pivot_leave_the_pose_finite),
         cmocka_unit_test(bad_goals_and_bones_are_refused_and_change_nothing),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

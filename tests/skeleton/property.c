@@ -133,5 +133,5 @@ int main(void) {
         cmocka_unit_test(poses_and_events_do_not_depend_on_the_frame_rate),
         cmocka_unit_test(a_fade_starts_from_the_pose_that_shows_and_bounds_hold_it),
     };
-    return cmocka_run_group_tests(tests, bake_arms, NULL);
+    return cmocka_run_group_tests(tests, test_bake_arms, NULL);
 }

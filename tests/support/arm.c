@@ -223,6 +223,21 @@ vat_asset *test_arm_asset(test_arm_kind kind) {
     return asset;
 }
 
+static test_path folders[ARM_BONE_3D + 1];
+
+int test_bake_arms(void **state) {
+    (void)state;
+    for (int kind = 0; kind < ARM_KINDS; kind++) {
+        folders[kind] = test_folder();
+        test_bake_arm((test_arm_kind)kind, folders[kind].text);
+    }
+    return 0;
+}
+
+const char *test_arm_folder(int kind) {
+    return folders[kind].text;
+}
+
 const vat_part_info *test_find_part(const vat_pose *pose, const char *name) {
     for (int i = 0; i < pose->part_count; i++)
         if (strcmp(pose->parts[i]->name, name) == 0)

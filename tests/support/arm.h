@@ -39,6 +39,10 @@ enum {
 void test_bake_arm(test_arm_kind kind, const char *folder);
 vat_asset *test_arm_asset(test_arm_kind kind);
 
+// The set-up of a group of tests: bakes each kind once, into test_arm_folder().
+int test_bake_arms(void **state);
+const char *test_arm_folder(int kind);
+
 // The matrix of each of the four bones, as the source has it.
 void test_pose_arm(test_arm_kind kind, int clip, double time, float matrices[4][16]);
 
