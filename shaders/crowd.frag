@@ -71,10 +71,7 @@ vec4 color_surface(mediump vec4 texel, out vec4 albedo, out vec3 normal) {
     vec3 light = u_light[2] + u_light[1] * max(dot(normal, u_light[0]), 0.0);
     if (v_light.a > 0.0)
         color *= pow(max(light, 0.0), vec3(1.0 / 2.2));
-#if VAT_DARK
-    color += v_dark;
-#endif
-    return vec4(color, 1.0) * alpha;
+    return vec4(color + v_dark, 1.0) * alpha;
 }
 #else
 uniform float u_least_alpha;

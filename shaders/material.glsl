@@ -150,10 +150,7 @@ vec4 vat_light_material(vat_material m, vec4 albedo, vec3 normal, vec3 light[3])
     color = vat_encode_srgb(color + m.emissive);
     // Past 1, a see-through surface would hide more than its alpha allows.
     color = albedo.a < 1.0 ? min(color, 1.0) : color;
-#if VAT_DARK
-    color += v_dark;
-#endif
-    return vec4(color, 1.0) * albedo.a;
+    return vec4(color + v_dark, 1.0) * albedo.a;
 }
 #endif
 

@@ -20,24 +20,24 @@ static void measure(const following *f, uint32_t slot, const float position[3]) 
     vat_attached_box *kept = &VAT_AT(*f->boxes, slot);
     uint32_t lane = slot % VAT_LANES;
     vat_box box;
-    float scale;
     vat_measure_bounds(f->bounds, f->crowd, f->flipbooks, slot);
     for (int i = 0; i < 3; i++) {
         box.min[i] = position[i] + bounds->centre[i][lane] - bounds->half[i][lane];
         box.max[i] = position[i] + bounds->centre[i][lane] + bounds->half[i][lane];
     }
-    box = vat_carry_box(f->crowd, slot, box, &scale);
+    box = vat_carry_box(f->crowd, slot, box);
     for (int i = 0; i < 3; i++) {
         kept->centre[i] = (box.max[i] + box.min[i]) / 2;
         kept->position[i] = position[i];
         bounds->half[i][lane] = (box.max[i] - box.min[i]) / 2;
     }
-    scale = vat_max(scale, FLT_MIN); // an infinite size must stay so
+    // An infinite size must stay so.
+    float scale = vat_max(vat_world_scale_of(f->crowd, slot).inherited, FLT_MIN);
     bounds->size[lane] *= scale;
     bounds->held_size[lane] *= scale;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+// A family is at most VAT_MAX_DEPTH deep, which bounds the recursion.
 static void follow(const following *f, uint32_t slot, const float root[3], bool changed) {
     if (!vat_has_bit(&f->crowd->instances.shown, slot))
         return;

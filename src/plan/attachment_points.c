@@ -93,7 +93,7 @@ static void choose_plain(const choosing *c) {
     points->plain.version = c->links->version;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+// A family is at most VAT_MAX_DEPTH deep, which bounds the recursion.
 static bool shows_any_of(const choosing *c, uint32_t slot) {
     bool shows = c->source->details[slot] != VAT_DETAIL_NONE;
     VAT_FOR_CHILDREN(child, c->links, slot) {

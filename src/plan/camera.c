@@ -28,6 +28,11 @@ bool vat_camera_mirrors(const vat_camera *camera) {
     return (glm_mat4_det(matrix) > 0) != camera->reversed_z;
 }
 
+float vat_clip_w(const vat_camera *camera, const float point[3]) {
+    const float *m = camera->view_projection;
+    return m[3] * point[0] + m[7] * point[1] + m[11] * point[2] + m[15];
+}
+
 float vat_depth_of(const vat_camera *camera, const float point[3]) {
     const float *m = camera->view_projection;
     float z = m[2] * point[0] + m[6] * point[1] + m[10] * point[2];
@@ -45,11 +50,12 @@ static double minor_of(const float *m, size_t column) {
 }
 
 // It is the one point whose x, y and w are all 0 in clip space.
-void vat_find_eye(const vat_camera *camera, bool reversed_z, float eye[4]) {
+void vat_find_eye(const vat_camera *camera, float eye[4]) {
     const float *m = camera->view_projection;
     const double point[] = {minor_of(m, 0), -minor_of(m, 1), minor_of(m, 2), -minor_of(m, 3)};
     double length = sqrt(point[0] * point[0] + point[1] * point[1] + point[2] * point[2]);
-    bool leads_away = (m[2] * point[0] + m[6] * point[1] + m[10] * point[2] > 0) != reversed_z;
+    bool leads_away =
+        (m[2] * point[0] + m[6] * point[1] + m[10] * point[2] > 0) != camera->reversed_z;
     bool is_parallel = fabs(point[3]) <= 1e-12 * length;
     double divisor = !is_parallel ? point[3] : leads_away ? -length : length;
     for (int i = 0; i < 3; i++)
@@ -66,12 +72,11 @@ float vat_auto_step_size(const vat_camera *camera, const vat_crowd *crowd) {
 static int find_auto_step(const void *view, const vat_crowd *crowd, uint32_t slot,
                           const vat_clip *clip) {
     const vat_camera *camera = view;
-    const float *m = camera->view_projection, *scale = vat_state_of(crowd, slot)->scale;
+    const float *scale = vat_state_of(crowd, slot)->scale;
     float p[3];
     vat_position_of(crowd, slot, p);
-    float w = m[3] * p[0] + m[7] * p[1] + m[11] * p[2] + m[15];
     float size = vat_longest_side(&clip->info.bounds) * vat_max(fabsf(scale[0]), fabsf(scale[1]));
-    float threshold = vat_auto_step_size(camera, crowd) * w;
+    float threshold = vat_auto_step_size(camera, crowd) * vat_clip_w(camera, p);
     if (!(size < threshold) || vat_is_attached(&crowd->instances.links, slot))
         return 1;
     double poses = 4 * size < threshold ? 7.5 : 2 * size < threshold ? 15 : 30;

@@ -18,11 +18,14 @@ bool vat_same_camera(const vat_camera *a, const vat_camera *b);
 // Whether the camera mirrors the world, which turns every triangle's winding round.
 bool vat_camera_mirrors(const vat_camera *camera);
 
+// The w that a point has in clip space, by which its size on screen is divided.
+float vat_clip_w(const vat_camera *camera, const float point[3]);
+
 // A number that grows with a point's distance along the line of sight, in any projection.
 float vat_depth_of(const vat_camera *camera, const float point[3]);
 
 // Where the camera is, with a w of 1; or if its rays are parallel, the unit direction towards it.
-void vat_find_eye(const vat_camera *camera, bool reversed_z, float eye[4]);
+void vat_find_eye(const vat_camera *camera, float eye[4]);
 
 // The size, where w is 1, under which the crowd's automatic frame step starts; 0 if it has none.
 float vat_auto_step_size(const vat_camera *camera, const vat_crowd *crowd);

@@ -29,7 +29,8 @@ static void fill_common(drawing *d) {
     d->common.raster = raster_of(d);
     vat_set_clock_uniforms(crowd, &d->plan->streams.epochs, &d->view->camera, uniforms);
     memcpy(uniforms->light, d->request->light, sizeof uniforms->light);
-    vat_find_eye(&d->view->camera, d->request->desc->reversed_z, uniforms->vat_eye);
+    if (vat_is_3d(crowd))
+        vat_find_eye(&d->view->camera, uniforms->vat_eye);
     uniforms->least_alpha = d->request->desc->depth_only ? 0.5f : 0.5f / 255;
     uniforms->sheet[0] = (float)d->plan->sheet.columns;
     uniforms->sheet[1] = (float)d->plan->sheet.rows;

@@ -55,11 +55,9 @@ static bool fades_by_bones_alone(const vat_job_source *source, uint32_t slot) {
         return false;
     float position[3];
     vat_position_of(crowd, vat_root_of(&crowd->instances.links, slot), position);
-    const float *m = source->camera->view_projection;
-    float w = m[3] * position[0] + m[7] * position[1] + m[11] * position[2] + m[15];
     float pixels = largest_residual(crowd, slot) * vat_world_scale_of(crowd, slot).largest *
                    source->camera->pixels_per_unit;
-    return pixels * source->detail <= crowd->desc.lod_error * w;
+    return pixels * source->detail <= crowd->desc.lod_error * vat_clip_w(source->camera, position);
 }
 
 static void add_job(finder *f, uint32_t slot, uint32_t key, const vat_gpu_model *model) {

@@ -3,7 +3,7 @@
 #include "base/geometry.h"
 #include "playback/attach.h"
 
-// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+// A family is at most VAT_MAX_DEPTH deep, which bounds the recursion.
 static void update_family(vat_trait_table *table, const vat_crowd *crowd, uint32_t slot) {
     const vat_instance_state *state = vat_state_of(crowd, slot);
     vat_world_scale scale = vat_world_scale_of(crowd, slot);

@@ -76,7 +76,7 @@ void vat_show_instance(vat_crowd *crowd, uint32_t slot, bool shown) {
     crowd->changes.bounds = crowd->changes.population = true;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+// A family is at most VAT_MAX_DEPTH deep, which bounds the recursion.
 void vat_show_family(vat_crowd *crowd, uint32_t slot) {
     const vat_link *link = vat_link_at(&crowd->instances.links, slot);
     bool parent_shows =

@@ -169,23 +169,21 @@ static float largest_scale(const vat_crowd *crowd, const vat_instance_state *sta
 
 vat_world_scale vat_world_scale_of(const vat_crowd *crowd, uint32_t slot) {
     const vat_links *links = &crowd->instances.links;
-    float largest = largest_scale(crowd, vat_state_of(crowd, slot));
+    float own = largest_scale(crowd, vat_state_of(crowd, slot)), inherited = 1;
     bool mirrored = vat_is_mirrored(vat_state_of(crowd, slot)), varies = false;
     while (vat_is_attached(links, slot) && !vat_mount_of(crowd, slot)->position_only) {
         const vat_socket_reach *reach = &vat_mount_of(crowd, slot)->reach;
         slot = vat_link_at(links, slot)->parent;
-        largest *= reach->mean_scale * largest_scale(crowd, vat_state_of(crowd, slot));
+        inherited *= reach->mean_scale * largest_scale(crowd, vat_state_of(crowd, slot));
         mirrored ^= vat_is_mirrored(vat_state_of(crowd, slot)) != crowd->desc.y_down;
         varies |= reach->mirrors;
     }
-    return (vat_world_scale){largest, mirrored || varies, !mirrored || varies};
+    return (vat_world_scale){own * inherited, inherited, mirrored || varies, !mirrored || varies};
 }
 
-vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float *scale) {
+vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box) {
     const vat_links *links = &crowd->instances.links;
     vat_box unturned = {0}; // what lies below a mount that passes on only its position
-    bool is_scaled = true;
-    *scale = 1;
     while (vat_is_attached(links, slot)) {
         const vat_mount *mount = vat_mount_of(crowd, slot);
         slot = vat_link_at(links, slot)->parent;
@@ -193,7 +191,6 @@ vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float 
         if (mount->position_only) {
             unturned = add_boxes(unturned, &box);
             box = (vat_box){0};
-            is_scaled = false;
         } else if (crowd->desc.y_down) {
             box = (vat_box){{box.min[0], -box.max[1], box.min[2]},
                             {box.max[0], -box.min[1], box.max[2]}};
@@ -205,7 +202,6 @@ vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float 
         if (vat_is_attached(links, slot))
             vat_position_of(crowd, slot, affine + 9);
         box = vat_transform_box(affine, &box);
-        *scale *= is_scaled ? largest_scale(crowd, parent) * mount->reach.mean_scale : 1;
     }
     return add_boxes(box, &unturned);
 }

@@ -16,13 +16,13 @@ void vat_remount_children(vat_crowd *crowd, uint32_t slot);
 void vat_carry_attachments(vat_crowd *crowd, const vat_model *model, const vat_asset *old);
 
 // Takes a box in the space that an attached instance's position is in. Returns one in the world,
-// from its root's position, around wherever the sockets may carry that. `scale` gets their usual
-// scale.
-vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box, float *scale);
+// from its root's position, around wherever the sockets may carry that.
+vat_box vat_carry_box(const vat_crowd *crowd, uint32_t slot, vat_box box);
 
 // An instance's scale in the world, with that of all that it hangs from.
 typedef struct vat_world_scale {
     float largest;                        // along any axis, as a rule
+    float inherited;                      // the factor of that which comes from above
     bool may_mirror, may_keep_handedness; // both, if it depends on the moment
 } vat_world_scale;
 

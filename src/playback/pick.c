@@ -55,10 +55,9 @@ static bool ray_in_attached(const vat_crowd *crowd, const vat_auto_step *step, u
     vat_box box = vat_reach_box(crowd, slot);
     vat_ray from_root = *r;
     vec3 root;
-    float scale;
     vat_linear_affine(state, affine.m);
     vat_position_of(crowd, slot, affine.m + 9);
-    box = vat_carry_box(crowd, slot, vat_transform_box(affine.m, &box), &scale);
+    box = vat_carry_box(crowd, slot, vat_transform_box(affine.m, &box));
     vat_position_of(crowd, vat_root_of(&crowd->instances.links, slot), root);
     glm_vec3_sub(r->origin, root, from_root.origin);
     if (!meets_box(from_root, &box))

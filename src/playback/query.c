@@ -223,7 +223,7 @@ static void socket_in_model(const vat_crowd *crowd, const vat_auto_step *step, u
         affine[i] = vat_mix(before[i], affine[i], weight);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+// A family is at most VAT_MAX_DEPTH deep, which bounds the recursion.
 vat_affine vat_world_affine(const vat_crowd *crowd, const vat_auto_step *step, uint32_t slot) {
     vat_affine own, socket = VAT_IDENTITY;
     vat_linear_affine(vat_state_of(crowd, slot), own.m);

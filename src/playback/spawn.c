@@ -43,7 +43,7 @@ vat_instance vat_add_instance(vat_crowd *crowd, const vat_spawn_desc *desc, int 
     return vat_handle_of(&crowd->instances, slot);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): a family is at most VAT_MAX_DEPTH deep
+// A family is at most VAT_MAX_DEPTH deep, which bounds the recursion.
 static void remove_family(vat_crowd *crowd, uint32_t slot) {
     vat_links *links = &crowd->instances.links;
     while (vat_first_child(links, slot) != VAT_NO_SLOT)
