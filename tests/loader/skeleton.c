@@ -57,7 +57,7 @@ TEST(a_chain_that_a_shader_could_not_walk) {
     assert_refused(&b, "vat.json", "over 1024 joints deep");
 }
 
-static bundle with_mesh_number(test_arm_kind kind, const char *key, int index, double value) {
+static bundle with_mesh_number(int kind, const char *key, int index, double value) {
     bundle b = bundle_open_folder(test_arm_folder(kind));
     cJSON *json = bundle_json(&b, MESH);
     cJSON_SetNumberValue(cJSON_GetArrayItem(cJSON_GetObjectItem(json, key), index), value);
