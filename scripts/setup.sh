@@ -53,6 +53,29 @@ install_packages() {
         fail "the packages could not be installed:"$'\n'"$output"
 }
 
+# fetch_debian_source NAME FOLDER: unpacks the upstream files of a Debian source package, unless the
+# folder is there. It keeps apt lists of its own beside the folder, so the system's stay as they are.
+fetch_debian_source() {
+    [[ -d $2 ]] && return
+    local work
+    work=$(dirname "$2")/apt
+    local apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work"
+        -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/none")
+    mkdir -p "$work/lists/partial" "$work/none" "$work/$1"
+    # shellcheck disable=SC2016 # apt expands it
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
+        grep -E ' (main|universe)$' | sort -u >"$work/sources.list"
+    (
+        cd "$work" || exit
+        "${apt[@]}" update || true # one unreachable source is no reason to stop
+        "${apt[@]}" source --download-only --only-source "$1"
+    ) >/dev/null 2>&1 &&
+        tar -xf "$work/$1"_*.orig.tar.*[z2] -C "$work/$1" --strip-components 1 &&
+        mv "$work/$1" "$2" && return
+    say "Debian's source package $1 could not be had"
+    return 1
+}
+
 # A Node from anywhere will do: Debian's npm package conflicts with some of the others.
 install_node() {
     if ! command -v node >/dev/null || ! command -v npm >/dev/null; then

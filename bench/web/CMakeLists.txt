@@ -2,16 +2,21 @@
 set(site ${PROJECT_BINARY_DIR}/site)
 set(support ${PROJECT_SOURCE_DIR}/support)
 
+# Makes a target into a WebGL2 module that a page imports.
+function(vat_configure_wasm target)
+  vat_configure(${target})
+  target_link_options(${target} PRIVATE --no-entry -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH
+    -sEXPORTED_FUNCTIONS=_malloc -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8,HEAPF32)
+endfunction()
+
 set(host_sources army.c camera.c program.c scene.c sunlight.c wardrobe.c)
 list(TRANSFORM host_sources PREPEND ${support}/host/)
 add_executable(vat-web web.c ${host_sources} ${support}/cli/output.c)
-vat_configure(vat-web)
+vat_configure_wasm(vat-web)
 target_include_directories(vat-web PRIVATE ${support}/host ${support}/cli)
 target_include_directories(vat-web SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
 target_link_libraries(vat-web PRIVATE vat)
-target_link_options(vat-web PRIVATE --no-entry -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
-  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH
-  -sEXPORTED_FUNCTIONS=_malloc -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8,HEAPF32)
 set_target_properties(vat-web PROPERTIES OUTPUT_NAME vat RUNTIME_OUTPUT_DIRECTORY ${site})
 
 foreach(file index.html benchmark.mjs files.mjs libvat.mjs page.mjs spine.mjs)
