@@ -67,8 +67,7 @@ static bundle with_mesh_number(int kind, const char *key, int index, double valu
 
 TEST(weights_that_name_no_bone) {
     for (int kind = 0; kind < ARM_KINDS; kind++) {
-        bundle b = with_mesh_number((test_arm_kind)kind,
-                                    kind < ARM_VERTEX_3D ? "influences" : "bones", 0, 3);
+        bundle b = with_mesh_number(kind, kind < ARM_VERTEX_3D ? "influences" : "bones", 0, 3);
         assert_refused(&b, "vat.mesh.json", "a weight of part \"upper\" names no bone");
     }
     bundle b = with_mesh_number(ARM_2D, "influenceCounts", 3, 0);
