@@ -3,3 +3,7 @@ add_executable(vat-bench
   scenario.c sprite_sheet.c static.c)
 vat_configure(vat-bench)
 target_link_libraries(vat-bench PRIVATE vat_host vat_pool)
+
+if(VAT_3D)
+  add_subdirectory(web/check)
+endif()

@@ -10,6 +10,8 @@ function(vat_configure_wasm target)
     -sEXPORTED_FUNCTIONS=_malloc -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8,HEAPF32)
 endfunction()
 
+add_subdirectory(check)
+
 set(host_sources army.c camera.c program.c scene.c sunlight.c wardrobe.c)
 list(TRANSFORM host_sources PREPEND ${support}/host/)
 add_executable(vat-web web.c ${host_sources} ${support}/cli/output.c)
