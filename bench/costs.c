@@ -1,6 +1,7 @@
 // What the library costs the CPU. Most of it is timed with an empty range of the order: the library
 // does all of a frame's work and uploads, and GL draws nothing.
 #include "bench.h"
+#include "platform.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,7 +51,7 @@ static double time_frame(workshop *w, vat_crowd *crowd, task what, int frame) {
         vat_update(crowd, &move);
     glFinish();
 
-    double start = host_clock_ms();
+    double start = platform_clock_ms();
     vat_set_time(crowd, frame / 60.0);
     if (what == TASK_MOVE)
         vat_update(crowd, &move);
@@ -58,7 +59,7 @@ static double time_frame(workshop *w, vat_crowd *crowd, task what, int frame) {
         vat_find_place(crowd, 0);
     else
         vat_draw_with(crowd, view_projection, &(vat_draw_desc){.ranged = true});
-    return host_clock_ms() - start;
+    return platform_clock_ms() - start;
 }
 
 static double time_task(workshop *w, task what, costs *out) {
@@ -92,13 +93,13 @@ static double time_two_views(workshop *w, costs *out) {
     for (int frame = -WARM_FRAMES; frame < FRAMES; frame++) {
         w->allocations = 0;
         glFinish();
-        double start = host_clock_ms();
+        double start = platform_clock_ms();
         vat_set_time(crowd, frame / 60.0);
         vat_draw_with(crowd, part, &(vat_draw_desc){.ranged = true});
         vat_draw_with(crowd, whole, &(vat_draw_desc){.ranged = true, .view = minimap});
         if (frame < 0)
             continue;
-        series_add(&ms, host_clock_ms() - start);
+        series_add(&ms, platform_clock_ms() - start);
         out->allocations += w->allocations;
     }
     vat_destroy_crowd(crowd);
@@ -119,12 +120,12 @@ static double time_ranges(workshop *w) {
     series ms = {0};
     for (int frame = 0; frame < RANGED_FRAMES; frame++) {
         glFinish();
-        double start = host_clock_ms();
+        double start = platform_clock_ms();
         vat_set_time(crowd, frame / 60.0);
         for (int first = 0; first < COST_RANGED_INSTANCES; first += length)
             vat_draw_with(crowd, view_projection,
                           &(vat_draw_desc){.ranged = true, .first = first, .count = length});
-        series_add(&ms, host_clock_ms() - start);
+        series_add(&ms, platform_clock_ms() - start);
     }
     vat_destroy_crowd(crowd);
     return series_quantile(&ms, 0.5);
@@ -139,9 +140,9 @@ static double time_growth(workshop *w) {
     double worst_ms = 0;
     bool sound = vat_add_model(crowd, character_desc.model) == VAT_OK;
     for (int i = 0; sound && i < COST_GROWN_INSTANCES; i++) {
-        double start = host_clock_ms();
+        double start = platform_clock_ms();
         sound = vat_spawn(crowd, &character_desc).id != 0;
-        worst_ms = fmax(worst_ms, host_clock_ms() - start);
+        worst_ms = fmax(worst_ms, platform_clock_ms() - start);
         if (i == SPAWNS_BEFORE_DRAW) { // so that the crowd is on the GPU too
             vat_draw_with(crowd, view_projection, &(vat_draw_desc){.ranged = true});
             glFinish();
@@ -157,10 +158,10 @@ static vat_model *time_loading(vat_context *vat, const char *folder, costs *out)
     series ms = {0};
     for (int i = 0; i < LOADS && (model || i == 0); i++) {
         vat_release_model(model);
-        double start = host_clock_ms();
+        double start = platform_clock_ms();
         model = vat_load_model(vat, folder, &(vat_model_desc){.mipmaps = true});
         glFinish();
-        series_add(&ms, host_clock_ms() - start);
+        series_add(&ms, platform_clock_ms() - start);
     }
     out->load_ms = series_quantile(&ms, 0.5);
     return model;

@@ -1,5 +1,6 @@
 // What state graphs and snapshots cost the CPU. As in costs.c, GL draws an empty range.
 #include "bench.h"
+#include "platform.h"
 
 #include <vat/vat_graph.h>
 #include <vat/vat_snapshot.h>
@@ -34,10 +35,10 @@ static double time_idling(vat_crowd *crowd) {
     series ms = {0};
     for (int frame = 0; frame < IDLE_FRAMES; frame++) {
         glFinish();
-        double start = host_clock_ms();
+        double start = platform_clock_ms();
         vat_set_time(crowd, frame / 60.0);
         vat_draw_with(crowd, view_projection, &(vat_draw_desc){.ranged = true});
-        series_add(&ms, host_clock_ms() - start);
+        series_add(&ms, platform_clock_ms() - start);
     }
     return series_quantile(&ms, 0.5);
 }
@@ -48,10 +49,10 @@ static double time_parameters(vat_crowd *crowd, const vat_instance *handles) {
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < COST_INSTANCES; i++)
             values[i] = scene_random(i, round);
-        double start = host_clock_ms();
+        double start = platform_clock_ms();
         vat_update_parameters(crowd,
                               &(vat_parameters_desc){0, 1, COST_INSTANCES, {handles}, {values}});
-        series_add(&ms, host_clock_ms() - start);
+        series_add(&ms, platform_clock_ms() - start);
     }
     free(values);
     return series_quantile(&ms, 0.5) * 1e6 / COST_INSTANCES;
@@ -62,11 +63,11 @@ static void time_snapshots(vat_crowd *crowd, costs *out) {
     void *bytes = bench_allocate(size + 1, 1);
     series saving = {0}, restoring = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        double start = host_clock_ms();
+        double start = platform_clock_ms();
         vat_save_crowd(crowd, bytes, size);
-        double saved = host_clock_ms();
+        double saved = platform_clock_ms();
         vat_restore_crowd(crowd, bytes, size);
-        series_add(&restoring, host_clock_ms() - saved);
+        series_add(&restoring, platform_clock_ms() - saved);
         series_add(&saving, saved - start);
     }
     free(bytes);

@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "platform.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -212,6 +213,7 @@ int main(int argc, char **argv) {
     static plan p;
     static scenario loaded;
     static host h;
+    platform_start();
     read_plan(&p, argc, argv);
     if (p.threads > 1 && !(p.pool = pool_create(p.threads)))
         return report_failure("the system has no room for %d threads", p.threads);

@@ -1,5 +1,6 @@
 // Timing the methods, and checking that each drew the crowd.
 #include "bench.h"
+#include "platform.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,11 +28,11 @@ static bool time_frame(scenario *s, result *row, void *state, double *cpu_ms, do
     host_clear(s->host, clear);
     glFinish();
     row->used = (usage){0};
-    double start = host_clock_ms();
+    double start = platform_clock_ms();
     bool drew = row->method->draw(state, s, &row->used);
-    *cpu_ms = host_clock_ms() - start;
+    *cpu_ms = platform_clock_ms() - start;
     glFinish();
-    *frame_ms = host_clock_ms() - start;
+    *frame_ms = platform_clock_ms() - start;
     return drew;
 }
 

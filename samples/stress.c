@@ -1,6 +1,7 @@
 // The stress sample: thousands of characters, and what they cost.
 #include "battle.h"
 #include "overlay.h"
+#include "platform.h"
 #include "run.h"
 #include "wardrobe.h"
 
@@ -162,13 +163,13 @@ static void draw_crowd(stress *s) {
         battle_march(&s->battle);
 
     glFinish(); // so that only the crowd is timed
-    double start = host_clock_ms();
+    double start = platform_clock_ms();
     vat_result updated = marches ? battle_update_crowd(&s->battle, s->crowd, s->time)
                                  : vat_set_time(s->crowd, s->time);
     s->run.failed = updated != VAT_OK || vat_draw(s->crowd, view_projection) != VAT_OK;
-    double cpu_ms = host_clock_ms() - start;
+    double cpu_ms = platform_clock_ms() - start;
     glFinish();
-    double frame_ms = host_clock_ms() - start;
+    double frame_ms = platform_clock_ms() - start;
     add_figures(&s->all, vat_get_crowd_info(s->crowd), cpu_ms, frame_ms);
     add_figures(&s->lately, vat_get_crowd_info(s->crowd), cpu_ms, frame_ms);
 }

@@ -62,10 +62,19 @@ function(vat_add_fuzz_test target runs)
   set_tests_properties(${target} PROPERTIES LABELS fuzz FIXTURES_REQUIRED ${target})
 endfunction()
 
+# The frozen program draws through EGL, and takes VAT_HOSTS to mean that there is some.
+function(add_frozen_tests)
+  if(NOT VAT_EGL)
+    set(VAT_HOSTS OFF)
+  endif()
+  add_subdirectory(frozen)
+endfunction()
+
 add_subdirectory(baker)
 add_subdirectory(direction)
-add_subdirectory(frozen)
+add_frozen_tests()
 add_subdirectory(loader)
+add_subdirectory(platform)
 add_subdirectory(playback)
 add_subdirectory(skeleton)
 if(NOT BUILD_SHARED_LIBS) # these call functions that a shared library hides

@@ -5,7 +5,6 @@ add_executable(vat::vat_tool ALIAS vat_tool)
 vat_configure(vat_tool)
 set_target_properties(vat_tool PROPERTIES OUTPUT_NAME vat)
 target_include_directories(vat_tool PRIVATE vat)
-target_compile_definitions(vat_tool PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(vat_tool PRIVATE vat_bake vat_cli)
 
 if(VAT_HOSTS)

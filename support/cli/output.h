@@ -2,17 +2,13 @@
 #ifndef VAT_CLI_OUTPUT_H
 #define VAT_CLI_OUTPUT_H
 
+#include "printf_format.h"
+
 #include <stddef.h>
 
 enum {
     EXIT_USAGE = 2,
 };
-
-#if defined(__GNUC__) && !defined(_WIN32)
-#define CLI_PRINTF(string, first) __attribute__((format(printf, string, first)))
-#else
-#define CLI_PRINTF(string, first)
-#endif
 
 // Both print a line on standard error. The first exits; the second returns EXIT_FAILURE.
 _Noreturn void usage_error(const char *format, ...) CLI_PRINTF(1, 2);

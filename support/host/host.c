@@ -1,9 +1,10 @@
 #include "host.h"
 
+#include "context.h"
+#include "output.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static host_input *input_of(GLFWwindow *window) {
     return &((host *)glfwGetWindowUserPointer(window))->input;
@@ -25,43 +26,14 @@ static void on_scroll(GLFWwindow *window, double x, double y) {
     input_of(window)->scroll += (float)y;
 }
 
-static GLFWwindow *create_window(const host_desc *desc, bool desktop_gl) {
-    glfwDefaultWindowHints();
-    glfwWindowHint(GLFW_CLIENT_API, desktop_gl ? GLFW_OPENGL_API : GLFW_OPENGL_ES_API);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    if (desktop_gl) {
-        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-        glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    }
-    return glfwCreateWindow(desc->width, desc->height, desc->title, NULL, NULL);
-}
-
-// GLFW 3.4 tries Wayland even with no sign of a display, and libwayland then prints an error.
-static bool may_have_display(void) {
-#ifdef __linux__
-    return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("WAYLAND_SOCKET") ||
-           getenv("XDG_RUNTIME_DIR");
-#else
-    return true;
-#endif
-}
-
 static bool open_window(host *h, const host_desc *desc) {
-    if (!may_have_display() || !glfwInit())
+    h->window = open_gl_window(desc, true);
+    if (!h->window)
         return false;
-    h->window = create_window(desc, desc->desktop_gl);
-    if (!h->window && !desc->desktop_gl)
-        h->window = create_window(desc, true); // some desktop drivers have no ES
-    if (!h->window) {
-        glfwTerminate();
-        return false;
-    }
     glfwSetWindowUserPointer(h->window, h);
     glfwSetKeyCallback(h->window, on_key);
     glfwSetMouseButtonCallback(h->window, on_button);
     glfwSetScrollCallback(h->window, on_scroll);
-    glfwMakeContextCurrent(h->window);
     glfwSwapInterval(1);
     glfwGetFramebufferSize(h->window, &h->width, &h->height);
     h->get_proc_address = glfwGetProcAddress;
@@ -69,16 +41,40 @@ static bool open_window(host *h, const host_desc *desc) {
     return true;
 }
 
+static void attach(const host *h, GLenum attachment, GLenum format) {
+    GLuint buffer;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, format, h->width, h->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+}
+
+static bool open_headless(host *h, const host_desc *desc) {
+    if (!open_headless_context(h, desc))
+        return false;
+    gladLoadGLES2(h->get_proc_address);
+    glGenFramebuffers(1, &h->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, h->framebuffer);
+    attach(h, GL_COLOR_ATTACHMENT0, desc->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    attach(h, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
+    glViewport(0, 0, h->width, h->height);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+        return true;
+    report_failure("this GL cannot draw a picture of %d x %d", h->width, h->height);
+    close_headless_context(h);
+    return false;
+}
+
 bool host_open(host *h, const host_desc *desc) {
     *h = (host){.width = desc->width, .height = desc->height, .frame = -1};
-    return (!desc->headless && open_window(h, desc)) || host_open_headless(h, desc);
+    return (!desc->headless && open_window(h, desc)) || open_headless(h, desc);
 }
 
 void host_close(host *h) {
     if (h->window)
-        glfwTerminate();
+        close_gl_window(h->window);
     else
-        host_close_headless(h);
+        close_headless_context(h);
 }
 
 static void read_input(host *h) {
@@ -150,10 +146,4 @@ bool host_is_software(void) {
         if (strstr(renderer, names[i]))
             return true;
     return false;
-}
-
-double host_clock_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }

@@ -1,5 +1,5 @@
-// What the samples, the benchmark, the tests and `vat` share: a GL context, in a window or with no
-// display at all.
+// What the samples, the benchmark, the tests and `vat` share: a GL context, in a window or
+// headless.
 #ifndef HOST_H
 #define HOST_H
 
@@ -35,12 +35,13 @@ typedef struct host {
     host_input input;
     char title[160];
     GLuint framebuffer;
-    void *display, *context; // EGL's
+    void *display, *context; // a headless context's
 } host;
 
 // Opens a window if it may and can, and else a headless context. Prints why it fails.
 bool host_open(host *h, const host_desc *desc);
 void host_close(host *h);
+void host_make_current(const host *h); // of a headless one
 
 // Shows the frame before, reads input, and clears for the next. False once the user has closed the
 // window or pressed Escape.
@@ -56,15 +57,6 @@ void host_steer(const host *h, camera *c, float *view_projection);
 
 // Whether GL draws on the CPU, where a draw call also runs the vertex shader before it returns.
 bool host_is_software(void);
-
-// A steady clock, in milliseconds.
-double host_clock_ms(void);
-
-// headless.c
-
-bool host_open_headless(host *h, const host_desc *desc);
-void host_close_headless(host *h);
-void host_make_current(const host *h);
 
 // picture.c
 

@@ -1,5 +1,7 @@
 #include "run.h"
 
+#include "platform.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,10 +28,9 @@ bool run_open(run *r, int default_frames) {
 
 static void save_screenshot(run *r) {
     r->failed = !host_save_picture(&r->host, r->screenshot, false);
-    char *path = r->failed ? NULL : realpath(r->screenshot, NULL);
-    if (path)
+    char path[PLATFORM_PATH_SIZE];
+    if (!r->failed && platform_real_path(r->screenshot, path))
         fprintf(stderr, "The picture is in %s\n", path);
-    free(path);
 }
 
 bool run_next_frame(run *r, const float background[4]) {

@@ -1,8 +1,8 @@
 #include "wardrobe.h"
 
 #include "scene.h"
+#include "text.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +27,7 @@ static bool matches_any(const char *patterns, size_t length, const char *name) {
     for (size_t at = 0, size; at < length; at += size + 1) {
         size = strcspn(patterns + at, ",+");
         snprintf(pattern, sizeof pattern, "%.*s", (int)size, patterns + at);
-        if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0)
+        if (matches_pattern(pattern, name))
             return true;
     }
     return false;

@@ -11,7 +11,7 @@ target_link_libraries(vat_test_bundle PUBLIC vat_test_support ZLIB::ZLIB)
 foreach(name ${names})
   vat_add_test(loader_${name} ${name}.c)
   vat_use_cjson(test_loader_${name})
-  target_link_libraries(test_loader_${name} PRIVATE vat_test_bundle Threads::Threads)
+  target_link_libraries(test_loader_${name} PRIVATE vat_test_bundle)
 endforeach()
 
 if(VAT_FUZZ)
@@ -27,10 +27,12 @@ if(VAT_FUZZ)
 endif()
 
 # A locale with decimal commas, made here so that none has to be installed.
-add_test(NAME loader_locale COMMAND sh -c "mkdir -p locales && localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8 || exit 77")
-set_tests_properties(loader_locale PROPERTIES FIXTURES_SETUP locale SKIP_RETURN_CODE 77)
-set_tests_properties(loader_variants PROPERTIES FIXTURES_REQUIRED locale
-  ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_test(NAME loader_locale COMMAND sh -c "mkdir -p locales && localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8 || exit 77")
+  set_tests_properties(loader_locale PROPERTIES FIXTURES_SETUP locale SKIP_RETURN_CODE 77)
+  set_tests_properties(loader_variants PROPERTIES FIXTURES_REQUIRED locale
+    ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR}/locales)
+endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU) # GCC 14 suspects stb_image, in spite of its being a system header
   set_source_files_properties(png.c PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)

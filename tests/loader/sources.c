@@ -1,8 +1,8 @@
 // Assets from an archive, and on worker threads.
 #include "bundle.h"
 #include "exercise.h"
+#include "platform.h"
 
-#include <pthread.h>
 #include <string.h>
 
 typedef struct archive {
@@ -28,26 +28,26 @@ static void close_file(const vat_file *file, void *user) {
     ((archive *)user)->closed++;
 }
 
-static void *load(void *user) {
+static void load(void *user) {
     archive *a = user;
     a->asset = vat_load_asset(
         &(vat_asset_desc){
             .read = read_file, .done = close_file, .user = a, .skip_pages = a->skip_pages},
         NULL);
-    return NULL;
 }
 
 TEST(worker_threads_read_through_a_callback) {
     bundle b = bundle_open("packed");
     archive archives[4];
-    pthread_t threads[4];
+    platform_thread *threads[4];
     for (int i = 0; i < 4; i++) {
         archives[i] = (archive){&b};
-        assert_int_equal(pthread_create(&threads[i], NULL, load, &archives[i]), 0);
+        threads[i] = platform_start_thread(load, &archives[i]);
+        assert_non_null(threads[i]);
     }
     uint64_t expected = exercise_asset(test_load(TEST_FROZEN "/packed"));
     for (int i = 0; i < 4; i++) {
-        pthread_join(threads[i], NULL);
+        platform_join_thread(threads[i]);
         assert_true(archives[i].opened == BUNDLE_FILES && archives[i].closed == BUNDLE_FILES);
         assert_int_equal(exercise_asset(archives[i].asset), expected);
     }

@@ -130,7 +130,7 @@ TEST(a_locale_with_decimal_commas) {
     test_path plain = test_folder(), german = test_folder();
     test_bake(&(test_character){.pose = slide}, plain.text);
     uint64_t clean = clean_hash("packed");
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
+    if (!setlocale(LC_ALL, TEST_WINDOWS ? "German" : "de_DE.UTF-8")) {
         print_message("Skipped: there is no locale de_DE.UTF-8\n");
         skip();
     }

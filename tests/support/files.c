@@ -1,14 +1,22 @@
+#include "platform.h"
 #include "support.h"
 
-#include <dirent.h>
-#include <ftw.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <direct.h>
+#include <process.h>
+#define mkdir(path, mode) _mkdir(path)
+#else
+#include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 static test_path root;
-static pid_t root_owner;
+static int root_owner;
 
 test_path test_join(const char *folder, const char *name) {
     test_path path;
@@ -17,17 +25,21 @@ test_path test_join(const char *folder, const char *name) {
     return path;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
-static int remove_tree(const char *path) {
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+// It tries remove() first, so that a link is never followed.
+static bool remove_tree(const char *path) {
+    if (remove(path) == 0)
+        return true;
+    folder_listing *listing = platform_open_listing(path);
+    if (!listing)
+        return false;
+    for (const char *name; (name = platform_next_name(listing));)
+        remove_tree(test_join(path, name).text);
+    platform_close_listing(listing);
+    return rmdir(path) == 0;
 }
 
 void test_remove(const char *path) {
-    assert_int_equal(remove_tree(path), 0);
+    assert_true(remove_tree(path));
 }
 
 // A forked child must leave its parent's folders alone.
@@ -36,38 +48,50 @@ static void remove_root(void) {
         remove_tree(root.text);
 }
 
+void test_make_folder(const char *path) {
+    assert_int_equal(mkdir(path, 0700), 0);
+}
+
+static test_path make_new_folder(const char *parent) {
+    static int count;
+    for (;;) {
+        char name[48];
+        snprintf(name, sizeof name, "vat-test-%d-%d", (int)getpid(), count++);
+        test_path folder = test_join(parent, name);
+        if (mkdir(folder.text, 0700) == 0)
+            return folder;
+        if (errno != EEXIST)
+            test_abort("cannot make %s", folder.text);
+    }
+}
+
 test_path test_folder(void) {
     if (!root_owner) {
-        const char *temporary = getenv("TMPDIR");
-        root = test_join(temporary && *temporary ? temporary : "/tmp", "vat-test-XXXXXX");
-        assert_non_null(mkdtemp(root.text));
+        const char *temporary = getenv(TEST_WINDOWS ? "TEMP" : "TMPDIR");
+        root = make_new_folder(temporary && *temporary ? temporary : "/tmp");
         root_owner = getpid();
         atexit(remove_root);
     }
-    test_path folder = test_join(root.text, "XXXXXX");
-    assert_non_null(mkdtemp(folder.text));
-    return folder;
+    return make_new_folder(root.text);
 }
 
 bool test_exists(const char *path) {
-    return access(path, F_OK) == 0;
+    return platform_file_status(path).kind != FILE_ABSENT;
 }
 
-static const char *next_name(DIR *listing) {
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            return entry->d_name;
-    return NULL;
+static folder_listing *open_listing(const char *folder) {
+    folder_listing *listing = platform_open_listing(folder);
+    if (!listing)
+        test_abort("cannot list %s", folder);
+    return listing;
 }
 
 int test_count_entries(const char *folder) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        test_abort("cannot list %s", folder);
+    folder_listing *listing = open_listing(folder);
     int count = 0;
-    while (next_name(listing))
+    while (platform_next_name(listing))
         count++;
-    closedir(listing);
+    platform_close_listing(listing);
     return count;
 }
 
@@ -109,12 +133,11 @@ static bool same_bytes(const char *path, const char *other) {
 
 bool test_same_files(const char *folder, const char *other) {
     bool same = test_count_entries(folder) == test_count_entries(other);
-    DIR *listing = opendir(folder);
-    for (const char *name; same && (name = next_name(listing));) {
+    folder_listing *listing = open_listing(folder);
+    for (const char *name; same && (name = platform_next_name(listing));) {
         test_path twin = test_join(other, name);
         same = test_exists(twin.text) && same_bytes(test_join(folder, name).text, twin.text);
     }
-    if (listing)
-        closedir(listing);
+    platform_close_listing(listing);
     return same;
 }

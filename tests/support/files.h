@@ -15,6 +15,8 @@ test_path test_join(const char *folder, const char *name);
 // A new, empty folder. It is removed, with all in it, when the program ends.
 test_path test_folder(void);
 
+void test_make_folder(const char *path);
+
 // Removes a file, or a folder and all in it.
 void test_remove(const char *path);
 

@@ -5,6 +5,7 @@
 #include "character.h"
 #include "files.h"
 #include "hooks.h"
+#include "printf_format.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -14,12 +15,16 @@
 #include <cmocka.h>
 
 // Declares a test that needs no fixture.
+#ifdef __GNUC__
 #define TEST(name) static void name(void **state __attribute__((unused)))
+#else
+#define TEST(name) static void name(void **state)
+#endif
 
 #define TEST_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 // fail_msg() that the compiler and the analyser know does not return.
-_Noreturn void test_abort(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void test_abort(const char *format, ...) CLI_PRINTF(1, 2);
 
 // Zeroed, and never NULL. Free with free().
 void *test_memory(size_t size);

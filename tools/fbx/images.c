@@ -1,13 +1,13 @@
 // Finds a texture's image. FBX embeds it, or names it by its path on the artist's machine.
 #include "files.h"
 #include "image.h"
+#include "platform.h"
 #include "reader.h"
+#include "text.h"
 
-#include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 // FBX files also come with TGA and BMP images, which nothing else here does.
 #define STB_IMAGE_STATIC
@@ -19,7 +19,6 @@
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #endif
-#pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 
 static const char *base_name(const char *path) {
@@ -36,7 +35,7 @@ static size_t stem_length(const char *name) {
 static bool has_image_extension(const char *name) {
     static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"};
     for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
-        if (strcasecmp(name + stem_length(name), extensions[i]) == 0)
+        if (reads_alike(name + stem_length(name), extensions[i]))
             return true;
     return false;
 }
@@ -45,26 +44,26 @@ static bool has_image_extension(const char *name) {
 static int likeness(const char *name, const char *wanted) {
     size_t length = stem_length(wanted);
     if (!has_image_extension(name) || stem_length(name) != length ||
-        strncasecmp(name, wanted, length) != 0)
+        !starts_alike(name, wanted, length))
         return 0;
-    return 1 + (strcasecmp(name, wanted) == 0) + (strcmp(name, wanted) == 0);
+    return 1 + reads_alike(name, wanted) + (strcmp(name, wanted) == 0);
 }
 
 // The path of the folder's most alike file, whatever the order of its listing; or NULL.
 static const char *search_folder(gltf_context *context, const char *folder, const char *wanted) {
-    DIR *listing = folder ? opendir(folder) : NULL;
+    folder_listing *listing = folder ? platform_open_listing(folder) : NULL;
     if (!listing)
         return NULL;
     const char *best = NULL;
     int most = 0;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        int score = likeness(entry->d_name, wanted);
-        if (score > most || (best && score == most && strcmp(entry->d_name, base_name(best)) < 0)) {
-            best = gltf_print(context, "%s/%s", folder, entry->d_name);
+    for (const char *name; (name = platform_next_name(listing));) {
+        int score = likeness(name, wanted);
+        if (score > most || (best && score == most && strcmp(name, base_name(best)) < 0)) {
+            best = gltf_print(context, "%s/%s", folder, name);
             most = score;
         }
     }
-    closedir(listing);
+    platform_close_listing(listing);
     return best;
 }
 

@@ -5,7 +5,7 @@ vat_configure(vat_gltf)
 vat_use_cjson(vat_gltf)
 set_target_properties(vat_gltf PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
 # cglm would otherwise expect matrices to be aligned further than malloc aligns them.
-target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED _XOPEN_SOURCE=700)
+target_compile_definitions(vat_gltf PRIVATE CGLM_ALL_UNALIGNED)
 target_include_directories(vat_gltf PRIVATE . ../vat)
 target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})
 target_link_libraries(vat_gltf PRIVATE vat_bake vat_cli vat_image vat_part_choice)
@@ -55,3 +55,6 @@ vat_gltf_option(FBX assimp assimp/cimport.h ../fbx/animation.c ../fbx/images.c .
   ../fbx/mesh.c ../fbx/nodes.c ../fbx/scene.c ../fbx/skin.c)
 target_include_directories(vat_gltf PRIVATE ../fbx ../lod)
 target_include_directories(vat_gltf SYSTEM PRIVATE ${VAT_STB_INCLUDE})
+if(NOT MSVC) # it holds a private copy of stb_image, and uses only some of it
+  set_source_files_properties(../fbx/images.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
+endif()

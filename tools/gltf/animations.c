@@ -1,9 +1,10 @@
 // Lists the animations of the model and of the --animations files, and gives each a name of its
 // own.
 #include "model.h"
+#include "platform.h"
+#include "text.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAX_ANIMATIONS = 4096,
@@ -29,12 +30,12 @@ static bool is_placeholder(const char *name) {
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (strstr(name, words[i]))
             return true;
-    return !name[0] || strcasecmp(name, "animation") == 0 || strcasecmp(name, "scene") == 0;
+    return !name[0] || reads_alike(name, "animation") || reads_alike(name, "scene");
 }
 
 // "Walk" for clips/Walk.fbx, and for Unity's clips/knight@Walk.fbx.
 static const char *name_of_file(gltf_context *context, const char *path) {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = platform_file_name(path);
     const char *end = strrchr(name + 1, '.') ? strrchr(name + 1, '.') : name + strlen(name);
     const char *at = strchr(name, '@');
     name = at && at + 1 < end ? at + 1 : name;

@@ -1,6 +1,7 @@
 #include "context.h"
 
 #include "options.h"
+#include "platform.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -80,13 +81,13 @@ void gltf_free_context(gltf_context *context) {
 static void name_file(const char *file, const char *sentence, char line[LINE_SIZE]) {
     char whole[2 * LINE_SIZE];
     const char *path = file;
-    while (strlen(path) > LINE_SIZE / 2 && strchr(path + 1, '/'))
-        path = strchr(path + 1, '/');
+    for (const char *at = file; *at && strlen(path) > LINE_SIZE / 2; at++)
+        path = platform_is_separator(*at) ? at : path;
     snprintf(whole, sizeof whole, "%s%.400s: %.507s", path == file ? "" : "...", path, sentence);
     printable(whole, line, LINE_SIZE);
 }
 
-GLTF_PRINTF(3, 0)
+CLI_PRINTF(3, 0)
 static void write_line(const gltf_context *context, char line[LINE_SIZE], const char *format,
                        va_list arguments) {
     char sentence[LINE_SIZE];

@@ -2,16 +2,12 @@
 #ifndef VAT_GLTF_CONTEXT_H
 #define VAT_GLTF_CONTEXT_H
 
+#include "printf_format.h"
+
 #include <vat/vat.h>
 
 #ifdef __cplusplus
 extern "C" {
-#endif
-
-#if defined(__GNUC__) && !defined(_WIN32)
-#define GLTF_PRINTF(string, first) __attribute__((format(printf, string, first)))
-#else
-#define GLTF_PRINTF(string, first)
 #endif
 
 typedef struct gltf_context {
@@ -31,16 +27,16 @@ typedef struct gltf_context {
 // Zeroed memory that lasts until gltf_free_context(), so that a step may fail without cleaning up.
 // NULL only on failure, even for a count of 0.
 void *gltf_allocate(gltf_context *context, size_t count, size_t size);
-char *gltf_print(gltf_context *context, const char *format, ...) GLTF_PRINTF(2, 3);
+char *gltf_print(gltf_context *context, const char *format, ...) CLI_PRINTF(2, 3);
 void gltf_free_context(gltf_context *context);
 
 // Each puts the file's name before the sentence. The first failure is kept; both return false.
-bool gltf_fail(gltf_context *context, vat_result code, const char *format, ...) GLTF_PRINTF(3, 4);
+bool gltf_fail(gltf_context *context, vat_result code, const char *format, ...) CLI_PRINTF(3, 4);
 #define gltf_damaged(context, ...) gltf_fail(context, VAT_ERROR_FORMAT, __VA_ARGS__)
 
 // Keeps a reason for refusing the bake, and lets the reading go on to find the others.
 void gltf_add_obstacle(gltf_context *context, vat_result code, const char *format, ...)
-    GLTF_PRINTF(3, 4);
+    CLI_PRINTF(3, 4);
 
 // Fails, listing all obstacles, if there is any. gltf_fail() does the same in place of its own
 // sentence, since an obstacle is the likely cause of whatever fails after it.
@@ -55,7 +51,7 @@ typedef struct gltf_name_list {
 void gltf_list_name(gltf_name_list *list, const char *name);
 
 // A warning that was already given is not repeated.
-void gltf_warn(gltf_context *context, const char *format, ...) GLTF_PRINTF(2, 3);
+void gltf_warn(gltf_context *context, const char *format, ...) CLI_PRINTF(2, 3);
 
 // Whether `index` is one of the file's `count` things of a kind; otherwise fails, blaming `user`.
 bool gltf_exists(gltf_context *context, const char *user, const char *kind, int index,

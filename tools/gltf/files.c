@@ -1,11 +1,12 @@
 #include "files.h"
 
+#include "platform.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_SOURCE_MEBIBYTES = 512,
@@ -15,16 +16,16 @@ enum {
 // Returns why the file could not be read, or NULL.
 static const char *read_file(gltf_context *context, const char *path, int max_mebibytes,
                              gltf_bytes *bytes) {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    file_status status = platform_file_status(path);
+    if (status.kind == FILE_ABSENT)
         return strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a plain file";
-    if (status.st_size > (off_t)max_mebibytes << 20) {
+    if (status.kind != FILE_PLAIN)
+        return status.kind == FILE_FOLDER ? "it is a folder" : "it is not a plain file";
+    if (status.size > (uint64_t)max_mebibytes << 20) {
         const char *cause = gltf_print(context, "it is larger than %d MiB", max_mebibytes);
         return cause ? cause : "it is too large";
     }
-    size_t size = (size_t)status.st_size;
+    size_t size = (size_t)status.size;
     uint8_t *data = gltf_allocate(context, size + 1, 1);
     FILE *file = data ? fopen(path, "rb") : NULL;
     if (!file)
@@ -45,33 +46,32 @@ bool gltf_read_source(gltf_context *context, gltf_bytes *bytes) {
 }
 
 char *gltf_path_beside(gltf_context *context, const char *name) {
-    const char *slash = strrchr(context->path, '/');
-    int length = slash && name[0] != '/' ? (int)(slash + 1 - context->path) : 0;
+    int length =
+        platform_is_rooted(name) ? 0 : (int)(platform_file_name(context->path) - context->path);
     return gltf_print(context, "%.*s%s", length, context->path, name);
 }
 
 bool gltf_is_file(const char *path) {
-    struct stat status;
-    return path && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return path && platform_file_status(path).kind == FILE_PLAIN;
 }
 
 bool gltf_is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return platform_file_status(path).kind == FILE_FOLDER;
 }
 
 static bool is_inside(const char *real_path, const char *folder) {
-    char *real_folder = folder ? realpath(folder, NULL) : NULL;
-    size_t length = real_folder ? strlen(real_folder) : 0;
-    bool inside = real_folder && strncmp(real_path, real_folder, length) == 0 &&
-                  (length == 1 || real_path[length] == '/');
-    free(real_folder);
-    return inside;
+    char real_folder[PLATFORM_PATH_SIZE];
+    if (!folder || !platform_real_path(folder, real_folder))
+        return false;
+    size_t length = strlen(real_folder);
+    bool is_root = real_folder[length - 1] == '/';
+    return strncmp(real_path, real_folder, length) == 0 && (is_root || real_path[length] == '/');
 }
 
 // Links are followed first, so that one which leads out of the folder counts as outside.
 bool gltf_read_named_file(gltf_context *context, const char *path, gltf_bytes *bytes) {
-    char *real = realpath(path, NULL);
+    char buffer[PLATFORM_PATH_SIZE];
+    const char *real = platform_real_path(path, buffer) ? buffer : NULL;
     const char *cause = real ? NULL : strerror(errno);
     bool outside = real && !is_inside(real, gltf_path_beside(context, ".")) &&
                    !is_inside(real, context->image_folder);
@@ -86,7 +86,6 @@ bool gltf_read_named_file(gltf_context *context, const char *path, gltf_bytes *b
         gltf_add_obstacle(context, VAT_ERROR_FILE, "%s cannot be read: %s", path, cause);
     else if (outside && allowed)
         gltf_warn(context, "read %s, outside its folder; --no-outside-files forbids that", real);
-    free(real);
     if (allowed && !cause && context->note_input)
         context->note_input(path);
     return allowed && !cause;

@@ -1,12 +1,12 @@
 // An artist's own level of detail: a file with the same skeleton and textures, and simpler meshes.
 // Parts and bones are found by their names, and the two files meet in their rest poses.
 #include "levels.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct level_reader {
     const gltf_recording *recording;
@@ -16,7 +16,7 @@ typedef struct level_reader {
 
 // Skips an ending such as "_LOD2", by which artists tell a level's meshes from the full ones.
 static const char *skip_suffix(const char *name) {
-    if (strncasecmp(name, "_lod", 4) != 0 || !isdigit((unsigned char)name[4]))
+    if (!starts_alike(name, "_lod", 4) || !isdigit((unsigned char)name[4]))
         return name;
     return name + 4 + strspn(name + 4, "0123456789");
 }

@@ -1,9 +1,9 @@
 // Matches the nodes of two files by name.
 #include "retarget.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     FOREIGN_RATIO = 2, // bones without a match to each with one, past which it is another skeleton
@@ -11,7 +11,7 @@ enum {
 
 bool gltf_name_has(const char *name, const char *word) {
     for (; *name; name++)
-        if (strncasecmp(name, word, strlen(word)) == 0)
+        if (starts_alike(name, word, strlen(word)))
             return true;
     return false;
 }
@@ -22,7 +22,7 @@ static const char *without_prefix(const char *name) {
     static const char mixamo[] = "mixamorig";
     for (const char *at = name; *at; at++)
         name = (*at == ':' || *at == '|') && at[1] ? at + 1 : name;
-    if (strncasecmp(name, mixamo, strlen(mixamo)) == 0)
+    if (starts_alike(name, mixamo, strlen(mixamo)))
         name += strlen(mixamo) + strspn(name + strlen(mixamo), "0123456789");
     return name;
 }
@@ -40,7 +40,7 @@ static bool are_alike(const char *a, const char *b) {
 // Sketchfab numbers every node, as in "Hips_01".
 static bool is_numbered_copy(const char *copy, const char *name) {
     size_t length = strlen(name);
-    return strncasecmp(copy, name, length) == 0 && copy[length] == '_' && copy[length + 1] &&
+    return starts_alike(copy, name, length) && copy[length] == '_' && copy[length + 1] &&
            !copy[length + 1 + strspn(copy + length + 1, "0123456789")];
 }
 

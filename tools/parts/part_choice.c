@@ -1,6 +1,7 @@
 #include "part_choice.h"
 
-#include <fnmatch.h>
+#include "text.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,7 +107,7 @@ static void remember_holder(part_chooser *chooser, const char *name) {
 }
 
 static bool matches(const char *text, const char *name) {
-    return name && (strcmp(text, name) == 0 || fnmatch(text, name, FNM_NOESCAPE) == 0);
+    return name && matches_pattern(text, name);
 }
 
 part_choice choose_part(part_chooser *chooser, const part_names *names) {

@@ -1,25 +1,14 @@
 // Runs the Spine sampler under Node, and records what it streams.
 #include "importer.h"
+#include "platform.h"
 #include "report.h"
 #include "stream.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
-extern char **environ;
 
 enum {
-    LINK_DESCRIPTOR = 3, // not standard output, where whatever wraps Node may print
     FIXED_ARGUMENTS = 11,
 };
 
@@ -34,28 +23,18 @@ static const char *setting(const char *name, const char *otherwise) {
     return value && *value ? value : otherwise;
 }
 
-static bool find_own_path(char path[PATH_MAX]) {
-#ifdef __APPLE__
-    char link[PATH_MAX];
-    uint32_t size = sizeof link;
-    return _NSGetExecutablePath(link, &size) == 0 && realpath(link, path);
-#else
-    return realpath("/proc/self/exe", path) != NULL;
-#endif
-}
-
-static bool find_sampler(char path[PATH_MAX], vat_error *error) {
-    char own[PATH_MAX];
+static bool find_sampler(char path[PLATFORM_PATH_SIZE], vat_error *error) {
+    char own[PLATFORM_PATH_SIZE];
     const char *given = setting("VAT_SPINE_SAMPLER", NULL);
     int length;
     if (given) {
-        length = snprintf(path, PATH_MAX, "%s", given);
+        length = snprintf(path, PLATFORM_PATH_SIZE, "%s", given);
     } else {
-        const char *slash = find_own_path(own) ? strrchr(own, '/') : NULL;
-        length = snprintf(path, PATH_MAX, "%.*s/../share/vat/spine/sampler.mjs",
-                          slash ? (int)(slash - own) : 0, slash ? own : "");
+        int folder_length = platform_own_path(own) ? (int)(platform_file_name(own) - own) : 0;
+        length = snprintf(path, PLATFORM_PATH_SIZE, "%.*s%s../share/vat/spine/sampler.mjs",
+                          folder_length, own, folder_length ? "" : "/");
     }
-    if (length < PATH_MAX && access(path, R_OK) == 0)
+    if (length < PLATFORM_PATH_SIZE && platform_file_status(path).kind == FILE_PLAIN)
         return true;
     return spine_fail(error, VAT_ERROR_FILE,
                       "the Spine sampler is not at %s; install libvat again, or set "
@@ -109,91 +88,48 @@ static void free_arguments(argument_list *list) {
     free((void *)list->items);
 }
 
-// Returns 0, or an errno.
-static int spawn(pid_t *child, char **arguments, int own_end, int child_end) {
-    posix_spawn_file_actions_t actions;
-    int cause = posix_spawn_file_actions_init(&actions);
-    if (cause)
-        return cause;
-    cause = posix_spawn_file_actions_addclose(&actions, own_end);
-    if (!cause)
-        cause = posix_spawn_file_actions_adddup2(&actions, child_end, LINK_DESCRIPTOR);
-    if (!cause) // standard output is the report's alone
-        cause = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    if (!cause)
-        cause = posix_spawnp(child, arguments[0], &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return cause;
-}
-
-// Returns our end of the link: a socket, because writing to one need not raise SIGPIPE.
-static FILE *start_sampler(const import_request *request, pid_t *child, vat_error *error) {
-    char sampler[PATH_MAX];
-    if (!find_sampler(sampler, error))
-        return NULL;
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
-        spine_fail(error, VAT_ERROR_FILE, "cannot link to the Spine sampler: %s", strerror(errno));
-        return NULL;
-    }
-
+// The link is not the sampler's standard output, because whatever wraps Node may print there.
+static bool start_sampler(const import_request *request, child_process *sampler, vat_error *error) {
+    char script[PLATFORM_PATH_SIZE];
+    if (!find_sampler(script, error))
+        return false;
     const char *node = setting("VAT_NODE", "node");
-    argument_list arguments = make_arguments(node, sampler, request);
-    FILE *link = fdopen(ends[0], "rb");
-    int cause =
-        link && !arguments.failed ? spawn(child, arguments.items, ends[0], ends[1]) : ENOMEM;
+    argument_list arguments = make_arguments(node, script, request);
+    bool started = !arguments.failed && platform_spawn(sampler, arguments.items);
+    if (!started)
+        spine_fail(error, VAT_ERROR_FILE,
+                   "cannot start %s (%s); baking Spine needs Node.js 18 or later, so install it, "
+                   "or set VAT_NODE to its path",
+                   node, strerror(arguments.failed ? ENOMEM : errno));
     free_arguments(&arguments);
-    close(ends[1]);
-    if (!cause)
-        return link;
-
-    if (link)
-        fclose(link);
-    else
-        close(ends[0]);
-    spine_fail(error, VAT_ERROR_FILE,
-               "cannot start %s (%s); baking Spine needs Node.js 18 or later, so install it, or "
-               "set VAT_NODE to its path",
-               node, strerror(cause));
-    return NULL;
+    return started;
 }
 
-static void send_all(const void *bytes, size_t size, void *user) {
-    for (size_t sent = 0; sent < size;) {
-        ssize_t count = send(fileno(user), (const char *)bytes + sent, size - sent, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR)
-            return;
-        sent += count < 0 ? 0 : (size_t)count;
-    }
+static void send_request(const void *bytes, size_t size, void *sampler) {
+    platform_send(sampler, bytes, size);
 }
 
-static void explain_end(const char *source, int status, vat_error *error) {
-    if (WIFSIGNALED(status))
+static void explain_end(const char *source, child_end end, vat_error *error) {
+    if (end.signal)
         spine_fail(error, VAT_ERROR_FORMAT,
                    "%s: the Spine sampler was ended by signal %d; the file may be damaged, or "
                    "memory short",
-                   source, WTERMSIG(status));
+                   source, end.signal);
     else
         spine_fail(error, VAT_ERROR_FORMAT,
                    "%s: the Spine sampler stopped early, with status %d; check that Node.js is "
                    "version 18 or later",
-                   source, WEXITSTATUS(status));
+                   source, end.status);
 }
 
 vat_recorder *import_spine(const import_request *request, vat_error *error) {
-    pid_t child = 0;
-    FILE *records = start_sampler(request, &child, error);
-    if (!records)
+    child_process sampler;
+    if (!start_sampler(request, &sampler, error))
         return NULL;
-    sampler_link link = {.records = records, .send = send_all, .user = records};
+    sampler_link link = {.records = sampler.link, .send = send_request, .user = &sampler};
     vat_recorder *recorder = record_stream(&link, request, error);
-
-    // The sampler ends at its next read or write.
-    fclose(records);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    child_end end = platform_finish(&sampler); // it ends at its next read or write
     if (link.ended)
-        explain_end(request->source, status, error);
+        explain_end(request->source, end, error);
     return recorder;
 }

@@ -1,13 +1,13 @@
 #include "pictures.h"
 
-#include <dirent.h>
+#include "platform.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define DIGITS "0123456789"
 
@@ -110,9 +110,9 @@ static bool add_cells(const picture_reader *reader, const char *path, const deco
 }
 
 static bool add_file(const picture_reader *reader, const char *path) {
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && (!S_ISREG(status.st_mode) || status.st_size > MAX_FILE_BYTES))
+    file_status status = platform_file_status(path);
+    bool exists = status.kind != FILE_ABSENT;
+    if (exists && (status.kind != FILE_PLAIN || status.size > MAX_FILE_BYTES))
         return sprite_fail(reader->error, VAT_ERROR_FILE, "%s: it is not a file of up to 1 GiB",
                            path);
     FILE *file = exists ? fopen(path, "rb") : NULL;
@@ -120,8 +120,8 @@ static bool add_file(const picture_reader *reader, const char *path) {
         return sprite_fail(reader->error, VAT_ERROR_FILE, "%s: %s", path, strerror(errno));
     if (reader->request->note_input)
         reader->request->note_input(path);
-    void *bytes = malloc((size_t)status.st_size + 1);
-    size_t size = bytes ? fread(bytes, 1, (size_t)status.st_size, file) : 0;
+    void *bytes = malloc((size_t)status.size + 1);
+    size_t size = bytes ? fread(bytes, 1, (size_t)status.size, file) : 0;
     fclose(file);
     decoded_image image = {0};
     bool decoded =
@@ -142,12 +142,11 @@ typedef struct name_pattern {
 
 typedef struct numbered_file {
     unsigned long long number;
-    char name[NAME_MAX + 1];
+    char name[PLATFORM_NAME_SIZE];
 } numbered_file;
 
 static bool parse_pattern(const char *path, name_pattern *pattern) {
-    const char *slash = strrchr(path, '/');
-    *pattern = (name_pattern){path, slash ? slash + 1 : path};
+    *pattern = (name_pattern){path, platform_file_name(path)};
     for (const char *at = pattern->name; *at; at++) {
         const char *letter = at + 1 + strspn(at + 1, DIGITS);
         if (*at != '#' && !(*at == '%' && *letter == 'd'))
@@ -177,9 +176,9 @@ static int compare_files(const void *first, const void *second) {
 // `files` has room for one more than the most. Returns their count, or -1 after a failure.
 static int list_files(const picture_reader *reader, const name_pattern *pattern,
                       numbered_file *files) {
-    char folder[PATH_MAX];
+    char folder[PLATFORM_PATH_SIZE];
     snprintf(folder, sizeof folder, "%.*s.", (int)(pattern->name - pattern->path), pattern->path);
-    DIR *entries = opendir(folder);
+    folder_listing *entries = platform_open_listing(folder);
     if (!entries) {
         sprite_fail(reader->error, VAT_ERROR_FILE, "%s: %s", pattern->path, strerror(errno));
         return -1;
@@ -187,9 +186,9 @@ static int list_files(const picture_reader *reader, const name_pattern *pattern,
     if (reader->request->note_input) // a picture that joins the sequence changes only the folder
         reader->request->note_input(folder);
     int count = 0;
-    for (const struct dirent *entry; count <= MAX_PICTURES && (entry = readdir(entries));)
-        count += matches(pattern, entry->d_name, &files[count]);
-    closedir(entries);
+    for (const char *name; count <= MAX_PICTURES && (name = platform_next_name(entries));)
+        count += matches(pattern, name, &files[count]);
+    platform_close_listing(entries);
     qsort(files, (size_t)count, sizeof *files, compare_files);
     return count;
 }
@@ -199,7 +198,7 @@ static bool add_files(const picture_reader *reader, const name_pattern *pattern,
     const vat_recorder_desc *desc = &reader->request->recorder;
     bool warned = false;
     for (int i = 0; i < count; i++) {
-        char text[PATH_MAX + 2 * sizeof files->name];
+        char text[PLATFORM_PATH_SIZE + 2 * sizeof files->name];
         if (i > 0 && files[i].number == files[i - 1].number)
             return sprite_fail(reader->error, VAT_ERROR_ARGUMENT,
                                "%s: %s and %s have the same number", pattern->path,
@@ -240,9 +239,8 @@ bool read_pictures(const import_request *request, picture_list *list, vat_error 
     if (!list->items)
         return out_of_memory(&reader);
     name_pattern pattern;
-    struct stat status;
-    bool is_sequence =
-        stat(request->source, &status) != 0 && parse_pattern(request->source, &pattern);
+    bool is_sequence = platform_file_status(request->source).kind == FILE_ABSENT &&
+                       parse_pattern(request->source, &pattern);
     return is_sequence ? add_sequence(&reader, &pattern) : add_file(&reader, request->source);
 }
 

@@ -23,7 +23,6 @@ bool read_pictures(const import_request *request, picture_list *list, vat_error 
 void free_pictures(picture_list *list);
 
 // Sets `error`, and returns false.
-bool sprite_fail(vat_error *error, vat_result code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+bool sprite_fail(vat_error *error, vat_result code, const char *format, ...) CLI_PRINTF(3, 4);
 
 #endif

@@ -2,15 +2,14 @@
 #include "commands.h"
 #include "depfile.h"
 #include "importer.h"
+#include "platform.h"
 #include "source_kind.h"
+#include "text.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 typedef struct bake_options {
     import_request request;
@@ -25,14 +24,14 @@ static void note_input(const char *path) {
 }
 
 static void clear_progress(void) {
-    if (isatty(STDERR_FILENO))
+    if (platform_has_terminal())
         fprintf(stderr, "\r\033[K");
 }
 
 static void show_progress(const char *clip, int index, int count) {
     char name[48];
     clear_progress();
-    if (isatty(STDERR_FILENO))
+    if (platform_has_terminal())
         fprintf(stderr, "Baking %d of %d: %s", index + 1, count,
                 printable(clip, name, sizeof name));
 }
@@ -168,7 +167,7 @@ static void read_options(int argc, char **argv, bake_options *options) {
 
 static bool ends_with(const char *text, const char *end) {
     size_t length = strlen(text), tail = strlen(end);
-    return length >= tail && strcasecmp(text + length - tail, end) == 0;
+    return length >= tail && reads_alike(text + length - tail, end);
 }
 
 static vat_recorder *refuse(vat_error *error, const char *source, const char *cause) {
@@ -309,8 +308,6 @@ static int write_asset(const bake_options *options, vat_recorder *recorder) {
 int run_bake(int argc, char **argv) {
     static bake_options options;
     read_options(argc, argv, &options);
-    // A limit on file size is then an error to report, like a full disk.
-    signal(SIGXFSZ, SIG_IGN);
     vat_error error = {0};
     vat_recorder *recorder = import(&options.request, &error);
     clear_progress();

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "options.h"
+#include "platform.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +39,7 @@ static void print_help(FILE *stream) {
 }
 
 int main(int argc, char **argv) {
+    platform_start();
     if (argc < 2) {
         print_help(stderr);
         return EXIT_USAGE;

@@ -1,12 +1,12 @@
 #include "source_kind.h"
 
 #include "image.h"
+#include "platform.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     HEAD_SIZE = 4096,     // enough to know all but JSON
@@ -59,8 +59,7 @@ source_kind identify_source(const void *bytes, size_t size) {
 }
 
 source_kind identify_source_file(const char *path) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = platform_file_status(path).kind == FILE_PLAIN ? fopen(path, "rb") : NULL;
     if (!file)
         return SOURCE_UNKNOWN;
     char *bytes = malloc(JSON_SIZE);

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "fitting.h"
 #include "overlay.h"
+#include "platform.h"
 #include "run.h"
 #include "scene.h"
 
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     TIMELINE_HEIGHT = 22,
@@ -35,7 +35,7 @@ typedef struct viewer {
     camera camera;
     mat4 view_projection;
     overlay overlay;
-    struct stat manifest; // as it was last seen
+    file_status manifest; // as it was last seen
     int reloads;
     vat_error load_error;
 } viewer;
@@ -96,14 +96,14 @@ static void frame_clip(viewer *v) {
 
 // A bake puts vat.json in place last, so the rest is there once that has changed.
 static bool was_baked_again(viewer *v) {
-    char path[4096];
-    struct stat now, before = v->manifest;
+    char path[PLATFORM_PATH_SIZE];
     snprintf(path, sizeof path, "%s/vat.json", v->folder);
-    if (stat(path, &now) != 0)
+    file_status before = v->manifest, now = platform_file_status(path);
+    if (now.kind == FILE_ABSENT)
         return false;
     v->manifest = now;
-    return now.st_ino != before.st_ino || now.st_mtime != before.st_mtime ||
-           now.st_size != before.st_size;
+    return now.identity != before.identity || now.modified != before.modified ||
+           now.size != before.size;
 }
 
 static void reload(viewer *v, vat_context *vat) {

@@ -1,5 +1,5 @@
-// A context with no display: EGL's device or surfaceless platform, and a framebuffer object.
-#include "host.h"
+// A headless context that needs no display: that of EGL's device or surfaceless platform.
+#include "context.h"
 
 #include "output.h"
 
@@ -40,31 +40,12 @@ static bool open_context(host *h, bool desktop_gl) {
                        desktop_gl);
 }
 
-static void attach(const host *h, GLenum attachment, GLenum format) {
-    GLuint buffer;
-    glGenRenderbuffers(1, &buffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, format, h->width, h->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-}
-
-bool host_open_headless(host *h, const host_desc *desc) {
-    if (!open_context(h, desc->desktop_gl)) {
-        report_failure("EGL gives no context of %s; install a GPU driver, or Mesa (libegl-mesa0)",
-                       desc->desktop_gl ? "GL 3.3" : "ES 3.0");
-        return false;
-    }
+bool open_headless_context(host *h, const host_desc *desc) {
     h->get_proc_address = eglGetProcAddress;
-    gladLoadGLES2(eglGetProcAddress);
-    glGenFramebuffers(1, &h->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, h->framebuffer);
-    attach(h, GL_COLOR_ATTACHMENT0, desc->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
-    attach(h, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8);
-    glViewport(0, 0, h->width, h->height);
-    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+    if (open_context(h, desc->desktop_gl))
         return true;
-    report_failure("this GL cannot draw a picture of %d x %d", h->width, h->height);
-    host_close_headless(h);
+    report_failure("EGL gives no context of %s; install a GPU driver, or Mesa (libegl-mesa0)",
+                   desc->desktop_gl ? "GL 3.3" : "ES 3.0");
     return false;
 }
 
@@ -73,7 +54,7 @@ void host_make_current(const host *h) {
 }
 
 // The display stays open, as other contexts may share it.
-void host_close_headless(host *h) {
+void close_headless_context(host *h) {
     eglMakeCurrent(h->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(h->display, h->context);
 }
