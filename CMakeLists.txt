@@ -50,7 +50,8 @@ include(cmake/vatAssets.cmake)
 
 add_subdirectory(src)
 if(EMSCRIPTEN AND VAT_WASM_SIMD)
-  target_compile_options(vat PRIVATE -msimd128)
+  # Every browser that has SIMD has the others too, and they make the code smaller.
+  target_compile_options(vat PRIVATE -mbulk-memory -msimd128 -msign-ext -mnontrapping-fptoint)
 endif()
 if(VAT_LINK_GLES)
   target_compile_definitions(vat PRIVATE VAT_LINK_GLES)

@@ -1,14 +1,12 @@
 # cmake -DSHADERS=<folder> -DOUTPUT=<header> -P EmbedShaders.cmake
-# Writes each shader as a C array named after its file, without comments and indentation. They are
+# Writes each shader as a C array named after its file, without comments and spare spaces. They are
 # arrays of numbers because C compilers need not take long strings.
 #
-# It also writes two texts that go around the library's code where the host gives a `shading`:
-# hide_names_glsl renames all that the shaders declare, and free_names_glsl frees those names and
-# their macros. A declaration is found by its starting in a line's first column.
+# It also lists the shaders' names, each with a space after it, in declared_names and macro_names.
+# Those are kept from the host's `shading`. A declaration is found by its starting in a line's
+# first column.
 file(GLOB files ${SHADERS}/*.glsl ${SHADERS}/*.vert ${SHADERS}/*.frag)
 set(header "// Made by the build from the files in shaders/.\n")
-set(prefix vat_own_)
-string(APPEND header "static const char hidden_name_prefix[] = \"${prefix}\";\n")
 
 function(embed name text)
   string(HEX "${text}" hex)
@@ -43,6 +41,8 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
   find_names("${text}")
   string(REGEX REPLACE "\r?\n *" "\n" text "${text}")
+  # The spaces around + and - stay, and those before a bracket, which may start a macro's value.
+  string(REGEX REPLACE " ?([=*/,?:<>{}|&^%]) ?" "\\1" text "${text}")
   get_filename_component(name ${file} NAME)
   string(MAKE_C_IDENTIFIER ${name} name)
   embed(${name} "${text}")
@@ -52,12 +52,8 @@ list(REMOVE_DUPLICATES declared)
 list(REMOVE_DUPLICATES macros)
 list(REMOVE_ITEM declared main ${macros})
 list(FILTER declared EXCLUDE REGEX "^vat_")
-foreach(name IN LISTS declared)
-  string(APPEND hide "#define ${name} ${prefix}${name}\n")
-endforeach()
-foreach(name IN LISTS declared macros)
-  string(APPEND free "#undef ${name}\n")
-endforeach()
-embed(hide_names_glsl "${hide}")
-embed(free_names_glsl "${free}")
+list(JOIN declared " " declared)
+list(JOIN macros " " macros)
+embed(declared_names "${declared} ")
+embed(macro_names "${macros} ")
 file(WRITE ${OUTPUT} "${header}")

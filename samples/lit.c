@@ -16,11 +16,14 @@ typedef struct world {
     camera eye;
 } world;
 
-static bool open_world(world *w, vat_context *vat, const char *asset, int soldiers, bool lod) {
+static bool open_world(world *w, vat_context *vat, const char *asset, int soldiers, bool lod,
+                       bool equip) {
     vat_model *model = vat_load_model(vat, asset, &(vat_model_desc){.mipmaps = true});
     vat_crowd_desc desc = sunlight_crowd_desc(&w->sun);
     desc.lod = lod;
-    if (!model || !sunlight_open(&w->sun) || !army_open(&w->army, vat, model, soldiers, desc))
+    desc.attachments = equip;
+    if (!model || !sunlight_open(&w->sun) || !army_open(&w->army, vat, model, soldiers, desc) ||
+        (equip && !army_equip(&w->army)))
         return false;
     // The sun is a second camera, and a shadow can do with coarser levels.
     w->shadow_view = vat_create_view(w->army.crowd, &(vat_view_desc){.detail = 0.5f});
@@ -56,12 +59,13 @@ int main(int argc, char **argv) {
     world w = {0};
     const char *asset = ASSETS "/golem";
     int soldiers = 20000;
-    bool no_lod = false;
+    bool no_lod = false, uniform = false;
     const option options[] = {
         {"--asset", .value = "DIR", .help = "a baked 3D character (the golem)", .text = &asset},
         {"--instances", .value = "N", .help = "soldiers (20000)", .integer = &soldiers, .min = 1,
          .max = 1e7},
         {"--no-lod", .help = "draw every soldier's full mesh", .flag = &no_lod},
+        {"--uniform", .help = "give all the same outfit, and no mascots", .flag = &uniform},
         {"--color-levels", .help = "start with the levels coloured", .flag = &w.sun.colors_levels},
         RUN_OPTIONS(&r)};
     parse_options(&(command){r.name,
@@ -71,7 +75,7 @@ int main(int argc, char **argv) {
     if (!run_open(&r, 1))
         return EXIT_FAILURE;
     vat_context *vat = vat_create(&(vat_desc){.get_proc_address = r.host.get_proc_address}, NULL);
-    r.failed = !vat || !open_world(&w, vat, asset, soldiers, !no_lod);
+    r.failed = !vat || !open_world(&w, vat, asset, soldiers, !no_lod, !uniform);
     while (run_next_frame(&r, sunlight_sky)) {
         w.sun.colors_levels ^= r.host.input.pressed[GLFW_KEY_L];
         r.failed = army_march(&w.army, r.host.time) != VAT_OK || !draw(&w, &r.host);

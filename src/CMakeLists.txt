@@ -30,49 +30,48 @@ add_custom_command(OUTPUT shaders.h DEPENDS ${shaders} ${embedder} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSHADERS=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=shaders.h -P ${embedder})
 
 vat_add_library(vat ${shared_sources}
-  base/bitset.c base/column.c base/environment.c base/sort.c
-  format/fade_chain.c format/mix.c format/moment.c format/pose.c format/pose_buffer.c
-  format/names.c format/wardrobe.c loader/wardrobe.c base/intern.c playback/outfits.c
-  plan/flipbook_rows.c plan/outfit_data.c plan/piece_batches.c plan/quad_lists.c plan/worn_parts.c
-  loader/asset.c loader/clips.c loader/json.c loader/manifest.c loader/mesh.c loader/png.c
-  loader/layering.c loader/levels.c loader/skeleton.c loader/source.c loader/split.c loader/tracks.c
-  loader/sprite.c playback/hit_boxes.c playback/matrix.c
-  playback/appearance.c playback/changes.c playback/crowd.c playback/cursor.c playback/events.c
-  playback/fades.c playback/held_poses.c playback/instances.c playback/interruption.c playback/model.c playback/model_table.c playback/order.c
-  playback/pick.c playback/play.c playback/query.c playback/replace.c playback/schedule.c
-  playback/spawn.c playback/timers.c playback/update.c
-  plan/batches_3d.c plan/passes_3d.c plan/sections.c plan/traits.c
-  plan/bounds.c plan/camera.c plan/commands.c plan/context_plan.c plan/crowd_data.c
-  plan/crowd_plan.c plan/detail.c plan/draw_list.c plan/draws.c plan/encoding.c plan/flipbooks.c
-  plan/groups.c plan/layout.c plan/meshes.c plan/packing.c plan/pages.c plan/painting.c
-  plan/streams.c plan/tables.c plan/variant.c plan/view.c
-  plan/held_cells.c plan/palette_jobs.c plan/palettes.c plan/skeleton_tables.c
-  playback/attach.c playback/links.c playback/mounts.c
-  plan/attached_bounds.c plan/attachment_points.c plan/attachments.c plan/slot_painting.c plan/sprite_frames.c
-  loader/material.c plan/materials.c
-  format/blend_space.c format/goals.c format/layered_pose.c format/solver.c
-  playback/blends.c playback/layers.c playback/live_poses.c playback/mix_carry.c playback/mix_poses.c
-  playback/mix_sources.c playback/mix_states.c playback/play_layer.c playback/travel.c
-  plan/mix_jobs.c plan/mix_upload.c api/mixing.c
-  playback/graph_api.c playback/graph_compiler.c playback/graph_runner.c
+  base/bitset.c base/column.c base/environment.c base/intern.c base/sort.c
+  format/blend_space.c format/fade_chain.c format/goals.c format/layered_pose.c format/mix.c
+  format/moment.c format/names.c format/pose.c format/pose_buffer.c format/solver.c
+  format/wardrobe.c
+  loader/asset.c loader/clips.c loader/json.c loader/layering.c loader/levels.c loader/manifest.c
+  loader/material.c loader/mesh.c loader/png.c loader/skeleton.c loader/source.c loader/split.c
+  loader/sprite.c loader/tracks.c loader/wardrobe.c
+  playback/appearance.c playback/attach.c playback/blends.c playback/changes.c playback/crowd.c
+  playback/cursor.c playback/events.c playback/fades.c playback/graph_api.c
+  playback/graph_compiler.c playback/graph_runner.c playback/held_poses.c playback/hit_boxes.c
+  playback/instances.c playback/interruption.c playback/layers.c playback/links.c
+  playback/live_poses.c playback/matrix.c playback/mix_carry.c playback/mix_poses.c
+  playback/mix_sources.c playback/mix_states.c playback/model.c playback/model_table.c
+  playback/mounts.c playback/order.c playback/outfits.c playback/pick.c playback/play.c
+  playback/play_layer.c playback/query.c playback/replace.c playback/schedule.c playback/spawn.c
+  playback/timers.c playback/travel.c playback/update.c
   snapshot/archive.c snapshot/definitions.c snapshot/mixes.c snapshot/players.c snapshot/records.c
   snapshot/sections.c snapshot/shared.c snapshot/snapshot.c
+  plan/attached_bounds.c plan/attachment_points.c plan/attachments.c plan/batches_3d.c plan/bounds.c
+  plan/camera.c plan/commands.c plan/context_plan.c plan/crowd_data.c plan/crowd_plan.c
+  plan/detail.c plan/draw_list.c plan/draws.c plan/encoding.c plan/flipbook_rows.c plan/flipbooks.c
+  plan/groups.c plan/held_cells.c plan/layout.c plan/materials.c plan/meshes.c plan/mix_jobs.c
+  plan/mix_upload.c plan/mixing_shaders.c plan/outfit_data.c plan/packing.c plan/pages.c
+  plan/painting.c plan/palette_jobs.c plan/palettes.c plan/passes_3d.c plan/piece_batches.c
+  plan/quad_lists.c plan/sections.c plan/skeleton_tables.c plan/slot_painting.c plan/sprite_frames.c
+  plan/streams.c plan/tables.c plan/traits.c plan/variant.c plan/view.c plan/worn_parts.c
   renderer/draw.c renderer/gl.c renderer/guard.c renderer/objects.c renderer/programs.c
   renderer/renderer.c
-  api/context.c api/create.c api/crowds.c api/draw.c api/models.c api/queries.c api/replace.c
+  api/attachments.c api/context.c api/create.c api/crowds.c api/draw.c api/mixing.c api/models.c
+  api/queries.c api/replace.c api/snapshots.c
   ${CMAKE_CURRENT_BINARY_DIR}/shaders.h)
 vat_use_cjson(vat)
 
 if(VAT_BAKER OR VAT_TOOLS OR VAT_TESTS)
   vat_add_library(vat_bake
     baker/anchors.c baker/atlas.c baker/bake.c baker/capture.c baker/channels.c baker/clip.c
-    baker/material.c
     baker/commit.c baker/data.c baker/failure.c baker/filesystem.c baker/joint_keys.c
-    baker/joint_samples.c baker/keys.c baker/manifest_file.c baker/mesh_file.c baker/motion.c
-    baker/pages.c baker/quads.c baker/record.c baker/recorder.c baker/regions.c baker/residuals.c
-    baker/runs.c baker/series.c baker/size_limits.c baker/skeleton.c baker/skeleton_file.c
-    baker/submeshes.c baker/text.c baker/transforms.c baker/verify.c baker/wardrobe.c
-    baker/levels.c)
+    baker/joint_samples.c baker/keys.c baker/levels.c baker/manifest_file.c baker/material.c
+    baker/mesh_file.c baker/motion.c baker/pages.c baker/quads.c baker/record.c baker/recorder.c
+    baker/regions.c baker/residuals.c baker/runs.c baker/series.c baker/size_limits.c
+    baker/skeleton.c baker/skeleton_file.c baker/submeshes.c baker/text.c baker/transforms.c
+    baker/verify.c baker/wardrobe.c)
   target_link_libraries(vat_bake PUBLIC vat)
   if(BUILD_SHARED_LIBS)
     target_sources(vat_bake PRIVATE ${shared_sources})

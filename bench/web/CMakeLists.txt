@@ -5,6 +5,13 @@ set(support ${PROJECT_SOURCE_DIR}/support)
 # Makes a target into a WebGL2 module that a page imports.
 function(vat_configure_wasm target)
   vat_configure(${target})
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libc.c)
+  # For size: a smaller malloc, the browser's own sine and power, and more work by wasm-opt.
+  target_link_options(${target} PRIVATE -sMALLOC=emmalloc -sJS_MATH
+    -sBINARYEN_EXTRA_PASSES=--traps-never-happen,--converge)
+  if(VAT_WASM_SIMD)
+    target_compile_options(${target} PRIVATE -mbulk-memory -msign-ext -mnontrapping-fptoint)
+  endif()
   target_link_options(${target} PRIVATE --no-entry -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH
     -sEXPORTED_FUNCTIONS=_malloc -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8,HEAPF32)

@@ -69,14 +69,17 @@ static vat_draw_counts plan_frame(vat_drawn_crowd *drawn, const vat_camera *came
     context->commands.crowd_desc = &crowd->desc;
     vat_plan_crowd(context, &drawn->plan, crowd);
     vat_attachment_scene attached = vat_attachment_scene_of(&drawn->plan, crowd);
-    vat_plan_attachments(context, &drawn->plan.attachments, &attached);
+    const vat_attachment_calls *calls = context->attachment_calls;
+    if (calls)
+        calls->plan_attachments(context, &drawn->plan.attachments, &attached);
     vat_clear_changes(&crowd->changes);
-    vat_scene scene = vat_scene_of(&drawn->plan, crowd);
+    vat_scene scene = vat_scene_of(context, &drawn->plan, crowd);
     if (!context->commands.failed)
         vat_plan_view(context, view, &scene, &drawn->plan.data, camera);
     vat_palette_scene poses = vat_palette_scene_of(&drawn->plan, crowd);
     bool draws = !desc->ranged || desc->count > 0;
-    vat_plan_parent_matrices(context, &drawn->plan.attachments, view, &attached, draws);
+    if (calls)
+        calls->plan_parent_matrices(context, &drawn->plan.attachments, view, &attached, draws);
     vat_plan_palettes(context, &drawn->plan.palettes, view, &poses, draws);
     if (context->commands.failed)
         return (vat_draw_counts){0};

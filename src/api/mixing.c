@@ -43,7 +43,9 @@ vat_result vat_enable_mixing(vat_crowd *crowd) {
     if (!crowd->mixer)
         return vat_report_memory(crowd->environment);
     *crowd->mixer = (vat_mixer){&calls, .names.allocator = *allocator};
-    vat_drawn(crowd)->context->plan.upload_mixes = vat_upload_mixes;
+    vat_context_plan *plan = &vat_drawn(crowd)->context->plan;
+    plan->upload_mixes = vat_upload_mixes;
+    plan->commands.mixing_shaders = vat_get_mixing_shaders();
     result = compile_again(crowd);
     if (result)
         vat_release_mixer(crowd);

@@ -146,6 +146,7 @@ typedef struct vat_commands {
     bool failed;     // something ran out of memory, so the list must not be carried out
 
     const vat_crowd_desc *crowd_desc; // whose `shading` and `set_uniforms` the commands mean
+    const vat_mixing_shaders *mixing_shaders; // once some crowd mixes
     size_t upload_bytes;
     int draw_calls, offscreen_draws;
     uint64_t triangles; // submitted to the host's target

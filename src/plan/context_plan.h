@@ -5,6 +5,7 @@
 
 #include "pages.h"
 
+struct vat_attachment_calls;
 struct vat_mix_jobs;
 struct vat_mix_upload;
 
@@ -27,6 +28,7 @@ typedef struct vat_context_plan {
     bool up_to_date;
     uint32_t layout_version; // counts the times that models have moved
     uint64_t lists_built;
+    const struct vat_attachment_calls *attachment_calls; // or NULL
     // vat_upload_mixes(), once some crowd mixes.
     void (*upload_mixes)(struct vat_mix_jobs *jobs, const struct vat_mix_upload *upload);
 } vat_context_plan;

@@ -170,6 +170,14 @@ static void tell_if_sheet_is_full(vat_crowd_plan *plan, const vat_crowd *crowd) 
                crowd->desc.lod_bytes, crowd->desc.lod_pixels);
 }
 
+static bool update_bounds(const vat_context_plan *context, vat_crowd_plan *plan,
+                          const vat_crowd *crowd, bool all) {
+    const vat_attachment_calls *calls = context->attachment_calls;
+    return vat_update_bounds(&plan->bounds, crowd, &plan->flipbooks, all) &&
+           (!calls || calls->update_attached_bounds(&plan->attached_boxes, &plan->bounds, crowd,
+                                                    &plan->flipbooks, all));
+}
+
 void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd) {
     vat_commands *commands = &context->commands;
     const vat_changes *changes = &crowd->changes;
@@ -191,9 +199,7 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
         !commands->failed)
         tell_if_sheet_is_full(plan, crowd);
     if (measures(crowd) && !commands->failed) {
-        commands->failed = !vat_update_bounds(&plan->bounds, crowd, &plan->flipbooks, all_bounds) ||
-                           !vat_update_attached_bounds(&plan->attached_boxes, &plan->bounds, crowd,
-                                                       &plan->flipbooks, all_bounds);
+        commands->failed = !update_bounds(context, plan, crowd, all_bounds);
         scene_changed |= all_bounds || changes->bounds ||
                          vat_any_dirty(&changes->slots[VAT_CHANGE_XY]) ||
                          vat_any_dirty(&changes->slots[VAT_CHANGE_Z]);
@@ -211,13 +217,16 @@ void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_c
     plan->scene_version += scene_changed;
 }
 
-vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd) {
+vat_scene vat_scene_of(const vat_context_plan *context, const vat_crowd_plan *plan,
+                       const vat_crowd *crowd) {
+    const vat_attachment_calls *calls = context->attachment_calls;
     return (vat_scene){crowd,
                        &plan->groups,
                        &plan->meshes,
                        measures(crowd) ? &plan->bounds : NULL,
                        plan->scene_version,
                        &plan->attachments.stops,
+                       calls ? calls->paint_at_slots : NULL,
                        &plan->traits};
 }
 

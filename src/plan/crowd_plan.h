@@ -2,8 +2,7 @@
 #ifndef VAT_CROWD_PLAN_H
 #define VAT_CROWD_PLAN_H
 
-#include "attached_bounds.h"
-#include "attachments.h"
+#include "attachment_calls.h"
 #include "outfit_data.h"
 #include "painting.h"
 #include "palettes.h"
@@ -40,7 +39,8 @@ void vat_remove_planned_model(vat_context_plan *context, vat_crowd_plan *plan, u
 // to be cleared.
 void vat_plan_crowd(vat_context_plan *context, vat_crowd_plan *plan, const vat_crowd *crowd);
 
-vat_scene vat_scene_of(const vat_crowd_plan *plan, const vat_crowd *crowd);
+vat_scene vat_scene_of(const vat_context_plan *context, const vat_crowd_plan *plan,
+                       const vat_crowd *crowd);
 vat_attachment_scene vat_attachment_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd);
 
 vat_palette_scene vat_palette_scene_of(vat_crowd_plan *plan, const vat_crowd *crowd);

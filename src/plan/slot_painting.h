@@ -33,10 +33,10 @@ static inline const vat_slot_stop *vat_stop_of(const vat_slot_stops *stops, uint
     return &stops->list.items[stops->first_of_mount.items[mount] + stop];
 }
 
-// Makes a list's chunks, with the attachments at their slots. False when out of
-// memory.
-bool vat_paint_at_slots(vat_draw_list *list, const vat_crowd *crowd, const vat_meshes *meshes,
-                        const vat_slot_stops *stops);
+// Makes a list's chunks, with the attachments at their slots. False when out of memory.
+typedef bool vat_slot_painter(vat_draw_list *list, const vat_crowd *crowd, const vat_meshes *meshes,
+                              const vat_slot_stops *stops);
+vat_slot_painter vat_paint_at_slots;
 
 // A family whose chunks may be interleaved cannot be split between two draws. This moves a place
 // that is inside a family back to its first.

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#define HIDDEN_PREFIX "vat_own_"
 #define S(name) VAT_SWITCH(name)
 #define MATERIAL_SWITCHES (S(EMISSIVE) | S(NORMAL_MAPS) | S(METAL_MAPS) | S(HIGHLIGHTS))
 
@@ -101,7 +102,8 @@ static void add(vat_shader_source *source, const char *text) {
 }
 
 // A text that the variant's switches would empty is left out, to spare the GL's preprocessor.
-static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
+static void add_vertex_stages(vat_shader_source *source, const vat_program_request *request) {
+    vat_variant variant = request->variant;
     const char *const first[] = {instance_glsl, outfit_glsl, time_glsl, pose_glsl, bones_glsl};
     for (size_t i = 0; i < sizeof first / sizeof *first; i++)
         add(source, first[i]);
@@ -111,8 +113,8 @@ static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
         add(source, variant & S(POSING) ? posing_glsl : skinning_glsl);
     }
     if (variant & S(MIXING)) {
-        add(source, mixes_glsl);
-        add(source, variant & S(POSING) ? mix_joints_glsl : mix_vertex_glsl);
+        add(source, request->mixing->mixes);
+        add(source, variant & S(POSING) ? request->mixing->joints : request->mixing->vertex);
     }
     if (variant & S(POSING)) {
         add(source, variant & S(ATTACHMENTS) ? attach_vert : palette_vert);
@@ -123,31 +125,52 @@ static void add_vertex_stages(vat_shader_source *source, vat_variant variant) {
     add(source, crowd_vert);
 }
 
+// Where the host gives a shading, all that the library declares goes by another name.
+static void add_renames(vat_shader_source *source) {
+    size_t used = 0;
+    for (const char *name = declared_names; *name; name = strchr(name, ' ') + 1) {
+        int length = (int)strcspn(name, " ");
+        used +=
+            (size_t)snprintf(source->renames + used, sizeof source->renames - used,
+                             "#define %.*s " HIDDEN_PREFIX "%.*s\n", length, name, length, name);
+        assert(used < sizeof source->renames);
+    }
+    add(source, source->renames);
+}
+
+// Frees the name that `text` starts with, and returns the new length of the undefines.
+static size_t undefine(vat_shader_source *source, size_t used, const char *text) {
+    used += (size_t)snprintf(source->undefines + used, sizeof source->undefines - used,
+                             "#undef %.*s\n", (int)strcspn(text, " "), text);
+    assert(used < sizeof source->undefines);
+    return used;
+}
+
 // The host may give its own things any name, so the library first lets go of all of its own.
 static void add_shading(vat_shader_source *source, const char *shading) {
     static const char define[] = "#define ";
-    char *out = source->undefines;
-    *out = '\0';
-    for (const char *at = source->preamble; (at = strstr(at, define));) {
-        at += strlen(define);
-        out += snprintf(out, (size_t)(source->undefines + sizeof source->undefines - out),
-                        "#undef %.*s\n", (int)strcspn(at, " "), at);
-    }
+    size_t used = 0;
+    for (const char *at = source->preamble; (at = strstr(at, define)); at++)
+        used = undefine(source, used, at + strlen(define));
+    for (const char *name = declared_names; *name; name = strchr(name, ' ') + 1)
+        used = undefine(source, used, name);
+    for (const char *name = macro_names; *name; name = strchr(name, ' ') + 1)
+        used = undefine(source, used, name);
     add(source, source->undefines);
-    add(source, free_names_glsl);
     add(source, "#line 1\n"); // so that errors have the host's own line numbers
     add(source, shading);
     add(source, "\n");
 }
 
-void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
-                             bool is_es, const char *shading) {
+void vat_write_shader_source(vat_shader_source *source, const vat_program_request *request,
+                             bool fragment) {
+    vat_variant variant = request->variant;
     assert(vat_variant_is_legal(variant));
-    write_preamble(source, variant, fragment, is_es);
+    write_preamble(source, variant, fragment, request->is_es);
     source->count = 0;
     add(source, source->preamble);
     if (variant & S(SHADING))
-        add(source, hide_names_glsl);
+        add_renames(source);
     add(source, common_glsl);
     if (variant & S(PATCHES)) {
         add(source, fragment ? patch_frag : patch_vert);
@@ -156,7 +179,7 @@ void vat_write_shader_source(vat_shader_source *source, vat_variant variant, boo
     if (!(variant & S(POSING)))
         add(source, varyings_glsl);
     if (!fragment) {
-        add_vertex_stages(source, variant);
+        add_vertex_stages(source, request);
         return;
     }
     if (variant & S(POSING)) {
@@ -168,9 +191,9 @@ void vat_write_shader_source(vat_shader_source *source, vat_variant variant, boo
         add(source, material_glsl);
     add(source, crowd_frag);
     if (variant & S(SHADING))
-        add_shading(source, shading);
+        add_shading(source, request->shading);
 }
 
 const char *vat_name_prefix(vat_variant variant) {
-    return variant & S(SHADING) ? hidden_name_prefix : "";
+    return variant & S(SHADING) ? HIDDEN_PREFIX : "";
 }

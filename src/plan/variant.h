@@ -3,6 +3,8 @@
 #ifndef VAT_VARIANT_H
 #define VAT_VARIANT_H
 
+#include "mixing_shaders.h"
+
 #include <vat/vat.h>
 
 // clang-format off
@@ -72,16 +74,23 @@ static inline int vat_textures_of(vat_variant variant) {
 // Whether the shaders are written for this set of switches.
 bool vat_variant_is_legal(vat_variant variant);
 
-// The text of one stage, in pieces.
+// All that a program's text depends on.
+typedef struct vat_program_request {
+    vat_variant variant;
+    bool is_es;
+    const char *shading;              // the host's GLSL, for VAT_SWITCH(SHADING)
+    const vat_mixing_shaders *mixing; // for VAT_SWITCH(MIXING)
+} vat_program_request;
+
+// The text of one stage, in pieces. It is too large for the stack that Emscripten gives.
 typedef struct vat_shader_source {
     const char *pieces[24];
     int count;
-    char preamble[12288], undefines[12288];
+    char preamble[12288], renames[16384], undefines[20480];
 } vat_shader_source;
 
-// `shading` is the host's GLSL, for VAT_SWITCH(SHADING).
-void vat_write_shader_source(vat_shader_source *source, vat_variant variant, bool fragment,
-                             bool is_es, const char *shading);
+void vat_write_shader_source(vat_shader_source *source, const vat_program_request *request,
+                             bool fragment);
 
 // What comes before the names of the library's uniforms. It keeps them apart from the host's.
 const char *vat_name_prefix(vat_variant variant);

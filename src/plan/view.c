@@ -27,7 +27,7 @@ static bool build_list(vat_view_plan *view, const vat_scene *scene) {
                                                   scene->traits, &rules, view->details.items,
                                                   view->levels.items, view->for_ranges}) &&
            (crowd->instances.links.at_slots == 0 ||
-            vat_paint_at_slots(&view->list, crowd, scene->meshes, scene->stops));
+            scene->paint_at_slots(&view->list, crowd, scene->meshes, scene->stops));
 }
 
 void vat_keep_view_in_order(vat_view_plan *view, const vat_crowd *crowd) {

@@ -33,6 +33,7 @@ typedef struct vat_scene {
     const vat_bounds *bounds; // NULL if the crowd neither culls nor has LOD
     uint32_t version;         // changes whenever something but the order would change a list
     const vat_slot_stops *stops;
+    vat_slot_painter *paint_at_slots; // NULL if nothing is attached
     const vat_trait_table *traits;
 } vat_scene;
 

@@ -39,7 +39,8 @@ static vat_result reserve_mounts(vat_crowd *crowd, size_t more) {
                : vat_report_memory(crowd->environment);
 }
 
-vat_result vat_attach(vat_crowd *crowd, vat_instance instance, const vat_attach_desc *desc) {
+vat_result vat_attach_instance(vat_crowd *crowd, vat_instance instance,
+                               const vat_attach_desc *desc) {
     uint32_t slot;
     vat_result result = vat_look_up(crowd, instance, &slot);
     if (result)

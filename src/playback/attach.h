@@ -4,6 +4,10 @@
 
 #include "query.h"
 
+// Playback's share of vat_attach().
+vat_result vat_attach_instance(vat_crowd *crowd, vat_instance instance,
+                               const vat_attach_desc *desc);
+
 // vat_detach(), with the camera's frame step.
 vat_result vat_detach_in_place(vat_crowd *crowd, const vat_auto_step *step, vat_instance instance);
 

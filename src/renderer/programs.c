@@ -21,16 +21,16 @@ const vat_program *vat_find_program(const vat_programs *programs, vat_variant va
 }
 
 // Asks for no result, so the driver may go on with it while the next one starts.
-static void start_program(const vat_gl *gl, vat_program *program) {
+static void start_program(const vat_gl *gl, vat_program *program,
+                          const vat_program_request *request, vat_shader_source *source) {
     program->name = gl->CreateProgram();
     for (int stage = 0; program->name && stage < 2; stage++) {
         GLuint shader = gl->CreateShader(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
         program->shaders[stage] = shader;
         if (!shader)
             return;
-        vat_shader_source source;
-        vat_write_shader_source(&source, program->variant, stage, gl->is_es, program->shading);
-        gl->ShaderSource(shader, source.count, source.pieces, NULL);
+        vat_write_shader_source(source, request, stage);
+        gl->ShaderSource(shader, source->count, source->pieces, NULL);
         gl->CompileShader(shader);
         gl->AttachShader(program->name, shader);
         gl->DeleteShader(shader); // it lives on for as long as the program does
@@ -40,17 +40,23 @@ static void start_program(const vat_gl *gl, vat_program *program) {
 }
 
 static bool add_program(vat_gl_scope *scope, vat_programs *programs, vat_variant variant,
-                        const char *shading) {
-    size_t size = strlen(shading_of(variant, shading)) + 1;
-    vat_program *program = vat_allocate(&scope->environment->allocator, 1, sizeof *program + size);
-    if (!program)
-        return !vat_report_memory(scope->environment);
-    program->next = programs->first;
-    program->variant = variant;
-    memcpy(program->shading, shading_of(variant, shading), size);
-    programs->first = program;
-    start_program(scope->gl, program);
-    return true;
+                        const vat_commands *commands) {
+    const vat_allocator *allocator = &scope->environment->allocator;
+    vat_program_request request = {variant, scope->gl->is_es,
+                                   shading_of(variant, commands->crowd_desc->shading),
+                                   commands->mixing_shaders};
+    size_t size = strlen(request.shading) + 1;
+    vat_shader_source *source = vat_allocate(allocator, 1, sizeof *source);
+    vat_program *program = source ? vat_allocate(allocator, 1, sizeof *program + size) : NULL;
+    if (program) {
+        program->next = programs->first;
+        program->variant = variant;
+        memcpy(program->shading, request.shading, size);
+        programs->first = program;
+        start_program(scope->gl, program, &request, source);
+    }
+    vat_release(allocator, source);
+    return program || !vat_report_memory(scope->environment);
 }
 
 static void explain_failure(const vat_gl *gl, const vat_program *program, vat_error *error) {
@@ -123,7 +129,7 @@ bool vat_compile_programs(vat_gl_scope *scope, vat_programs *programs,
         const vat_command *command = &commands->list.items[i];
         if (command->kind == VAT_COMPILE &&
             !vat_find_program(programs, command->as.variant, commands->crowd_desc->shading) &&
-            !add_program(scope, programs, command->as.variant, commands->crowd_desc->shading))
+            !add_program(scope, programs, command->as.variant, commands))
             return false;
     }
     return !programs->first || programs->first->ready || finish_programs(scope, programs);

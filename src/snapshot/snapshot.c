@@ -1,6 +1,6 @@
 // A snapshot is a mark, its size, a version, the sections, and the CRC-32 of all that. Only the
 // sections may change with the version.
-#include <vat/vat_snapshot.h>
+#include "snapshot.h"
 
 #include "playback/graph_api.h"
 #include "playback/mix_states.h"
@@ -98,7 +98,7 @@ static void empty_crowd(vat_crowd *crowd) {
     crowd->changes.bounds = crowd->changes.population = true;
 }
 
-vat_result vat_restore_crowd(vat_crowd *crowd, const void *snapshot, size_t size) {
+vat_result vat_restore_snapshot(vat_crowd *crowd, const void *snapshot, size_t size) {
     if (!crowd)
         return VAT_ERROR_ARGUMENT;
     if (!snapshot)

@@ -25,11 +25,8 @@ static const float company_colors[][3] = {
     {0.95f, 0.25f, 0.2f}, {0.25f, 0.5f, 1}, {1, 0.8f, 0.2f}, {0.95f, 0.95f, 0.95f}};
 
 typedef struct recruiter {
-    vat_crowd *crowd;
-    vat_model *model;
-    const vat_asset_info *info;
+    const army *army;
     int clip, companies_abreast;
-    float scale;
 } recruiter;
 
 static int find_march(const vat_model *model) {
@@ -40,24 +37,13 @@ static int find_march(const vat_model *model) {
     return 0;
 }
 
-static bool give_company_color(const recruiter *r, vat_instance soldier, int index) {
+static bool give_company_color(const army *a, vat_instance soldier, int index) {
+    const vat_asset_info *info = vat_get_asset_info(vat_get_asset(a->model));
     const float *c = company_colors[(int)(4 * scene_random(index / COMPANY, 6))];
-    for (int i = 0; i < r->info->group_count; i++)
-        if (strcmp(r->info->group_names[i], "team") == 0)
-            return vat_set_group_color(r->crowd, soldier, "team", c[0], c[1], c[2]) == VAT_OK;
+    for (int i = 0; i < info->group_count; i++)
+        if (strcmp(info->group_names[i], "team") == 0)
+            return vat_set_group_color(a->crowd, soldier, "team", c[0], c[1], c[2]) == VAT_OK;
     return true;
-}
-
-// The first soldier of each company carries a mascot, if the model has a bone for it to stand on.
-static bool give_mascot(const recruiter *r, vat_instance soldier, int index) {
-    if (index % COMPANY != 0 || vat_find_socket(r->model, "head") < 0)
-        return true;
-    vat_instance mascot =
-        vat_spawn(r->crowd, &(vat_spawn_desc){.model = r->model,
-                                              .position = {0, 0.25f * HEIGHT / r->scale, 0},
-                                              .scale = {0.45f, 0.45f, 0.45f}});
-    return mascot.id && give_company_color(r, mascot, index) &&
-           vat_attach(r->crowd, mascot, &(vat_attach_desc){soldier, "head"}) == VAT_OK;
 }
 
 static bool recruit(const recruiter *r, int index, army_soldier *soldier) {
@@ -65,42 +51,61 @@ static bool recruit(const recruiter *r, int index, army_soldier *soldier) {
         rank = index % COMPANY / FILES;
     float across = (float)(company % r->companies_abreast) - (float)r->companies_abreast / 2;
     float x = across * COMPANY_WIDTH + ((float)(index % FILES) + 1.5f) * SPACING;
-    float size = r->scale * (0.9f + 0.2f * scene_random(index, 0));
+    float size = r->army->scale * (0.9f + 0.2f * scene_random(index, 0));
     soldier->start =
         (float)row * COMPANY_DEPTH + ((float)rank + 0.3f * scene_random(index, 1)) * SPACING;
     // A company keeps step, nearly.
     double phase = scene_random(company, 2) + 0.12 * scene_random(index, 3);
     soldier->instance = vat_spawn(
-        r->crowd, &(vat_spawn_desc){.model = r->model,
-                                    .play = {.clip = r->clip, .time = phase, .speed = 0.8f},
-                                    .position = {x + 0.3f * scene_random(index, 4)},
-                                    .scale = {size, size, size}});
-    return soldier->instance.id && give_company_color(r, soldier->instance, index) &&
-           give_mascot(r, soldier->instance, index);
+        r->army->crowd, &(vat_spawn_desc){.model = r->army->model,
+                                          .play = {.clip = r->clip, .time = phase, .speed = 0.8f},
+                                          .position = {x + 0.3f * scene_random(index, 4)},
+                                          .scale = {size, size, size}});
+    return soldier->instance.id && give_company_color(r->army, soldier->instance, index);
 }
 
 bool army_open(army *a, vat_context *vat, vat_model *model, int count, vat_crowd_desc desc) {
     const vat_asset *asset = vat_get_asset(model);
-    recruiter r = {.model = model, .info = vat_get_asset_info(asset), .clip = find_march(model)};
+    const vat_asset_info *info = vat_get_asset_info(asset);
     *a = (army){0};
-    if (r.info->mode == VAT_MODE_2D)
+    if (info->mode == VAT_MODE_2D)
         return !report_failure("an army needs a 3D asset");
-    vat_box box = vat_get_clip_info(asset, r.clip)->bounds;
     int companies = (count + COMPANY - 1) / COMPANY;
-    r.scale = HEIGHT / fmaxf(box.max[1] - box.min[1], 1e-6f);
-    r.companies_abreast = 2 * (int)ceilf(sqrtf((float)companies) / 3);
+    recruiter r = {a, find_march(model), 2 * (int)ceilf(sqrtf((float)companies) / 3)};
+    vat_box box = vat_get_clip_info(asset, r.clip)->bounds;
     int rows = (companies + r.companies_abreast - 1) / r.companies_abreast;
     desc.capacity = count + companies;
-    desc.cull = desc.attachments = true;
-    desc.outfits = r.info->piece_count > 0 || r.info->group_count > 0;
-    r.crowd = vat_create_crowd(vat, &desc);
-    *a = (army){r.crowd, calloc((size_t)count, sizeof *a->soldiers), count,
-                fmaxf((float)rows * COMPANY_DEPTH, 2 * HEAD)};
+    desc.cull = true;
+    desc.outfits = info->piece_count > 0 || info->group_count > 0;
+    *a = (army){.crowd = vat_create_crowd(vat, &desc),
+                .model = model,
+                .soldiers = calloc((size_t)count, sizeof *a->soldiers),
+                .count = count,
+                .scale = HEIGHT / fmaxf(box.max[1] - box.min[1], 1e-6f),
+                .length = fmaxf((float)rows * COMPANY_DEPTH, 2 * HEAD)};
     bool whole = a->crowd && a->soldiers;
     for (int i = 0; whole && i < count; i++)
         whole = recruit(&r, i, &a->soldiers[i]);
-    return whole &&
-           (!desc.outfits || wardrobe_dress(&(wardrobe_plan){.outfits = count}, a->crowd, 0));
+    return whole;
+}
+
+static bool give_mascot(const army *a, int index) {
+    vat_instance mascot =
+        vat_spawn(a->crowd, &(vat_spawn_desc){.model = a->model,
+                                              .position = {0, 0.25f * HEIGHT / a->scale, 0},
+                                              .scale = {0.45f, 0.45f, 0.45f}});
+    const vat_attach_desc on_head = {a->soldiers[index].instance, "head"};
+    return mascot.id && give_company_color(a, mascot, index) &&
+           vat_attach(a->crowd, mascot, &on_head) == VAT_OK;
+}
+
+bool army_equip(army *a) {
+    const vat_asset_info *info = vat_get_asset_info(vat_get_asset(a->model));
+    bool whole = true, has_head = vat_find_socket(a->model, "head") >= 0;
+    for (int i = 0; whole && has_head && i < a->count; i += COMPANY)
+        whole = give_mascot(a, i);
+    return whole && (info->piece_count == 0 ||
+                     wardrobe_dress(&(wardrobe_plan){.outfits = a->count}, a->crowd, 0));
 }
 
 void army_close(army *a) {

@@ -15,14 +15,21 @@ typedef struct army_soldier {
 // A soldier is about 2 high.
 typedef struct army {
     vat_crowd *crowd;
+    vat_model *model;
     army_soldier *soldiers;
     int count;
+    float scale;  // that brings the model to that height
     float length; // of the column; those who have marched past its head come in again at its tail
 } army;
 
-// Makes a crowd of `desc`, with outfits, attachments and culling, and spawns the soldiers in it.
-// On failure it returns false, and the army is still to be closed.
+// Makes a crowd of `desc`, with outfits and culling, and spawns the soldiers in it, each in the
+// colour of its company. On failure it returns false, and the army is still to be closed.
 bool army_open(army *a, vat_context *vat, vat_model *model, int count, vat_crowd_desc desc);
+
+// Gives each soldier an outfit of its own, and each company a mascot, if the model has a head for
+// it to stand on. The crowd needs `attachments`.
+bool army_equip(army *a);
+
 void army_close(army *a);
 
 // Sets the crowd's clock, and moves everyone to where they are by then.

@@ -106,7 +106,7 @@ TEST(multiply_and_screen_fall_back_in_a_target_with_two_draw_buffers) {
 }
 
 TEST(they_also_fall_back_when_the_dual_source_shader_does_not_compile) {
-    spy.spoils = "index = 1";
+    spy.spoils = "index=1";
     assert_three_blend(blend_three(), (vat_draw_desc){0});
     assert_true(spy.failed_compiles > 0);
     assert_int_equal(rig.log.errors, 0);

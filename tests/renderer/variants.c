@@ -38,7 +38,9 @@ static test_path write_stage(const char *folder, vat_variant variant, bool fragm
              fragment ? "frag" : "vert");
     test_path path = test_join(folder, name);
     vat_shader_source source;
-    vat_write_shader_source(&source, variant, fragment, is_es, shading);
+    vat_write_shader_source(
+        &source, &(vat_program_request){variant, is_es, shading, vat_get_mixing_shaders()},
+        fragment);
     FILE *file = fopen(path.text, "w");
     assert_non_null(file);
     for (int i = 0; i < source.count; i++)

@@ -144,7 +144,7 @@ test('the army looks as it does natively, with shadows and its levels coloured',
   await page.locator('#levels').dispatchEvent('click');
   await page.selectOption('#scene', 'army');
   await page.getByLabel('Colour the levels').waitFor();
-  assertClose(await picture(page, 'army'), nativePicture('vat-lit', `${ASSETS}golem`, 100, '--color-levels'), 1.5);
+  assertClose(await picture(page, 'army'), nativePicture('vat-lit', `${ASSETS}golem`, 100, '--color-levels', '--uniform'), 1.5);
 });
 
 test("a bad folder's error stays text, and the crowd plays on", async (t) => {
