@@ -1,13 +1,10 @@
 // Puts the files into the folder, which is locked against other bakes meanwhile. All are written in
 // full under temporary names before any is renamed, and a rename that fails undoes those before
 // it. So a full disk, a file in use or an interruption leaves the earlier asset whole.
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
-
 #include "builder.h"
 #include "filesystem.h"
 
 #include <errno.h>
-#include <signal.h>
 
 typedef struct file_paths {
     char final[VAT_PATH_MAX];
@@ -140,25 +137,24 @@ static bool replace_files(vat_asset_builder *builder, const char *folder) {
     return ok;
 }
 
-bool vat_commit(vat_asset_builder *builder, const char *folder) {
+typedef struct commit {
+    vat_asset_builder *builder;
+    const char *folder;
     intptr_t lock;
+} commit;
+
+static bool replace_and_unlock(void *user) {
+    const commit *c = user;
+    bool replaced = replace_files(c->builder, c->folder);
+    vat_unlock_folder(c->lock);
+    return replaced;
+}
+
+bool vat_commit(vat_asset_builder *builder, const char *folder) {
+    commit c = {builder, folder};
     if (!make_folders(builder, folder))
         return false;
-    if (!vat_lock_folder(folder, &lock))
+    if (!vat_lock_folder(folder, &c.lock))
         return cannot(builder, "write in", folder);
-#ifndef _WIN32
-    // A request to stop waits until the folder is whole again.
-    static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
-    sigset_t held, before;
-    sigemptyset(&held);
-    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++)
-        sigaddset(&held, stops[i]);
-    sigprocmask(SIG_BLOCK, &held, &before);
-#endif
-    bool committed = replace_files(builder, folder);
-    vat_unlock_folder(lock);
-#ifndef _WIN32
-    sigprocmask(SIG_SETMASK, &before, NULL);
-#endif
-    return committed;
+    return vat_run_uninterrupted(replace_and_unlock, &c);
 }

@@ -13,11 +13,12 @@
 
 enum {
     RETRY_MS = 10,
-    MOST_DENIALS = 100,
+    MOST_DENIALS = 50,
 };
 
 static bool fail_with_last_error(void) {
-    errno = GetLastError() == ERROR_FILE_NOT_FOUND ? ENOENT : EACCES;
+    DWORD cause = GetLastError();
+    errno = cause == ERROR_FILE_NOT_FOUND || cause == ERROR_PATH_NOT_FOUND ? ENOENT : EACCES;
     return false;
 }
 
@@ -39,8 +40,16 @@ bool vat_remove_file(const char *path) {
 
 bool vat_replace_file(const char *from, const char *to) {
     wchar_t wide_from[VAT_PATH_MAX], wide_to[VAT_PATH_MAX];
-    return vat_widen_path(from, wide_from) && vat_widen_path(to, wide_to) &&
-           (MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING) || fail_with_last_error());
+    if (!vat_widen_path(from, wide_from) || !vat_widen_path(to, wide_to))
+        return false;
+    // Neither file may be open, and a virus scanner or a game often has one for a moment.
+    for (int denials = 1; !MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING); denials++) {
+        fail_with_last_error();
+        if (errno == ENOENT || denials == MOST_DENIALS)
+            return false;
+        Sleep(RETRY_MS);
+    }
+    return true;
 }
 
 bool vat_link_file(const char *path, const char *second_path) {
@@ -75,8 +84,28 @@ bool vat_lock_folder(const char *folder, intptr_t *lock) {
 void vat_unlock_folder(intptr_t lock) {
     CloseHandle((HANDLE)lock);
 }
+
+static SRWLOCK work_in_progress = SRWLOCK_INIT;
+
+// Windows calls it on a thread of its own, and then the program's handlers, or ends the process.
+static BOOL WINAPI wait_for_work(DWORD request) {
+    (void)request;
+    AcquireSRWLockExclusive(&work_in_progress);
+    ReleaseSRWLockExclusive(&work_in_progress);
+    return FALSE;
+}
+
+bool vat_run_uninterrupted(bool (*work)(void *user), void *user) {
+    SetConsoleCtrlHandler(wait_for_work, TRUE);
+    AcquireSRWLockShared(&work_in_progress);
+    bool result = work(user);
+    ReleaseSRWLockShared(&work_in_progress);
+    SetConsoleCtrlHandler(wait_for_work, FALSE);
+    return result;
+}
 #else
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -121,5 +150,17 @@ bool vat_lock_folder(const char *folder, intptr_t *lock) {
 void vat_unlock_folder(intptr_t lock) {
     flock((int)lock, LOCK_UN);
     close((int)lock);
+}
+
+bool vat_run_uninterrupted(bool (*work)(void *user), void *user) {
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ};
+    sigset_t held, before;
+    sigemptyset(&held);
+    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++)
+        sigaddset(&held, stops[i]);
+    sigprocmask(SIG_BLOCK, &held, &before);
+    bool result = work(user);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return result;
 }
 #endif

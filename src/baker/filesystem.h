@@ -25,4 +25,7 @@ bool vat_sync_file(FILE *stream);
 bool vat_lock_folder(const char *folder, intptr_t *lock);
 void vat_unlock_folder(intptr_t lock);
 
+// Returns what `work` does. A request to stop the process, such as Ctrl+C, waits until then.
+bool vat_run_uninterrupted(bool (*work)(void *user), void *user);
+
 #endif

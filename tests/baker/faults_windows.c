@@ -73,6 +73,10 @@ TEST(a_file_that_stays_in_use_undoes_the_renames_before_it) {
         fclose(reader);
         assert_error(vat_get_recorder_error(recorder), VAT_ERROR_FILE, "cannot replace");
         assert_error(vat_get_recorder_error(recorder), VAT_ERROR_FILE, names[i]);
+        // The backup is a second name for the open file, so Windows may keep it for the next bake.
+        char backup[64];
+        snprintf(backup, sizeof backup, ".%s.undo", names[i]);
+        remove(test_join(folder.text, backup).text);
         assert_true(test_same_files(folder.text, before.text));
     }
     vat_destroy_recorder(recorder);
