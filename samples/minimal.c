@@ -33,13 +33,25 @@ static void play(GLFWwindow *window, vat_context *vat, vat_model *fox) {
     }
 }
 
-int main(void) {
+static GLFWwindow *open_window(void) {
     glfwInit();
     glfwWindowHint(GLFW_CLIENT_API, GLFW_OPENGL_ES_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     GLFWwindow *window = glfwCreateWindow(1280, 720, "libvat", NULL, NULL);
+    if (window)
+        return window;
+    // macOS has no ES, nor has every driver for Windows.
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_OPENGL_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    return glfwCreateWindow(1280, 720, "libvat", NULL, NULL);
+}
+
+int main(void) {
+    GLFWwindow *window = open_window();
     if (!window) {
-        fprintf(stderr, "There is no display with OpenGL ES 3.\n");
+        fprintf(stderr, "There is no display with OpenGL ES 3 or OpenGL 3.3.\n");
         return 1;
     }
     glfwMakeContextCurrent(window);

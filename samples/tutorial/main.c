@@ -1,5 +1,4 @@
 // Tag: click every fox, as fast as you can.
-#define GLFW_INCLUDE_ES3
 #include <GLFW/glfw3.h>
 #include <stdio.h>
 #include <vat/vat.h>
@@ -105,15 +104,17 @@ static void play(game *g, GLFWwindow *window) {
 static GLFWwindow *open_window(void) {
     if (!glfwInit())
         return NULL;
-    glfwWindowHint(GLFW_CLIENT_API, GLFW_OPENGL_ES_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     return glfwCreateWindow(960, 540, "Tag: click the foxes", NULL, NULL);
 }
 
 int main(void) {
     GLFWwindow *window = open_window();
     if (!window) {
-        fprintf(stderr, "There is no display with OpenGL ES 3.\n");
+        fprintf(stderr, "There is no display with OpenGL 3.3.\n");
         return 1;
     }
     glfwMakeContextCurrent(window);
