@@ -18,7 +18,10 @@ add_subdirectory(parts)
 add_subdirectory(spine)
 add_subdirectory(sprite)
 find_package(TinyGLTF QUIET)
-if(VAT_3D AND TinyGLTF_FOUND)
+if(NOT TinyGLTF_FOUND AND NOT CMAKE_DISABLE_FIND_PACKAGE_TinyGLTF) # vcpkg has only the header
+  find_path(TinyGLTF_INCLUDE_DIR tiny_gltf.h)
+endif()
+if(VAT_3D AND (TinyGLTF_FOUND OR TinyGLTF_INCLUDE_DIR))
   enable_language(CXX) # here, so that the command is linked as C++
   add_subdirectory(gltf)
   target_compile_definitions(vat_tool PRIVATE VAT_HAS_GLTF)

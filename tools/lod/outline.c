@@ -53,7 +53,7 @@ static request move_edge(const lod_pictures *pictures, const lod_hit *hit, ptrdi
     for (int i = 0; i < LOD_SHADE_CHANNELS; i++)
         excess += BIAS_SHARE * lod_channel_weight(i) * (float)gain.channels[i] * pictures->bias[i];
     float move = glm_clamp(-excess / (cell * contrast + 1e-9F), -cell, cell);
-    return (request){labs(outwards) > 1, outwards < 0 ? -move : move, contrast};
+    return (request){llabs(outwards) > 1, outwards < 0 ? -move : move, contrast};
 }
 
 static float squared_gap(lod_shade a, lod_shade b) {

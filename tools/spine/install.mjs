@@ -24,18 +24,24 @@ function hasRuntimes(folder) {
   });
 }
 
+function userCache() {
+  if (process.platform === 'win32')
+    return process.env.LOCALAPPDATA || path.join(os.homedir(), 'AppData/Local');
+  return path.join(os.homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache');
+}
+
 /** Named after the lock file, so that two releases of libvat never share one. */
 function cacheFolder() {
   const lock = fs.readFileSync(path.join(HERE, 'package-lock.json'));
   const digest = createHash('sha256').update(lock).digest('hex').slice(0, 12);
-  const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
-  return path.resolve(cache, 'libvat', `spine-${digest}`);
+  return path.resolve(process.env.XDG_CACHE_HOME || userCache(), 'libvat', `spine-${digest}`);
 }
 
 /** Modules that are there already may be in use by another bake, so they are never replaced. */
 function canInstallHere() {
   try {
-    fs.accessSync(HERE, fs.constants.W_OK);
+    // Only a try tells on Windows, where access() does not read a folder's permissions.
+    fs.rmdirSync(fs.mkdtempSync(path.join(HERE, '.installing-')));
   } catch {
     return false;
   }
@@ -44,11 +50,11 @@ function canInstallHere() {
 
 /** @param {string} folder */
 function runNpm(folder) {
-  const PATH = [process.env.PATH, path.dirname(process.execPath)].join(path.delimiter);
-  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  const { status, error } = spawnSync('npm', ['ci', ...flags], {
+  process.env.PATH = [process.env.PATH, path.dirname(process.execPath)].join(path.delimiter);
+  // On Windows npm is a batch file, which only the shell runs.
+  const { status, error } = spawnSync('npm ci --ignore-scripts --no-audit --no-fund --loglevel=error', {
+    shell: true,
     cwd: folder,
-    env: { ...process.env, PATH },
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   if (error) throw new Error(`npm cannot be started: ${error.message}`);
