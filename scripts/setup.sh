@@ -68,7 +68,7 @@ fetch_debian_source() {
     (
         cd "$work" || exit
         "${apt[@]}" update || true # one unreachable source is no reason to stop
-        "${apt[@]}" source --download-only --only-source "$1"
+        "${apt[@]}" source --download-only --tar-only --only-source "$1"
     ) >/dev/null 2>&1 &&
         tar -xf "$work/$1"_*.orig.tar.*[z2] -C "$work/$1" --strip-components 1 &&
         mv "$work/$1" "$2" && return

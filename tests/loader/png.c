@@ -78,8 +78,8 @@ uint8_t *png_encode(png_image image, png_style style, size_t *size) {
     uint8_t *raw = test_memory(2 * room), *file = test_memory(room + 4096),
             *out = file + sizeof signature;
     palette p = {0};
-    uLongf packed = room;
-    compress2(raw + room, &packed, raw, write_rows(image, style, &p, raw), 1);
+    uLongf packed = (uLongf)room;
+    compress2(raw + room, &packed, raw, (uLong)write_rows(image, style, &p, raw), 1);
     uint8_t header[13] = {
         [8] = style.form == PNG_16_BITS ? 16 : 8, color_types[style.form], 0, 0, style.interlaced};
     put_word(put_word(header, (size_t)image.width), (size_t)image.height);

@@ -20,17 +20,22 @@ static uint64_t clean_hash(const char *kind) {
     return exercise_asset(test_load(test_join(TEST_FROZEN, kind).text));
 }
 
+static char *append(char *end, const char *text) {
+    size_t length = strlen(text);
+    return (char *)memcpy(end, text, length + 1) + length;
+}
+
 // With a BOM, CRLF, and ".0" after each whole number.
 static void rewrite_text(bundle *b, int file) {
-    char *text = test_memory(3 * b->files[file].size + 4), *out = stpcpy(text, "\xEF\xBB\xBF");
+    char *text = test_memory(3 * b->files[file].size + 4), *out = append(text, "\xEF\xBB\xBF");
     bool quoted = false, has_fraction = false;
     for (const char *c = b->files[file].data; *c; c++) {
-        out = *c == '\n' ? stpcpy(out, "\r") : out;
+        out = *c == '\n' ? append(out, "\r") : out;
         *out++ = *c;
         quoted ^= *c == '"';
         has_fraction = *c == '.' || *c == 'e' || (has_fraction && (isdigit(*c) || *c == '-'));
         if (!quoted && !has_fraction && isdigit(*c) && strchr(",]}\n", c[1]))
-            out = stpcpy(out, ".0");
+            out = append(out, ".0");
     }
     bundle_set(b, file, text, (size_t)(out - text));
 }
