@@ -1,4 +1,5 @@
 // Wraps the functions that web.c exports in an object.
+import { notLoaded } from './files.mjs';
 
 /**
  * @typedef {object} Module what Emscripten builds
@@ -14,36 +15,41 @@
  * @property {(time: number) => number} draw returns the number of draw calls
  */
 
+/** In the order of scene_kind in web.c. */
+export const SCENES = ['crowd', 'battle', 'army'];
+
+/** @returns {Promise<Module>} */
+async function loadModule() {
+  if (!globalThis.WebAssembly) throw new Error('This page needs WebAssembly, which this browser lacks or has turned off.');
+  const { default: createModule } = await import(new URL('vat.js', import.meta.url).href).catch(() => {
+    throw notLoaded('vat.js');
+  });
+  return createModule().catch(() => {
+    throw notLoaded('vat.wasm');
+  });
+}
+
 /** @implements {Renderer} */
 export class Libvat {
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {(error: unknown) => void} complain
-   */
-  static async start(canvas, complain) {
-    const { default: createModule } = await import(new URL('vat.js', import.meta.url).href);
-    return new Libvat(await createModule(), canvas, complain);
+  /** @param {HTMLCanvasElement} canvas */
+  static async start(canvas) {
+    return new Libvat(await loadModule(), canvas);
   }
 
   /**
    * @param {Module} module
    * @param {HTMLCanvasElement} canvas
-   * @param {(error: unknown) => void} complain
    */
-  constructor(module, canvas, complain) {
+  constructor(module, canvas) {
     this.module = module;
     this.canvas = canvas;
-    if (!this.call('web_start', `#${canvas.id}`)) throw new Error('This browser has no WebGL2.');
+    if (!this.call('web_start', `#${canvas.id}`))
+      throw new Error('This page needs WebGL2, which this browser lacks or has turned off.');
     this.gl = /** @type {WebGL2RenderingContext} */ (canvas.getContext('webgl2'));
-    this.lost = false;
-    canvas.addEventListener('webglcontextlost', (event) => {
-      event.preventDefault(); // or it is never restored
-      this.lost = true;
+    this.mustRestore = false;
+    canvas.addEventListener('webglcontextlost', () => {
+      this.mustRestore = true;
       this.call('web_lose');
-    });
-    canvas.addEventListener('webglcontextrestored', () => {
-      this.lost = !this.call('web_restore');
-      if (this.lost) complain(this.error());
     });
   }
 
@@ -77,33 +83,53 @@ export class Libvat {
     return new Error(this.text('web_error'));
   }
 
-  /** @param {import('./files.mjs').Files} files */
-  async load(files) {
-    const wanted = [...files].filter(([name]) => name.startsWith('vat'));
-    const contents = await Promise.all(wanted.map(([, blob]) => blob.arrayBuffer()));
-    contents.forEach((bytes, i) => {
+  version() {
+    const number = this.call('web_version');
+    return [number / 10000, (number / 100) % 100, number % 100].map(Math.floor).join('.');
+  }
+
+  /**
+   * @param {Map<string, ArrayBuffer>} files a baked asset's, by name
+   * @returns {number} the model
+   */
+  load(files) {
+    for (const [name, bytes] of files) {
       const address = this.call('malloc', bytes.byteLength + 1);
       if (address) this.module.HEAPU8.set(new Uint8Array(bytes), address);
-      this.call('web_add_file', wanted[i][0], address, bytes.byteLength);
-    });
-    if (!this.call('web_load')) throw this.error();
+      this.call('web_add_file', name, address, bytes.byteLength);
+    }
+    const model = this.call('web_load');
+    if (!model) throw this.error();
+    return model;
+  }
+
+  /** @param {number} model */
+  release(model) {
+    this.call('web_release', model);
+  }
+
+  /** @param {number} model */
+  is3d(model) {
+    return Boolean(this.call('web_is_3d', model));
+  }
+
+  /**
+   * @param {string} scene one of SCENES
+   * @param {number[]} models one or two
+   */
+  setScene(scene, [first, second = 0]) {
+    this.call('web_set_scene', SCENES.indexOf(scene), first, second);
   }
 
   /**
    * @param {number} count
+   * @param {number} aspect
    * @param {boolean} lod
    */
-  populate(count, lod) {
-    if (!this.call('web_populate', count, innerWidth / innerHeight, lod)) throw this.error();
-  }
-
-  /**
-   * Needs a 3D model.
-   * @param {number} count
-   * @param {boolean} lod
-   */
-  musterArmy(count, lod) {
-    if (!this.call('web_muster_army', count, lod)) throw this.error();
+  populate(count, aspect, lod) {
+    if (this.mustRestore && !this.call('web_restore')) throw this.error();
+    this.mustRestore = false;
+    if (!this.call('web_populate', count, aspect, lod)) throw this.error();
   }
 
   /** @param {boolean} on */
@@ -111,21 +137,28 @@ export class Libvat {
     this.call('web_color_levels', on);
   }
 
-  is3d() {
-    return Boolean(this.call('web_is_3d'));
-  }
-
   /** @param {number} time */
   draw(time) {
-    const calls = this.lost ? 0 : this.call('web_draw', time, this.canvas.width, this.canvas.height);
-    if (calls < 0 && !this.gl.isContextLost()) throw this.error();
+    const calls = this.call('web_draw', time, this.canvas.width, this.canvas.height);
+    if (calls < 0) throw this.error();
     return calls;
   }
 
-  /**
-   * Lengths are shares of the view's height; x and y count from its middle.
-   * @param {{right?: number, down?: number, notches?: number, x?: number, y?: number}} move
-   */
+  /** The instances in the latest draw, and how many of them were flipbooks. */
+  counts() {
+    return { drawn: this.call('web_count_drawn'), flipbooks: this.call('web_count_flipbooks') };
+  }
+
+  resetView() {
+    this.call('web_reset_view');
+  }
+
+  /** @param {boolean} ignore whether to draw from the scene's own view for now */
+  ignoreSteering(ignore) {
+    this.call('web_ignore_steering', ignore);
+  }
+
+  /** @param {import('./steering.mjs').Move} move */
   steer({ right = 0, down = 0, notches = 0, x = 0, y = 0 }) {
     this.call('web_steer', right, down, notches, x, y);
   }

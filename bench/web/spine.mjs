@@ -1,23 +1,14 @@
 // The same crowd through the official spine-webgl, as a game would draw it: each skeleton posed
 // every frame, and all of them batched.
+import { loadSpine } from './spine-export.mjs';
 
 /**
- * @typedef {typeof import('@esotericsoftware/spine-webgl')} Spine
- * @typedef {import('./files.mjs').Files} Files
+ * @typedef {import('./spine-export.mjs').Spine} Spine
+ * @typedef {import('./spine-export.mjs').Rig} Rig
  * @typedef {import('./libvat.mjs').Renderer} Renderer
  */
 
 const BACKGROUND = /** @type {const} */ ([0.12, 0.14, 0.19, 1]);
-
-/**
- * @param {Files} files
- * @param {RegExp} pattern
- */
-function find(files, pattern) {
-  const found = [...files].find(([name]) => pattern.test(name) && !name.startsWith('vat.'));
-  if (!found) throw new Error('spine-webgl needs the Spine 4.2 export among the files: its skeleton, atlas and pages.');
-  return { name: found[0], blob: found[1] };
-}
 
 /** @implements {Renderer} */
 export class SpineCrowd {
@@ -26,10 +17,7 @@ export class SpineCrowd {
    * @param {import('./libvat.mjs').Libvat} libvat
    */
   static async start(canvas, libvat) {
-    const spine = await import(new URL('spine-webgl.mjs', import.meta.url).href).catch(() => {
-      throw new Error('This site was built without spine-webgl; see scripts/web --spine.');
-    });
-    return new SpineCrowd(spine, canvas, libvat);
+    return new SpineCrowd(await loadSpine(), canvas, libvat);
   }
 
   /**
@@ -41,32 +29,27 @@ export class SpineCrowd {
     this.spine = spine;
     this.canvas = canvas;
     this.libvat = libvat;
-    this.gl = /** @type {WebGL2RenderingContext} */ (canvas.getContext('webgl2', { alpha: false, antialias: false }));
-    this.scene = new spine.SceneRenderer(canvas, this.gl);
-    /** @type {{files: Files, atlas: InstanceType<Spine['TextureAtlas']>, data: InstanceType<Spine['SkeletonData']>} | undefined} */
-    this.loaded = undefined;
+    const gl = canvas.getContext('webgl2', { alpha: false, antialias: false });
+    if (!gl) throw new Error('The browser gave spine-webgl no WebGL2 context.');
+    this.gl = gl;
+    /** @type {InstanceType<Spine['SceneRenderer']> | undefined} */
+    this.scene = undefined;
+    /** @type {Rig | undefined} the one whose pages are on the GPU */
+    this.uploaded = undefined;
     /** @type {ReturnType<SpineCrowd['createCharacter']>[]} */
     this.characters = [];
     this.scale = 1; // goes to the camera, since Spine's IK fails on a skeleton scaled so small
+    canvas.addEventListener('webglcontextlost', () => (this.scene = this.uploaded = undefined));
   }
 
-  /** @param {Files} files */
-  async load(files) {
-    const { spine } = this;
-    const atlas = new spine.TextureAtlas(await find(files, /\.atlas(\.txt)?$/i).blob.text());
-    for (const page of atlas.pages) {
-      const blob = files.get(page.name);
-      if (!blob) throw new Error(`The atlas page ${page.name} is not among the files.`);
-      page.minFilter = spine.TextureFilter.MipMapLinearLinear; // as libvat has it here
-      page.setTexture(new spine.GLTexture(this.gl, await createImageBitmap(blob, { premultiplyAlpha: page.pma ? 'none' : 'premultiply' })));
-    }
-    const { name, blob } = find(files, /\.(json|skel(\.bytes)?)$/i);
-    const loader = new spine.AtlasAttachmentLoader(atlas);
-    const data = /\.json$/i.test(name)
-      ? new spine.SkeletonJson(loader).readSkeletonData(await blob.text())
-      : new spine.SkeletonBinary(loader).readSkeletonData(await blob.arrayBuffer());
-    this.loaded?.atlas.dispose();
-    return (this.loaded = { files, atlas, data });
+  /** @param {Rig} rig */
+  upload(rig) {
+    this.uploaded?.atlas.dispose();
+    rig.atlas.pages.forEach((page, i) => {
+      page.minFilter = this.spine.TextureFilter.MipMapLinearLinear; // as libvat has it here
+      page.setTexture(new this.spine.GLTexture(this.gl, rig.images[i]));
+    });
+    this.uploaded = rig;
   }
 
   /**
@@ -85,18 +68,20 @@ export class SpineCrowd {
   }
 
   /**
-   * @param {Files} files
+   * Copies the crowd that libvat has laid out.
+   * @param {Rig} rig
    * @param {number} count
    */
-  async populate(files, count) {
-    const { data } = this.loaded?.files === files ? this.loaded : await this.load(files);
-    const mixes = new this.spine.AnimationStateData(data);
+  populate(rig, count) {
+    if (this.uploaded !== rig) this.upload(rig);
+    const mixes = new this.spine.AnimationStateData(rig.data);
     this.characters = Array.from({ length: count }, (_, i) => this.createCharacter(mixes, i));
   }
 
   /** @param {number} time */
   draw(time) {
-    const { gl, scene, canvas } = this;
+    const { gl, canvas } = this;
+    const scene = (this.scene ??= new this.spine.SceneRenderer(canvas, gl));
     const { x, y, height } = this.libvat.view();
     gl.viewport(0, 0, canvas.width, canvas.height);
     gl.clearColor(...BACKGROUND);

@@ -1,66 +1,15 @@
-// The page in headless Chromium. scripts/web --test runs this.
+// What the page draws, in headless Chromium. scripts/web --test runs this.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
-import { serve } from '../../bench/web/serve.mjs';
+import { test } from 'node:test';
 import { bake } from '../gltf/vat.mjs';
 import { decodePng } from '../support/png.mjs';
 import { everything } from './balls.mjs';
-
-const SIZE = { width: 640, height: 400 };
-const ASSETS = fileURLToPath(new URL('../../assets/', import.meta.url));
-const PICTURES = path.join(process.env.VAT_SITE, '../pictures');
-fs.mkdirSync(PICTURES, { recursive: true });
-
-const site = await serve(process.env.VAT_SITE, 0);
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
-});
-after(() => browser.close().then(site.close));
-
-// Runs in the page: each frame's draws, as the number of instances in each.
-function wrapWebGl() {
-  const gl = WebGL2RenderingContext.prototype;
-  let draws = [];
-  for (const name of ['drawArrays', 'drawElements', 'drawRangeElements', 'drawArraysInstanced', 'drawElementsInstanced', 'clear']) {
-    const real = gl[name];
-    gl[name] = function (...values) {
-      if (name === 'clear') window.draws = draws = [];
-      else draws.push(name.endsWith('Instanced') ? values.at(-1) : 1);
-      return real.apply(this, values);
-    };
-  }
-}
+import { ASSETS, PICTURES, SIZE, assertClose, drop, figures, frames, loseContext, open, picture, playing } from './page-driver.mjs';
 
 const drawn = (page, count) => page.waitForFunction((n) => `${window.draws}` === `${n}`, count);
-const frames = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-
-async function open(t, instances, options = {}) {
-  const page = await browser.newPage({ viewport: SIZE, ...options });
-  const complaints = [];
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('console', (message) => /INVALID|error/i.test(message.text()) && complaints.push(message.text()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(complaints, []);
-  });
-  page.setDefaultTimeout(90_000);
-  await page.addInitScript(wrapWebGl);
-  await page.goto(`${site.url}?paused${instances ? `&instances=${instances}` : ''}`);
-  await drawn(page, instances ?? 2000);
-  return page;
-}
-
-async function picture(page, name) {
-  await frames(page);
-  const png = await page.screenshot({ path: path.join(PICTURES, `${name}.png`), style: 'form { visibility: hidden }' });
-  return decodePng(png).flat(2);
-}
 
 function nativePicture(program, asset, instances, ...flags) {
   const file = path.join(PICTURES, 'native.png');
@@ -69,41 +18,20 @@ function nativePicture(program, asset, instances, ...flags) {
   return decodePng(fs.readFileSync(file)).flat(2);
 }
 
-// The mean difference of a channel. A crowd and its bare background differ by over 12.
-function assertClose(a, b, limit) {
-  const difference = a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
-  const ink = a.reduce((sum, value, i) => sum + Math.abs(value - [31, 36, 48][i % 3]), 0) / a.length;
-  assert.ok(ink > 12 && difference <= limit, `they differ by ${difference}, and from nothing by ${ink}`);
-}
-
-// As a file manager does it, so that a folder arrives as a folder.
-async function drop(page, folder) {
-  const client = await page.context().newCDPSession(page);
-  const data = { items: [], files: [folder], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await client.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
-}
-
 test('2,000 instances take one draw, look as they do natively, and outlive their context', async (t) => {
-  const page = await open(t);
+  const page = await open(t, { instances: null });
   const before = await picture(page, 'crowd');
   assertClose(before, nativePicture('vat-stress', `${ASSETS}fox`, 2000), 1.5);
-  await page.getByText('2000 instances in 1 draw call').waitFor();
+  await figures(page, /^libvat: 2000 instances in 1 draw call/);
+  await drawn(page, 2000);
   await page.screenshot({ path: path.join(PICTURES, 'page.png') });
-  await page.evaluate(async () => {
-    const canvas = document.getElementById('libvat');
-    const event = (name) => new Promise((done) => canvas.addEventListener(name, () => setTimeout(done, 200)));
-    const loser = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
-    loser.loseContext();
-    await event('webglcontextlost');
-    loser.restoreContext();
-    await event('webglcontextrestored');
-  });
+  const restore = await loseContext(page, 'libvat');
+  await restore();
   assertClose(await picture(page, 'restored'), before, 0);
 });
 
 test('the slider sets the count, and time passes unless paused', async (t) => {
-  const page = await open(t, 50);
+  const page = await open(t, { instances: 50 });
   await page.locator('#count').fill('300');
   await drawn(page, 300);
   const still = await picture(page, 'slider');
@@ -112,7 +40,7 @@ test('the slider sets the count, and time passes unless paused', async (t) => {
 });
 
 test('the canvas follows the window, in the pixels of a dense screen', async (t) => {
-  const page = await open(t, 20, { deviceScaleFactor: 2 });
+  const page = await open(t, { instances: 20, deviceScaleFactor: 2 });
   await page.setViewportSize({ width: 300, height: 500 });
   await page.waitForFunction(() => {
     const { width, height } = document.getElementById('libvat');
@@ -121,52 +49,59 @@ test('the canvas follows the window, in the pixels of a dense screen', async (t)
 });
 
 test('dropped folders play, in 2D and 3D, and with LOD', async (t) => {
-  const page = await open(t, 150);
+  const page = await open(t, { instances: 150 });
   for (const [name, ...flags] of [['golem'], ['wisp'], ['wisp', '--lod']]) {
-    const before = await picture(page, 'dropped');
     await (flags.length ? page.selectOption('#renderer', 'vat-lod') : drop(page, `${ASSETS}${name}`));
-    for (let tries = 0; tries < 50 && `${await picture(page, 'dropped')}` === `${before}`; tries++);
+    await playing(page, name, flags.length ? 'libvat with LOD' : 'libvat');
     assertClose(await picture(page, name + flags), nativePicture('vat-stress', `${ASSETS}${name}`, 150, ...flags), 1.5);
   }
 });
 
 test('emissive and normal maps look as they do natively', async (t) => {
   const { folder } = bake(everything(), '--no-lod');
-  const page = await open(t, 20);
-  const before = await picture(page, 'dropped');
+  const page = await open(t, { instances: 20 });
   await drop(page, folder);
-  for (let tries = 0; tries < 50 && `${await picture(page, 'dropped')}` === `${before}`; tries++);
+  await playing(page, 'asset');
   assertClose(await picture(page, 'materials'), nativePicture('vat-stress', folder, 20), 0.2);
 });
 
 test('the army looks as it does natively, with shadows and its levels coloured', async (t) => {
-  const page = await open(t, 100);
-  await page.locator('#levels').dispatchEvent('click');
+  const page = await open(t, { instances: 100 });
   await page.selectOption('#scene', 'army');
-  await page.getByLabel('Colour the levels').waitFor();
+  await page.getByLabel('Colour the levels').check();
   assertClose(await picture(page, 'army'), nativePicture('vat-lit', `${ASSETS}golem`, 100, '--color-levels', '--uniform'), 1.5);
+  await page.selectOption('#scene', 'crowd');
+  await playing(page, 'fox', 'libvat with LOD');
 });
 
-test("a bad folder's error stays text, and the crowd plays on", async (t) => {
-  const page = await open(t, 20);
-  const before = await picture(page, 'kept');
-  const manifest = JSON.stringify({ format: 'libvat', version: 1, requires: ['<b>bold</b>'] });
-  await page.locator('#files').setInputFiles({ name: 'vat.json', mimeType: 'application/json', buffer: Buffer.from(manifest) });
-  await page.getByText('requires the feature "<b>bold</b>"').waitFor();
-  assert.equal(await page.locator('#problem *').count(), 0);
-  assertClose(await picture(page, 'kept'), before, 0);
+// With 560 units the page's field is as large as the sample's.
+test('the battle looks as it does natively, in one draw', async (t) => {
+  const page = await open(t, { instances: 560, query: '&scene=battle' });
+  await playing(page, 'fox and wisp', 'libvat with LOD');
+  const native = nativePicture('vat-stress', `${ASSETS}fox`, 560, '--asset', `${ASSETS}wisp`, '--battle');
+  assertClose(await picture(page, 'battle'), native, 2.5);
+  assert.equal(await page.evaluate(() => window.draws.length), 1);
+  assert.ok(await page.locator('#spine-option').isDisabled());
 });
 
-test('spine-webgl shows the same crowd, and the benchmark can be copied', async (t) => {
-  const page = await open(t, 40, { permissions: ['clipboard-read', 'clipboard-write'] });
-  const ours = await picture(page, 'ours');
-  await page.selectOption('#renderer', 'spine-webgl');
-  await page.locator('#spine').waitFor();
-  assertClose(await picture(page, 'spine-webgl'), ours, 1.5);
-  await page.click('#benchmark');
-  await page.waitForFunction(() => document.getElementById('result').value.includes('Mozilla'));
-  await page.click('#copy');
-  const copied = await page.evaluate(() => navigator.clipboard.readText());
-  for (const name of ['vat', 'vat-lod', 'spine-webgl'])
-    assert.match(copied, new RegExp(`^${name}: draw calls \\d+, CPU [\\d.]+ ms, frame [\\d.]+ ms$`, 'm'));
+test("the battle's units move and are culled, and far ones are flipbooks", async (t) => {
+  const page = await open(t, { instances: 100, query: '&scene=battle', viewport: { width: 160, height: 120 } });
+  await figures(page, /in 1 draw call[^]*\n100 in view, 100 as flipbooks/);
+  // Clips alone play with no upload, so a frame that uploads is one in which units moved.
+  const uploads = () => frames(page).then(() => page.evaluate(() => window.uploads));
+  const still = await uploads();
+  assert.equal(await uploads(), still);
+  await page.locator('#paused').dispatchEvent('click');
+  await page.waitForFunction((before) => window.uploads > before + 10, still);
+  for (let i = 0; i < 12; i++) await page.locator('#stage').dispatchEvent('keydown', { key: '+' });
+  await figures(page, /in 1 draw call[^]*\n[1-4]?\d in view, 0 as flipbooks/);
+});
+
+test('a picked character fights the battle, until the user goes back', async (t) => {
+  const page = await open(t, { instances: 10, query: '&scene=battle' });
+  await drop(page, `${ASSETS}golem`);
+  await playing(page, 'golem', 'libvat with LOD');
+  await figures(page, /10 in view/);
+  await page.click('#forget');
+  await playing(page, 'fox and wisp', 'libvat with LOD');
 });
