@@ -62,9 +62,10 @@ fetch_debian_source() {
     local apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work"
         -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/none")
     mkdir -p "$work/lists/partial" "$work/none" "$work/$1"
+    # Only the release itself is asked: its updates have the same upstream files.
     # shellcheck disable=SC2016 # apt expands it
     apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
-        grep -E ' (main|universe)$' | sort -u >"$work/sources.list"
+        grep -E ' [a-z]+ (main|universe)$' | sort -u >"$work/sources.list"
     (
         cd "$work" || exit
         "${apt[@]}" update || true # one unreachable source is no reason to stop
