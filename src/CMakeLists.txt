@@ -15,7 +15,8 @@ function(vat_add_library target)
   target_include_directories(${target} SYSTEM PRIVATE ${VAT_STB_INCLUDE} ${VAT_CGLM_INCLUDE})
   target_compile_definitions(${target} PRIVATE VAT_3D=$<BOOL:${VAT_3D}>)
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE -fno-math-errno)
+    # On Arm, Clang would fuse multiplies and adds, and so round unlike every other build.
+    target_compile_options(${target} PRIVATE -fno-math-errno -ffp-contract=off)
   endif()
 endfunction()
 
