@@ -33,10 +33,19 @@ static void start_program(const vat_gl *gl, vat_program *program,
         gl->ShaderSource(shader, source->count, source->pieces, NULL);
         gl->CompileShader(shader);
         gl->AttachShader(program->name, shader);
-        gl->DeleteShader(shader); // it lives on for as long as the program does
     }
     if (program->name)
         gl->LinkProgram(program->name);
+}
+
+// They live on for as long as the program does, but Emscripten forgets their names at once. So this
+// waits until their logs have been read.
+static void delete_shaders(const vat_gl *gl, vat_program *program) {
+    for (int stage = 0; stage < 2; stage++) {
+        if (program->shaders[stage])
+            gl->DeleteShader(program->shaders[stage]);
+        program->shaders[stage] = 0;
+    }
 }
 
 static bool add_program(vat_gl_scope *scope, vat_programs *programs, vat_variant variant,
@@ -94,6 +103,7 @@ static bool finish_program(vat_gl_scope *scope, vat_program *program) {
         gl->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
     if (!linked)
         return false;
+    delete_shaders(gl, program);
     vat_set_state(&scope->guard, GL_CURRENT_PROGRAM, program->name);
     for (int i = 0; i < VAT_SAMPLER_COUNT; i++)
         gl->Uniform1i(find_uniform(gl, program, vat_sampler_table[i].name),
@@ -144,8 +154,10 @@ void vat_delete_programs(const vat_allocator *allocator, const vat_gl *gl, vat_p
             continue;
         }
         *link = program->next;
-        if (gl)
+        if (gl) {
+            delete_shaders(gl, program);
             gl->DeleteProgram(program->name);
+        }
         vat_release(allocator, program);
     }
     programs->dual_source_failed &= !all;
