@@ -10,6 +10,9 @@
 typedef struct vat_capabilities {
     int max_texture_size;
     bool instancing, dual_source;
+    // Browsers are slow to fill a texture from a buffer: ANGLE may read the buffer back, and
+    // Firefox warns each time. They stage what comes from memory themselves.
+    bool textures_from_memory;
 } vat_capabilities;
 
 // Names a buffer, a texture or a vertex array. The plan hands these out, and the renderer keeps the

@@ -33,11 +33,16 @@ void vat_forget_crowd_data(vat_commands *commands, vat_crowd_data *data) {
 }
 
 void vat_load_draw_list(vat_commands *commands, vat_crowd_data *data, uint64_t serial,
-                        vat_gpu_id slots, size_t count) {
-    if (data->draw_list != serial)
-        vat_copy_array(commands, data->array, data->offsets[VAT_REGION_DRAW_LIST], slots, 0,
-                       vat_array_bytes(VAT_VERTEX_BUFFER, count * sizeof(uint32_t)));
+                        vat_gpu_id buffer, const uint32_t *slots, size_t count) {
+    if (data->draw_list == serial)
+        return;
     data->draw_list = serial;
+    size_t offset = data->offsets[VAT_REGION_DRAW_LIST], bytes = count * sizeof *slots;
+    if (buffer)
+        vat_copy_array(commands, data->array, offset, buffer, 0,
+                       vat_array_bytes(VAT_VERTEX_BUFFER, bytes));
+    else
+        vat_write_array(commands, data->array, offset, slots, bytes);
 }
 
 void vat_bind_crowd_data(const vat_crowd_data *data, vat_draw_call *draw) {

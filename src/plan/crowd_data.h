@@ -40,9 +40,10 @@ static inline void vat_add_to_runs(vat_runs *runs, uint32_t element) {
     runs->ends[runs->count - 1] = element + 1;
 }
 
-// Has the GPU copy a view's draw list into its region, unless that list is there already.
+// Puts a view's draw list into its region, unless that list is there already. The GPU copies it
+// from `buffer`, or without one it is written from `slots`.
 void vat_load_draw_list(vat_commands *commands, vat_crowd_data *data, uint64_t serial,
-                        vat_gpu_id slots, size_t count);
+                        vat_gpu_id buffer, const uint32_t *slots, size_t count);
 
 // For a crowd whose data is in a texture.
 void vat_bind_crowd_data(const vat_crowd_data *data, vat_draw_call *draw);

@@ -51,8 +51,9 @@ void vat_plan_view(vat_context_plan *context, vat_view_plan *view, const vat_sce
             upload_list(&context->commands, view);
     }
     if (view->has_list && view->list.chunks.count > 0)
-        vat_load_draw_list(&context->commands, data, view->list_serial, view->slot_buffer,
-                           view->list.slots.count);
+        vat_load_draw_list(&context->commands, data, view->list_serial,
+                           context->capabilities.textures_from_memory ? 0 : view->slot_buffer,
+                           view->list.slots.items, view->list.slots.count);
 }
 
 void vat_forget_view(vat_commands *commands, vat_view_plan *view) {

@@ -47,7 +47,8 @@ vat_capabilities vat_get_capabilities(const vat_renderer *renderer) {
     return (vat_capabilities){.max_texture_size = renderer->gl.max_texture_size,
                               .instancing = !renderer->desc->no_instancing,
                               .dual_source = renderer->gl.has_dual_source &&
-                                             !renderer->programs.dual_source_failed};
+                                             !renderer->programs.dual_source_failed,
+                              .textures_from_memory = renderer->gl.is_webgl};
 }
 
 void vat_read_viewport_size(const vat_renderer *renderer, int size[2]) {
@@ -114,6 +115,25 @@ static bool run_command(vat_renderer *renderer, vat_gl_scope *scope, const vat_c
     return true;
 }
 
+// The plan cannot do this itself, as the staged bytes move while the list grows.
+static vat_command bypass_staging(const vat_renderer *renderer, const vat_commands *commands,
+                                  vat_command command) {
+    if (vat_get_capabilities(renderer).textures_from_memory && command.kind == VAT_COPY &&
+        command.as.array.source == VAT_STAGING_BUFFER &&
+        renderer->objects.by_id.items[command.object].kind > VAT_INDEX_BUFFER) {
+        command.kind = VAT_WRITE_ARRAY;
+        command.as.array.data = commands->staging.items + command.as.array.source_offset;
+    }
+    return command;
+}
+
+static bool reads_staging_buffer(const vat_commands *commands, const vat_command *command) {
+    for (int i = 0; command->kind == VAT_DRAW && i < VAT_MAX_BINDINGS; i++)
+        if (commands->draws.items[command->as.draw].bindings[i].buffer == VAT_STAGING_BUFFER)
+            return true;
+    return command->kind == VAT_COPY && command->as.array.source == VAT_STAGING_BUFFER;
+}
+
 static bool run_list(vat_renderer *renderer, vat_gl_scope *scope, const vat_commands *commands) {
     vat_objects *objects = &renderer->objects;
     if (!VAT_RESERVE(&renderer->environment->allocator, &objects->by_id, commands->id_count))
@@ -122,10 +142,13 @@ static bool run_list(vat_renderer *renderer, vat_gl_scope *scope, const vat_comm
     const vat_command staging = {
         VAT_REFILL, VAT_STAGING_BUFFER,
         .as.array = {VAT_VERTEX_BUFFER, 0, commands->staging.count, commands->staging.items}};
-    bool ran = vat_compile_programs(scope, &renderer->programs, commands) &&
-               (commands->staging.count == 0 || vat_run_refill(scope, objects, &staging));
-    for (size_t i = 0; ran && i < commands->list.count; i++)
-        ran = run_command(renderer, scope, commands, &commands->list.items[i]);
+    bool ran = vat_compile_programs(scope, &renderer->programs, commands), is_staged = false;
+    for (size_t i = 0; ran && i < commands->list.count; i++) {
+        const vat_command command = bypass_staging(renderer, commands, commands->list.items[i]);
+        if (!is_staged && reads_staging_buffer(commands, &command))
+            ran = is_staged = vat_run_refill(scope, objects, &staging);
+        ran = ran && run_command(renderer, scope, commands, &command);
+    }
     return ran;
 }
 
