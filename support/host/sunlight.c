@@ -58,12 +58,12 @@ static void bind_map(GLuint texture) {
     glBindTexture(GL_TEXTURE_2D, texture);
 }
 
-static GLuint create_depth_map(int side) {
+static GLuint create_depth_map(int side, const GLuint *depths) {
     GLuint texture;
     glGenTextures(1, &texture);
     bind_map(texture);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, side, side, 0, GL_DEPTH_COMPONENT,
-                 GL_UNSIGNED_INT, NULL);
+                 GL_UNSIGNED_INT, depths);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     return texture;
@@ -75,8 +75,9 @@ bool sunlight_open(sunlight *s) {
     glm_ortho(-60, 60, -42, 42, 10, 170, projection);
     glm_mat4_mul(projection, view, projection);
     memcpy(s->view_projection, projection, sizeof projection);
-    s->shadow_map = create_depth_map(SUNLIGHT_MAP_SIDE);
-    s->no_map = create_depth_map(1); // bound while the map is drawn, which must not also be read
+    s->shadow_map = create_depth_map(SUNLIGHT_MAP_SIDE, NULL);
+    // This one is bound while the map is drawn, which must not also be read.
+    s->no_map = create_depth_map(1, &(GLuint){UINT32_MAX});
     glGenFramebuffers(1, &s->shadow_target);
     glBindFramebuffer(GL_FRAMEBUFFER, s->shadow_target);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, s->shadow_map, 0);
