@@ -2,10 +2,20 @@
 set(site ${PROJECT_BINARY_DIR}/site)
 set(support ${PROJECT_SOURCE_DIR}/support)
 
-# Makes a target into a WebGL2 module that a page imports.
+# Makes a target into a WebGL2 module that a page imports. It can open no file, unless the
+# arguments name a folder to EMBED, which it then has under the root.
 function(vat_configure_wasm target)
   vat_configure(${target})
-  target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libc.c)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EMBED "")
+  if(arg_EMBED)
+    cmake_path(GET arg_EMBED FILENAME name)
+    file(GLOB_RECURSE embedded CONFIGURE_DEPENDS ${arg_EMBED}/*)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS "${embedded}")
+    target_link_options(${target} PRIVATE --embed-file=${arg_EMBED}@/${name})
+  else()
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libc.c)
+    target_link_options(${target} PRIVATE -sFILESYSTEM=0)
+  endif()
   # For size: a smaller malloc, the browser's own sine and power, and more work by wasm-opt.
   target_link_options(${target} PRIVATE -sMALLOC=emmalloc -sJS_MATH
     -sBINARYEN_EXTRA_PASSES=--traps-never-happen,--converge)
@@ -13,7 +23,7 @@ function(vat_configure_wasm target)
     target_compile_options(${target} PRIVATE -mbulk-memory -msign-ext -mnontrapping-fptoint)
   endif()
   target_link_options(${target} PRIVATE --no-entry -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
-    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH
+    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sALLOW_MEMORY_GROWTH
     -sEXPORTED_FUNCTIONS=_malloc -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8,HEAPF32)
 endfunction()
 
