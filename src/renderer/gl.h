@@ -70,6 +70,7 @@ typedef unsigned char GLboolean;
     X(const unsigned char *, GetString, (GLenum)) \
     X(const unsigned char *, GetStringi, (GLenum, GLuint)) \
     X(GLint, GetUniformLocation, (GLuint, const char *)) \
+    X(GLboolean, IsEnabled, (GLenum)) \
     X(void, LinkProgram, (GLuint)) \
     X(void, PixelStorei, (GLenum, GLint)) \
     X(void, Scissor, (GLint, GLint, GLsizei, GLsizei)) \

@@ -4,7 +4,11 @@
 #include <string.h>
 
 static void read_state(const vat_gl *gl, GLenum name, GLint values[4]) {
-    gl->GetIntegerv(name, values);
+    // Offscreen passes read this in every frame, and Chromium's glGet() of it waits for the GPU.
+    if (name == GL_SCISSOR_TEST)
+        values[0] = gl->IsEnabled(name);
+    else
+        gl->GetIntegerv(name, values);
     if (name == GL_BLEND_SRC_RGB) {
         gl->GetIntegerv(GL_BLEND_DST_RGB, values + 1);
         gl->GetIntegerv(GL_BLEND_SRC_ALPHA, values + 2);

@@ -55,6 +55,11 @@ static void get_integers(GLenum name, GLint *values) {
     glGetIntegerv(name, values);
 }
 
+static GLboolean is_enabled(GLenum name) {
+    spy.reads++;
+    return glIsEnabled(name);
+}
+
 // ---- Draws ----
 
 // Returns whether the draw goes into the host's target.
@@ -297,6 +302,7 @@ vat_gl_proc spy_get_proc_address(const char *name) {
         {"glDrawElements", (vat_gl_proc)draw_elements},
         {"glDrawElementsInstanced", (vat_gl_proc)draw_elements_instanced},
         {"glGetIntegerv", (vat_gl_proc)get_integers},
+        {"glIsEnabled", (vat_gl_proc)is_enabled},
         {"glGetProgramiv", (vat_gl_proc)ask_program},
         {"glGetShaderiv", (vat_gl_proc)ask_shader},
         {"glLinkProgram", (vat_gl_proc)link_program},

@@ -33,7 +33,8 @@ function watchWebGl() {
       return real.apply(this, values);
     };
   };
-  Object.assign(window, { draws: [], uploads: 0 });
+  Object.assign(window, { draws: [], uploads: 0, reads: new Set() });
+  watch('getParameter', ([name]) => window.reads.add(name));
   watch('clear', () => (window.draws = []));
   for (const name of ['drawArrays', 'drawElements', 'drawRangeElements']) watch(name, () => window.draws.push(1));
   for (const name of ['drawArraysInstanced', 'drawElementsInstanced']) watch(name, (values) => window.draws.push(values.at(-1)));

@@ -97,6 +97,18 @@ test("the battle's units move and are culled, and far ones are flipbooks", async
   await figures(page, /in 1 draw call[^]*\n[1-4]?\d in view, 0 as flipbooks/);
 });
 
+test("the battle's fades read only state that the browser has at hand", async (t) => {
+  const page = await open(t, { instances: 100, query: '&scene=battle', viewport: { width: 400, height: 400 } });
+  await page.evaluate(() => window.reads.clear());
+  await page.locator('#paused').uncheck();
+  await page.waitForFunction(() => window.reads.size > 0);
+  const others = await page.evaluate(() => {
+    const { DRAW_FRAMEBUFFER_BINDING, READ_FRAMEBUFFER_BINDING, VIEWPORT } = WebGL2RenderingContext;
+    return [...window.reads].filter((name) => ![DRAW_FRAMEBUFFER_BINDING, READ_FRAMEBUFFER_BINDING, VIEWPORT].includes(name));
+  });
+  assert.deepEqual(others, []);
+});
+
 test('a picked character fights the battle, until the user goes back', async (t) => {
   const page = await open(t, { instances: 10, query: '&scene=battle' });
   await drop(page, `${ASSETS}golem`);
