@@ -31,7 +31,7 @@ add_subdirectory(check)
 
 set(host_sources army.c battle.c camera.c program.c scene.c sunlight.c wardrobe.c)
 list(TRANSFORM host_sources PREPEND ${support}/host/)
-add_executable(vat-web web.c ${host_sources} ${support}/cli/output.c ${support}/cli/text.c)
+add_executable(vat-web web.c ${host_sources} ${support}/cli/text.c)
 vat_configure_wasm(vat-web)
 target_include_directories(vat-web PRIVATE ${support}/host ${support}/cli)
 target_include_directories(vat-web SYSTEM PRIVATE ${VAT_CGLM_INCLUDE})

@@ -61,6 +61,7 @@ function enqueue(task = () => {}) {
   waitingTasks++;
   tasks = tasks.then(async () => {
     figures = undefined;
+    setText('figures', 'Loading');
     await Promise.resolve().then(task).catch(complain);
     if (--waitingTasks === 0) await followControls().catch(stop);
   });

@@ -1,12 +1,15 @@
 // The C side of the page: its three scenes, behind functions that libvat.mjs calls.
 #include "army.h"
 #include "battle.h"
+#include "output.h"
 #include "scene.h"
 #include "sunlight.h"
 
 #include <emscripten.h>
 #include <emscripten/html5.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,6 +48,15 @@ static void keep_error(vat_result code, const char *message, void *user) {
     (void)user;
     if (code != VAT_OK)
         strncpy(error.message, message, sizeof error.message - 1);
+}
+
+// The scenes' own failures go to the page too, since a phone shows no console.
+int report_failure(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    return EXIT_FAILURE;
 }
 
 EMSCRIPTEN_KEEPALIVE const char *web_error(void) {
@@ -131,10 +143,8 @@ static bool lay_out_crowd(int count, float aspect, bool lod) {
 
 static bool open_battle(int count, float aspect, bool lod) {
     float height = fmaxf(sqrtf((float)count / BATTLE_DENSITY / aspect), LEAST_BATTLE_HEIGHT);
-    if (!battle_open(&fight, &cast, count, aspect * height, height)) {
-        keep_error(VAT_ERROR_MEMORY, "out of memory", NULL);
-        return false;
-    }
+    if (!battle_open(&fight, &cast, count, aspect * height, height))
+        return !report_failure("out of memory");
     set_home(battle_camera(&fight));
     crowd = battle_create_crowd(&fight, vat, (vat_crowd_desc){.lod = lod});
     return crowd != NULL;

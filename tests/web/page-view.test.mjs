@@ -89,7 +89,7 @@ test('each figure names its renderer, and has none of the frames of another', as
     await page.selectOption('#renderer', renderer);
     await figures(page, pattern);
   }
-  for (const [renderer, text] of await page.evaluate(() => window.readings)) {
+  for (const [renderer, text] of await page.evaluate(() => window.readings.filter(([, text]) => text !== 'Loading'))) {
     const cpu = text.match(/([\d.]+) ms CPU/)?.[1];
     assert.match(text, renderer === 'vat' ? /^libvat: / : /^spine-webgl: /);
     if (cpu) assert.equal(Number(cpu) > 1e5, renderer === 'spine-webgl', text);
