@@ -50,8 +50,8 @@ static double time_parameters(vat_crowd *crowd, const vat_instance *handles) {
         for (int i = 0; i < COST_INSTANCES; i++)
             values[i] = scene_random(i, round);
         double start = platform_clock_ms();
-        vat_update_parameters(crowd,
-                              &(vat_parameters_desc){0, 1, COST_INSTANCES, {handles}, {values}});
+        vat_update_parameters(
+            crowd, &(vat_parameter_update_desc){0, 1, COST_INSTANCES, {handles}, {values}});
         series_add(&ms, platform_clock_ms() - start);
     }
     free(values);

@@ -88,9 +88,9 @@ static vat_result aim(const army *a, const scenario *s) {
         for (int axis = 0; axis < 3; axis++)
             a->targets[i][axis] = units[i].position[axis] + ahead[axis];
     return vat_update_goals(a->crowd,
-                            &(vat_goals_desc){.count = a->aiming,
-                                              .instances = {&units->instance, sizeof *units},
-                                              .targets = {a->targets}});
+                            &(vat_goal_update_desc){.count = a->aiming,
+                                                    .instances = {&units->instance, sizeof *units},
+                                                    .targets = {a->targets}});
 }
 
 // A unit's order moves it along its blend.
@@ -101,7 +101,7 @@ static bool draw(void *state, const scenario *s, usage *used) {
     for (int i = 0; !updated && i < battle_count_orders(b); i++) {
         const battle_unit *unit = &b->units[battle_get_order(b, i).unit];
         float x = some_point(&b->scene->models[unit->model], b->frame + i);
-        updated = vat_set_blend(a->crowd, unit->instance, 0, x, 0);
+        updated = vat_set_blend_point(a->crowd, unit->instance, 0, x, 0);
     }
     return !updated && !battle_move_units(b, a->crowd) && !aim(a, s) &&
            draw_crowd(a->crowd, s, used);

@@ -46,7 +46,7 @@ vat_add_library(vat ${shared_sources}
   playback/mix_sources.c playback/mix_states.c playback/model.c playback/model_table.c
   playback/mounts.c playback/order.c playback/outfits.c playback/pick.c playback/play.c
   playback/play_layer.c playback/query.c playback/replace.c playback/schedule.c playback/spawn.c
-  playback/timers.c playback/travel.c playback/update.c
+  playback/timers.c playback/root_motion.c playback/update.c
   snapshot/archive.c snapshot/definitions.c snapshot/mixes.c snapshot/players.c snapshot/records.c
   snapshot/sections.c snapshot/shared.c snapshot/snapshot.c
   plan/attached_bounds.c plan/attachment_points.c plan/attachments.c plan/batches_3d.c plan/bounds.c

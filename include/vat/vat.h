@@ -169,20 +169,20 @@ typedef struct vat_asset_info {
     int bone_count;
     const char *const *bone_names; // "" for a bone without one
     const int *bone_parents;       // -1 for a root
-    int level_count;               // of detail, with the full mesh: 1 to 16
-    int hit_box_count;             // in all clips and skins together
     // What outfits are made of; see vat_set_outfit() and vat_set_group_color().
     int piece_count, group_count; // up to 16,384 and 8
     const char *const *piece_names;
     const char *const *group_names;
     int default_piece_count;   // the outfit that an instance starts in
     const int *default_pieces; // indices into `piece_names`
+    // 2D: the slots that show something, for vat_attach(), and the hit boxes of all clips and skins
+    // together. The hit boxes of several skins may have one name.
+    int slot_count, hit_box_count;
+    const char *const *slot_names;
+    const char *const *hit_box_names;
+    int level_count; // of detail, with the full mesh: 1 to 16
     // What some material of a 3D asset has. The last two show only with `highlights`.
     bool has_emissive, has_normal_maps, has_metallic_roughness_maps, has_metal_or_gloss;
-    const char *const
-        *hit_box_names; // `hit_box_count` of them; those of several skins may be alike
-    int slot_count;     // 2D: those that show something, for vat_attach()
-    const char *const *slot_names;
 } vat_asset_info;
 
 typedef struct vat_clip_info {
@@ -359,10 +359,9 @@ VAT_API int vat_find_part(const vat_model *model, const char *name);
 
 // Swaps in a new bake of the same mode, and takes `asset` over even on failure. Instances keep
 // their clips and skins by name, and their phases; where the name is gone they get the first.
-// They keep their outfits as under vat_set_model().
-// Each name that is gone, other than a bone's, is logged as a warning, and counted in `gone`, which
-// may be NULL.
-// Numbers from vat_find_...() must be found again, and the list of events is emptied.
+// They keep their outfits as under vat_set_model(). Each name that is gone, other than a bone's, is
+// logged as a warning, and counted in `gone`, which may be NULL. Numbers from vat_find_...() must
+// be found again, and the list of events is emptied.
 VAT_API vat_result vat_replace_model(vat_model *model, vat_asset *asset, int *gone);
 
 // How far the root that the bake took out travels between two times of a clip. Times outside the
@@ -410,8 +409,7 @@ typedef struct vat_crowd_desc {
     // vec3 position and vec3 normal (in the world), and float value (see vat_set_value()).
     // Of the material it has vec3 emissive (linear; `color` includes it), and float metallic and
     // roughness. It has int model (see vat_get_model_number()), int part (see vat_find_part()),
-    // which is -1 in a flipbook, and int level, the 3D level of detail, of which 0 is the full
-    // mesh.
+    // which is -1 in a flipbook, and int level (the 3D level of detail; 0 is the full mesh).
     const char *shading;
     // Called in each draw with the program in use, to set the uniforms that `shading` declares.
     // Texture units from VAT_TEXTURE_UNITS up are the host's.

@@ -131,8 +131,7 @@ typedef struct vat_piece_rule {
 // An image of a material, which is read at the part's UVs.
 typedef struct vat_map_desc {
     int page; // an opaque one; default: no map
-    // 6 floats, from the part's UVs to the map's: where the u axis goes, the v axis, and the
-    // origin.
+    // 6 floats, from the part's UVs to the map's: where the u axis, the v axis and the origin go.
     const float *transform; // default: they are the same
 } vat_map_desc;
 

@@ -8,8 +8,9 @@
 //         {"reel", "idle", .exit_time = 1, .fade = 0.2f},
 //         {"idle", "run", {{"speed", VAT_IS_ABOVE, 0.1f}}, .fade = 0.2f},
 //         {"run", "idle", {{"speed", VAT_IS_AT_MOST, 0.1f}}, .fade = 0.2f}};
-//     vat_graph graph = vat_add_graph(crowd, &(vat_graph_desc){model, parameters, 2, states, 3,
-//                                                              transitions, 4});
+//     vat_graph graph = vat_add_graph(crowd, &(vat_graph_desc){
+//         .model = model, .parameters = parameters, .parameter_count = 2, .states = states,
+//         .state_count = 3, .transitions = transitions, .transition_count = 4});
 //     vat_set_graph(crowd, unit, graph);
 //     vat_set_parameter(crowd, unit, 0, 2.5f);
 //
@@ -55,7 +56,7 @@ typedef struct vat_state_desc {
     const char *clip;
     vat_blend_space space;
     const char *at[2];           // the parameters that give the point in that space; default: 0
-    int layer;                   // 0 to VAT_MAX_LAYERS_ABOVE
+    int layer;                   // 0 to VAT_MAX_LAYERS - 1
     bool once;                   // hold the last pose instead of looping
     float speed;                 // default 1
     const char *speed_parameter; // multiplies the speed, which is then clamped to 1,000 either way
@@ -132,22 +133,22 @@ VAT_API vat_result vat_set_graph(vat_crowd *crowd, vat_instance instance, vat_gr
 VAT_API vat_result vat_set_parameter(vat_crowd *crowd, vat_instance instance, int parameter,
                                      float value);
 
-typedef struct vat_parameters_desc {
+typedef struct vat_parameter_update_desc {
     int parameter;       // the first to set
     int parameter_count; // default 1; an instance is evaluated when it has all its new values
     int count;
     vat_array instances; // vat_instance
     vat_array values;    // `parameter_count` floats; default: all 1, which fires triggers
-} vat_parameters_desc;
+} vat_parameter_update_desc;
 
 // vat_set_parameter() for many instances: all of them, or none if it would refuse one. An instance
 // whose values stay the same is not evaluated.
-VAT_API vat_result vat_update_parameters(vat_crowd *crowd, const vat_parameters_desc *desc);
+VAT_API vat_result vat_update_parameters(vat_crowd *crowd, const vat_parameter_update_desc *desc);
 
 typedef struct vat_graph_info {
-    vat_graph graph;                                   // zero if the instance has none
-    int states[1 + VAT_MAX_LAYERS_ABOVE];              // by layer; -1 where it is in none
-    const char *state_names[1 + VAT_MAX_LAYERS_ABOVE]; // the same; "" for none
+    vat_graph graph;                         // zero if the instance has none
+    int states[VAT_MAX_LAYERS];              // by layer; -1 where it is in none
+    const char *state_names[VAT_MAX_LAYERS]; // the same; "" for none
     int parameter_count;
     const float *parameters;
 } vat_graph_info;

@@ -8,6 +8,8 @@
 //   goals         aiming and two-bone IK, in the order of their numbers
 //
 // Sockets, bounds, picking and vat_sample_instance() all give that pose, whatever any view shows.
+// A pass is one playing of a clip or a blend, from its start to its end.
+//
 // The rules at the top of vat.h hold here too. A game that calls none of it links little of it.
 //
 // vat_set_model() and vat_replace_model() keep all of this by the names of clips and bones, and
@@ -21,7 +23,7 @@
 extern "C" {
 #endif
 
-#define VAT_MAX_LAYERS_ABOVE 3 // over the base
+#define VAT_MAX_LAYERS 4 // with the base
 #define VAT_MAX_BLEND_CLIPS 32
 #define VAT_MAX_GOALS 6
 #define VAT_MAX_GOAL_BONES 4
@@ -78,7 +80,7 @@ typedef struct vat_layer_desc {
     float stop_fade;       // over so many seconds, 0 to 60
 } vat_layer_desc;
 
-// Starts a clip or a blend space on a layer, from 0 to VAT_MAX_LAYERS_ABOVE. It fades in over what
+// Starts a clip or a blend space on a layer, from 0 to VAT_MAX_LAYERS - 1. It fades in over what
 // the layer showed. On layer 0 it is vat_play(), and whatever vat.h does to an instance's clip then
 // applies to the blend, which stands there as its strongest clip.
 //
@@ -102,14 +104,14 @@ VAT_API vat_result vat_set_layer_speed(vat_crowd *crowd, vat_instance instance, 
 
 // Moves to another point of the blend space that a layer plays, and keeps its share of the way
 // through the pass. It fails with VAT_ERROR_ARGUMENT if the layer plays none.
-VAT_API vat_result vat_set_blend(vat_crowd *crowd, vat_instance instance, int layer, float x,
-                                 float y);
+VAT_API vat_result vat_set_blend_point(vat_crowd *crowd, vat_instance instance, int layer, float x,
+                                       float y);
 
 typedef struct vat_layer_info {
-    int clip;     // of a blend, the strongest; -1 if the layer plays nothing or is stopping
-    double time;  // into that clip
-    double phase; // the same as a share of a pass
-    double pass;  // the seconds that a pass lasts at a speed of 1
+    int clip;        // of a blend, the strongest; -1 if the layer plays nothing or is stopping
+    double time;     // into that clip
+    double phase;    // the same as a share of a pass
+    double duration; // of a pass, at a speed of 1
     float speed, weight;
     float fade; // rises to 1 as its clip fades in, and falls to 0 as it stops
     bool once, finished;
@@ -126,8 +128,8 @@ VAT_API const vat_layer_info *vat_get_layer_info(vat_crowd *crowd, vat_instance 
 // in the model's own space. It mixes the clips of the base's blend and fade, at their present
 // speeds, so ask straight after vat_set_time(). If a graph or a queue cut to another clip since
 // then, with no fade, only the new one counts. The crowd need not mix.
-VAT_API vat_result vat_get_travel(vat_crowd *crowd, vat_instance instance, double since,
-                                  float distance[3]);
+VAT_API vat_result vat_get_instance_root_motion(vat_crowd *crowd, vat_instance instance,
+                                                double since, float distance[3]);
 
 // ---- Live poses ---------------------------------------------------------------------------------
 
@@ -156,16 +158,16 @@ typedef struct vat_goal_desc {
 VAT_API vat_result vat_set_goal(vat_crowd *crowd, vat_instance instance, int goal,
                                 const vat_goal_desc *desc);
 
-typedef struct vat_goals_desc {
+typedef struct vat_goal_update_desc {
     int goal, count;
     vat_array instances; // vat_instance
     vat_array targets;   // 3 floats
     vat_array weights;   // 1 float, from 0 to 1: how much of the solution shows
-} vat_goals_desc;
+} vat_goal_update_desc;
 
 // Changes one goal of many instances: all of them, or none if a handle is stale, a number is out of
 // range or an instance lacks the goal.
-VAT_API vat_result vat_update_goals(vat_crowd *crowd, const vat_goals_desc *desc);
+VAT_API vat_result vat_update_goals(vat_crowd *crowd, const vat_goal_update_desc *desc);
 
 typedef enum vat_bone_space {
     VAT_SPACE_PARENT, // relative to the bone's parent

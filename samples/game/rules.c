@@ -249,14 +249,14 @@ static void move_mages(game *g, float seconds) {
     for (tower *t = g->towers; t < g->towers + TOWERS; t++)
         steer_mage(g, t, seconds);
     vat_update(g->crowd, &(vat_update_desc){TOWERS, mages, .xy = {g->towers->xy, sizeof(tower)}});
-    vat_update_parameters(
-        g->crowd,
-        &(vat_parameters_desc){MAGE_STRIDE, 2, TOWERS, mages, {g->towers->gait, sizeof(tower)}});
-    vat_update_goals(g->crowd, &(vat_goals_desc){0,
-                                                 TOWERS,
-                                                 mages,
-                                                 {g->towers->aim, sizeof(tower)},
-                                                 {&g->towers->aim_weight, sizeof(tower)}});
+    vat_update_parameters(g->crowd,
+                          &(vat_parameter_update_desc){
+                              MAGE_STRIDE, 2, TOWERS, mages, {g->towers->gait, sizeof(tower)}});
+    vat_update_goals(g->crowd, &(vat_goal_update_desc){0,
+                                                       TOWERS,
+                                                       mages,
+                                                       {g->towers->aim, sizeof(tower)},
+                                                       {&g->towers->aim_weight, sizeof(tower)}});
 }
 
 void game_step(game *g, game_input input) {

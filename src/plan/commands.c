@@ -122,7 +122,7 @@ size_t vat_array_bytes(vat_object_kind kind, size_t bytes) {
 uint64_t vat_array_limit(vat_object_kind kind) {
     uint64_t most = kind <= VAT_INDEX_BUFFER ? INT32_MAX - VAT_TEXEL_BYTES
                                              : (uint64_t)VAT_TEXTURE_WIDTH * VAT_LAYER_ROWS *
-                                                   VAT_MAX_LAYERS * vat_texel_bytes_of(kind);
+                                                   VAT_MAX_ATLAS_LAYERS * vat_texel_bytes_of(kind);
     return most < SIZE_MAX / 2 ? most : SIZE_MAX / 2;
 }
 

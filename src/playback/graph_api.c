@@ -138,7 +138,7 @@ const vat_graph_info *vat_get_graph_info(vat_crowd *crowd, vat_instance instance
     vat_graph_info *info = &crowd->graphs->info;
     *info = (vat_graph_info){
         {own->graph}, .parameter_count = graph->parameter_count, crowd->graphs->info_values};
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++) {
+    for (int layer = 0; layer < VAT_MAX_LAYERS; layer++) {
         bool has_state = own->states[layer] != VAT_NO_STATE;
         info->states[layer] = has_state ? own->states[layer] : -1;
         info->state_names[layer] = has_state ? graph->states[own->states[layer]].name : "";
@@ -152,14 +152,14 @@ const vat_graph_info *vat_get_graph_info(vat_crowd *crowd, vat_instance instance
 
 // These take a desc with its defaults filled in.
 
-static vat_instance instance_at(const vat_parameters_desc *desc, size_t i) {
+static vat_instance instance_at(const vat_parameter_update_desc *desc, size_t i) {
     vat_instance instance;
     memcpy(&instance, (const char *)desc->instances.data + i * desc->instances.stride,
            sizeof instance);
     return instance;
 }
 
-static float value_at(const vat_parameters_desc *desc, size_t i, size_t n) {
+static float value_at(const vat_parameter_update_desc *desc, size_t i, size_t n) {
     float value = 1;
     if (desc->values.data)
         memcpy(&value, (const char *)desc->values.data + i * desc->values.stride + n * sizeof value,
@@ -167,7 +167,7 @@ static float value_at(const vat_parameters_desc *desc, size_t i, size_t n) {
     return value;
 }
 
-static vat_result check_element(vat_crowd *crowd, const vat_parameters_desc *desc, size_t i) {
+static vat_result check_element(vat_crowd *crowd, const vat_parameter_update_desc *desc, size_t i) {
     uint32_t slot = vat_slot_of(&crowd->instances, instance_at(desc, i));
     if (slot == VAT_NO_SLOT)
         return vat_look_up(crowd, instance_at(desc, i), &slot);
@@ -185,7 +185,7 @@ static vat_result check_element(vat_crowd *crowd, const vat_parameters_desc *des
     return VAT_OK;
 }
 
-static vat_result write_element(vat_crowd *crowd, const vat_parameters_desc *desc, size_t i) {
+static vat_result write_element(vat_crowd *crowd, const vat_parameter_update_desc *desc, size_t i) {
     uint32_t slot = (uint32_t)instance_at(desc, i).id;
     vat_parameter_set triggers = graph_of(crowd, slot)->triggers, changed = 0;
     for (size_t n = 0; n < (size_t)desc->parameter_count; n++) {
@@ -198,7 +198,7 @@ static vat_result write_element(vat_crowd *crowd, const vat_parameters_desc *des
     return changed ? vat_follow_parameters(crowd, slot, changed) : VAT_OK;
 }
 
-vat_result vat_update_parameters(vat_crowd *crowd, const vat_parameters_desc *desc) {
+vat_result vat_update_parameters(vat_crowd *crowd, const vat_parameter_update_desc *desc) {
     if (!crowd)
         return VAT_ERROR_ARGUMENT;
     if (!desc || desc->count < 0 || desc->parameter_count < 0 ||
@@ -206,7 +206,7 @@ vat_result vat_update_parameters(vat_crowd *crowd, const vat_parameters_desc *de
         return vat_report(
             crowd->environment, VAT_ERROR_ARGUMENT,
             "an update of parameters needs its instances, and counts that are not negative");
-    vat_parameters_desc update = *desc;
+    vat_parameter_update_desc update = *desc;
     update.parameter_count = desc->parameter_count ? desc->parameter_count : 1;
     if (!update.instances.stride)
         update.instances.stride = sizeof(vat_instance);
@@ -223,6 +223,6 @@ vat_result vat_update_parameters(vat_crowd *crowd, const vat_parameters_desc *de
 }
 
 vat_result vat_set_parameter(vat_crowd *crowd, vat_instance instance, int parameter, float value) {
-    return vat_update_parameters(crowd,
-                                 &(vat_parameters_desc){parameter, 1, 1, {&instance}, {&value}});
+    return vat_update_parameters(
+        crowd, &(vat_parameter_update_desc){parameter, 1, 1, {&instance}, {&value}});
 }

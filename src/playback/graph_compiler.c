@@ -112,7 +112,7 @@ static bool check_clips(compiler *c) {
 
 // The cause of a fault, or NULL.
 static const char *find_state_fault(const compiler *c, const vat_state_desc *desc) {
-    if (desc->layer < 0 || desc->layer > VAT_MAX_LAYERS_ABOVE)
+    if (desc->layer < 0 || desc->layer >= VAT_MAX_LAYERS)
         return "its layer must be from 0 to 3";
     if (desc->clip ? desc->space.id != 0 : !desc->space.id && desc->layer == 0)
         return "it needs a clip or a blend space, but not both";
@@ -294,7 +294,7 @@ static void mark_reachable(const vat_compiled_graph *graph, uint8_t number, bool
 
 static bool check_reach(compiler *c) {
     bool reached[VAT_MAX_STATES] = {0};
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++)
+    for (int layer = 0; layer < VAT_MAX_LAYERS; layer++)
         mark_reachable(c->graph, c->graph->entries[layer], reached);
     for (int i = 0; i < c->graph->state_count; i++)
         if (!reached[i])

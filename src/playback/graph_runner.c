@@ -139,7 +139,7 @@ static const vat_compiled_transition *find_open(const runner *r, int layer, doub
 double vat_graph_due(const vat_crowd *crowd, uint32_t slot) {
     const runner r = runner_of(crowd, slot);
     double due = r.instance->status == VAT_GRAPH_UNFINISHED ? r.instance->evaluated : INFINITY;
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++) {
+    for (int layer = 0; layer < VAT_MAX_LAYERS; layer++) {
         const vat_compiled_state *state = state_on(&r, layer);
         if (!state || !state->has_exit_times)
             continue;
@@ -157,7 +157,7 @@ double vat_graph_due(const vat_crowd *crowd, uint32_t slot) {
 
 void vat_resume_graph(vat_crowd *crowd, uint32_t slot) {
     const runner r = runner_of(crowd, slot);
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++) {
+    for (int layer = 0; layer < VAT_MAX_LAYERS; layer++) {
         const vat_compiled_state *state = state_on(&r, layer);
         if (!state || r.instance->status != VAT_GRAPH_SETTLED)
             continue;
@@ -254,7 +254,7 @@ static void run_round(vat_crowd *crowd, evaluation *e) {
     e->used = 0;
     e->moved = false;
     e->status = VAT_GRAPH_SETTLED;
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS && e->status != VAT_GRAPH_UNFINISHED; layer++)
+    for (int layer = 0; layer < VAT_MAX_LAYERS && e->status != VAT_GRAPH_UNFINISHED; layer++)
         if (e->r.graph->entries[layer] != VAT_NO_STATE)
             step_layer(crowd, e, layer);
     for (vat_parameter_set left = e->used & e->r.graph->triggers; left; left &= left - 1)
@@ -304,8 +304,8 @@ static void steer(vat_crowd *crowd, const runner *r, const vat_compiled_state *s
     if (!plays_state(r, player, state))
         return;
     if (player.blend)
-        vat_set_blend(crowd, handle, state->layer, value_of(r, state->at[0], 0),
-                      value_of(r, state->at[1], 0));
+        vat_set_blend_point(crowd, handle, state->layer, value_of(r, state->at[0], 0),
+                            value_of(r, state->at[1], 0));
     if (state->speed == VAT_NO_PARAMETER)
         return;
     if (state->layer == 0)
@@ -318,12 +318,12 @@ static void steer(vat_crowd *crowd, const runner *r, const vat_compiled_state *s
 vat_result vat_follow_parameters(vat_crowd *crowd, uint32_t slot, vat_parameter_set changed) {
     const runner r = runner_of(crowd, slot);
     bool is_tested = r.instance->status == VAT_GRAPH_UNFINISHED;
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++)
+    for (int layer = 0; layer < VAT_MAX_LAYERS; layer++)
         is_tested |= state_on(&r, layer) && state_on(&r, layer)->tested & changed;
     if (is_tested)
         r.instance->evaluated = crowd->now;
     vat_result result = is_tested ? evaluate(crowd, &r, crowd->now) : VAT_OK;
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++)
+    for (int layer = 0; layer < VAT_MAX_LAYERS; layer++)
         if (state_on(&r, layer) && state_on(&r, layer)->steering & changed)
             steer(crowd, &r, state_on(&r, layer));
     return result;

@@ -10,7 +10,6 @@
 #include <vat/vat_graph.h>
 
 enum {
-    VAT_GRAPH_LAYERS = 1 + VAT_MAX_LAYERS_ABOVE,
     VAT_NO_STATE = VAT_MAX_STATES,
     VAT_NO_PARAMETER = VAT_MAX_PARAMETERS,
 };
@@ -51,7 +50,7 @@ typedef struct vat_compiled_graph {
     vat_compiled_transition *transitions;
     uint16_t *exits; // the transitions that leave each state, with those from any, in their order
     int parameter_count, state_count, transition_count;
-    uint8_t entries[VAT_GRAPH_LAYERS]; // each layer's first state, or VAT_NO_STATE
+    uint8_t entries[VAT_MAX_LAYERS]; // each layer's first state, or VAT_NO_STATE
     vat_parameter_set triggers;
     bool told_of_loop, told_of_misfit;
 } vat_compiled_graph;
@@ -66,7 +65,7 @@ typedef enum vat_graph_status {
 typedef struct vat_graph_instance {
     double evaluated; // when that was; the conditions have stayed the same since
     uint16_t graph;   // its id, or 0
-    uint8_t states[VAT_GRAPH_LAYERS];
+    uint8_t states[VAT_MAX_LAYERS];
     uint8_t status;
 } vat_graph_instance;
 

@@ -65,7 +65,7 @@ static vat_result run_layer(vat_crowd *crowd, vat_timer timer, int index, vat_la
 vat_result vat_run_layer_timer(vat_crowd *crowd, vat_timer timer) {
     const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, timer.slot));
     vat_result result = VAT_OK;
-    for (int index = 1; index <= VAT_MAX_LAYERS_ABOVE; index++) {
+    for (int index = 1; index < VAT_MAX_LAYERS; index++) {
         const vat_layer_state *layer = vat_layer_of(crowd, timer.slot, index);
         if (!layer)
             continue;
@@ -81,7 +81,7 @@ vat_result vat_run_layer_timer(vat_crowd *crowd, vat_timer timer) {
 
 void vat_set_layer_events(vat_crowd *crowd, uint32_t slot, unsigned kinds) {
     const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, slot));
-    for (int index = 1; index <= VAT_MAX_LAYERS_ABOVE; index++) {
+    for (int index = 1; index < VAT_MAX_LAYERS; index++) {
         vat_layer_state *layer = vat_layer_of(crowd, slot, index);
         if (layer && layer->plays)
             vat_schedule_events(&layer->schedule, &layer->cursor, &asset->clips[layer->cursor.clip],

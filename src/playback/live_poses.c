@@ -124,7 +124,8 @@ static void read_element(vat_array array, int i, void *out, size_t size) {
 }
 
 // Checks one element, and unless it is a `trial`, carries it out.
-static vat_result update_goal(vat_crowd *crowd, const vat_goals_desc *desc, int i, bool trial) {
+static vat_result update_goal(vat_crowd *crowd, const vat_goal_update_desc *desc, int i,
+                              bool trial) {
     vat_instance instance = {0};
     uint32_t slot;
     float target[3] = {0}, weight = 1;
@@ -148,14 +149,14 @@ static vat_result update_goal(vat_crowd *crowd, const vat_goals_desc *desc, int 
     return VAT_OK;
 }
 
-vat_result vat_update_goals(vat_crowd *crowd, const vat_goals_desc *desc) {
+vat_result vat_update_goals(vat_crowd *crowd, const vat_goal_update_desc *desc) {
     vat_result result = vat_check_mixing(crowd);
     if (result)
         return result;
     if (!desc || desc->count < 0 || (desc->count > 0 && !desc->instances.data))
         return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
                           "an update of goals needs `count` instances");
-    vat_goals_desc update = *desc;
+    vat_goal_update_desc update = *desc;
     update.targets.stride = desc->targets.stride ? desc->targets.stride : 3 * sizeof(float);
     result = check_goal_number(crowd, desc->goal);
     for (int i = 0; !result && i < desc->count; i++)

@@ -132,7 +132,7 @@ void vat_carry_mix(vat_crowd *crowd, uint32_t slot, const vat_asset *old) {
         vat_forget_mix(crowd, slot);
         return;
     }
-    for (int index = 1; index <= VAT_MAX_LAYERS_ABOVE; index++) {
+    for (int index = 1; index < VAT_MAX_LAYERS; index++) {
         vat_layer_state *layer = vat_layer_of(crowd, slot, index);
         if (layer)
             layer->plays = carry_layer(&c, layer);

@@ -89,7 +89,7 @@ int vat_list_sources(const vat_crowd *crowd, uint32_t slot, vat_mix_source *out)
     const vat_asset *asset = vat_asset_of(crowd, vat_state_of(crowd, slot));
     const vat_mix_state *mix = vat_mix_of(crowd, slot);
     vat_mix_source *end = list_base(crowd, slot, out);
-    for (int i = 0; i < VAT_MAX_LAYERS_ABOVE; i++)
+    for (int i = 0; i < VAT_LAYERS_ABOVE_BASE; i++)
         if (mix->layers[i] && mix->weights[i] > 0)
             end = list_layer(asset, vat_layer_of(crowd, slot, i + 1), mix->weights[i], end);
     return (int)(end - out);

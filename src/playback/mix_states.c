@@ -77,7 +77,7 @@ vat_mix_state *vat_need_mix(vat_crowd *crowd, uint32_t slot) {
         *number = CLAIM(mixer->states);
         vat_mix_state *mix = &VAT_AT(mixer->states.entries, *number - 1);
         *mix = (vat_mix_state){.due = INFINITY};
-        for (int i = 0; i < VAT_MAX_LAYERS_ABOVE; i++)
+        for (int i = 0; i < VAT_LAYERS_ABOVE_BASE; i++)
             mix->weights[i] = 1;
     }
     return &VAT_AT(mixer->states.entries, *number - 1);
@@ -181,7 +181,7 @@ static float residual_of(const vat_asset *asset, const vat_blend_state *blend) {
 
 static bool is_empty(const vat_mix_state *mix) {
     bool is_used = mix->blend.space || mix->fading_blend.space || mix->live;
-    for (int i = 0; i < VAT_MAX_LAYERS_ABOVE; i++)
+    for (int i = 0; i < VAT_LAYERS_ABOVE_BASE; i++)
         is_used |= mix->layers[i] || mix->weights[i] != 1;
     return !is_used;
 }
@@ -199,7 +199,7 @@ void vat_settle_mix(vat_crowd *crowd, uint32_t slot) {
     mix->reach = asset->skeleton.reach;
     mix->residual =
         vat_max(residual_of(asset, &mix->blend), residual_of(asset, &mix->fading_blend));
-    for (int layer = 1; layer <= VAT_MAX_LAYERS_ABOVE; layer++)
+    for (int layer = 1; layer < VAT_MAX_LAYERS; layer++)
         settle_layer(crowd, slot, layer);
     if (mix->live)
         settle_live_pose(crowd, mix, vat_live_pose_of(crowd, slot));
@@ -214,7 +214,7 @@ void vat_settle_mix(vat_crowd *crowd, uint32_t slot) {
 }
 
 void vat_count_layer_players(vat_crowd *crowd, uint32_t slot, int change) {
-    for (int index = 1; index <= VAT_MAX_LAYERS_ABOVE; index++) {
+    for (int index = 1; index < VAT_MAX_LAYERS; index++) {
         const vat_layer_state *layer = vat_layer_of(crowd, slot, index);
         for (int i = 0; layer && i < layer->fading_count; i++)
             vat_count_clip(crowd, slot, layer->fading[i].cursor.clip, change);
@@ -230,7 +230,7 @@ void vat_count_layer_players(vat_crowd *crowd, uint32_t slot, int change) {
 void vat_forget_mix(vat_crowd *crowd, uint32_t slot) {
     vat_mixer *mixer = crowd->mixer;
     vat_mix_state *mix = vat_mix_of(crowd, slot);
-    for (int i = 0; i < VAT_MAX_LAYERS_ABOVE; i++)
+    for (int i = 0; i < VAT_LAYERS_ABOVE_BASE; i++)
         if (mix->layers[i])
             FREE(mixer->layers, mix->layers[i]);
     if (mix->live) {

@@ -12,12 +12,13 @@
 #include "timers.h"
 
 enum {
+    VAT_LAYERS_ABOVE_BASE = VAT_MAX_LAYERS - 1,
     VAT_MAX_FADING_CLIPS = 6, // on one layer
     VAT_MAX_BASE_SOURCES = 2 * VAT_BLEND_CORNERS,
     VAT_MAX_SOURCES = VAT_MAX_BASE_SOURCES + 2 * VAT_MAX_LAYER_LINKS, // each may have a reference
 };
 
-_Static_assert(VAT_MAX_LAYERS_ABOVE *(VAT_MAX_FADING_CLIPS + VAT_BLEND_CORNERS) ==
+_Static_assert(VAT_LAYERS_ABOVE_BASE *(VAT_MAX_FADING_CLIPS + VAT_BLEND_CORNERS) ==
                        VAT_MAX_LAYER_LINKS &&
                    VAT_MAX_HELD_STEPS + VAT_BLEND_CORNERS == VAT_MAX_FADE_LINKS,
                "a layered pose has room for any mix");
@@ -80,8 +81,8 @@ typedef struct vat_mix_state {
     float residual;          // the largest that its blends and layers bring
     double due;              // the next thing that its layers wait for
 
-    uint32_t layers[VAT_MAX_LAYERS_ABOVE], live;
-    float weights[VAT_MAX_LAYERS_ABOVE];
+    uint32_t layers[VAT_LAYERS_ABOVE_BASE], live;
+    float weights[VAT_LAYERS_ABOVE_BASE];
     vat_blend_state blend;        // of the instance's cursor
     vat_blend_state fading_blend; // of its fade's
 } vat_mix_state;

@@ -13,11 +13,10 @@ int vat_find_bone(const vat_model *model, const char *name) {
 static vat_result look_up_layer(vat_crowd *crowd, vat_instance instance, int layer, int lowest,
                                 uint32_t *slot) {
     vat_result result = vat_look_up_mixable(crowd, instance, slot);
-    if (result || (layer >= lowest && layer <= VAT_MAX_LAYERS_ABOVE))
+    if (result || (layer >= lowest && layer < VAT_MAX_LAYERS))
         return result;
     return vat_report(crowd->environment, VAT_ERROR_ARGUMENT,
-                      "the layer must be from %d to %d, not %d", lowest, VAT_MAX_LAYERS_ABOVE,
-                      layer);
+                      "the layer must be from %d to %d, not %d", lowest, VAT_MAX_LAYERS - 1, layer);
 }
 
 static uint32_t to_milliseconds(float seconds) {
@@ -194,7 +193,8 @@ vat_result vat_set_layer_speed(vat_crowd *crowd, vat_instance instance, int laye
     return VAT_OK;
 }
 
-vat_result vat_set_blend(vat_crowd *crowd, vat_instance instance, int layer, float x, float y) {
+vat_result vat_set_blend_point(vat_crowd *crowd, vat_instance instance, int layer, float x,
+                               float y) {
     uint32_t slot;
     vat_result result = look_up_layer(crowd, instance, layer, 0, &slot);
     if (result)
@@ -234,7 +234,7 @@ static void describe_player(const vat_asset *asset, vat_player player, double no
     info->clip = cursor->clip;
     info->time = duration > 0 ? time : 0;
     info->phase = span > 0 ? time / span : 0;
-    info->pass = player.blend ? span / player.blend->pace : span;
+    info->duration = player.blend ? span / player.blend->pace : span;
     info->speed = player.blend ? player.blend->speed : cursor->speed;
     info->once = cursor->once;
     info->finished = vat_has_finished(cursor, span, now);

@@ -114,7 +114,7 @@ static void transfer_live_pose(vat_transfer *t, vat_live_pose *live) {
 
 void vat_gather_mix(const vat_crowd *crowd, uint32_t slot, vat_mix_record *record) {
     record->state = *vat_mix_of(crowd, slot);
-    for (int i = 0; i < VAT_MAX_LAYERS_ABOVE; i++)
+    for (int i = 0; i < VAT_LAYERS_ABOVE_BASE; i++)
         if (record->state.layers[i])
             record->layers[i] = *vat_layer_of(crowd, slot, i + 1);
     if (record->state.live)
@@ -136,7 +136,7 @@ bool vat_transfer_mix(vat_transfer *t, vat_mix_record *record) {
     vat_mix_state *mix = &record->state;
     if (vat_is_checking(t))
         check_mixing(t);
-    for (int i = 0; i < VAT_MAX_LAYERS_ABOVE; i++) {
+    for (int i = 0; i < VAT_LAYERS_ABOVE_BASE; i++) {
         mix->weights[i] = vat_transfer_float(a, mix->weights[i], 0, 1);
         mix->layers[i] = vat_transfer_flag(a, mix->layers[i]);
         t->needs.layers += mix->layers[i];
@@ -164,7 +164,7 @@ void vat_install_mix(vat_crowd *crowd, uint32_t slot, const vat_mix_record *reco
     vat_mix_state *mix = vat_need_mix(crowd, slot);
     mix->blend = record->state.blend;
     mix->fading_blend = record->state.fading_blend;
-    for (int i = 0; i < VAT_MAX_LAYERS_ABOVE; i++) {
+    for (int i = 0; i < VAT_LAYERS_ABOVE_BASE; i++) {
         mix->weights[i] = record->state.weights[i];
         if (record->state.layers[i])
             *vat_need_layer(crowd, slot, i + 1) = record->layers[i];
@@ -186,7 +186,7 @@ void vat_gather_graph(const vat_crowd *crowd, uint32_t slot, vat_graph_record *r
 // A layer that the graph has gained since starts with the next vat_set_time().
 static void transfer_states(vat_transfer *t, const vat_compiled_graph *graph,
                             vat_graph_instance *instance) {
-    for (int layer = 0; layer < VAT_GRAPH_LAYERS; layer++) {
+    for (int layer = 0; layer < VAT_MAX_LAYERS; layer++) {
         uint8_t *state = &instance->states[layer];
         if (!vat_transfer_flag(&t->archive, *state != VAT_NO_STATE)) {
             *state = VAT_NO_STATE;

@@ -7,7 +7,7 @@
 
 typedef struct vat_mix_record {
     vat_mix_state state; // its numbers say only which layers there are, and whether a live pose
-    vat_layer_state layers[VAT_MAX_LAYERS_ABOVE];
+    vat_layer_state layers[VAT_LAYERS_ABOVE_BASE];
     vat_live_pose live;
 } vat_mix_record;
 

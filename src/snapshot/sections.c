@@ -183,7 +183,7 @@ static void transfer_event(vat_transfer *t, const vat_listed_event *saved) {
     info.instance.id = vat_transfer_long(a, info.instance.id);
     info.user = vat_transfer_number(a, info.user, UINT64_MAX);
     info.time = vat_transfer_time(a, info.time);
-    info.layer = (int)vat_transfer_count(a, (uint32_t)info.layer, VAT_MAX_LAYERS_ABOVE);
+    info.layer = (int)vat_transfer_count(a, (uint32_t)info.layer, VAT_MAX_LAYERS - 1);
     info.clip = vat_transfer_clip(t, (uint32_t)info.clip, NULL);
     const vat_clip *clip = &t->asset->clips[info.clip];
     uint32_t key = vat_transfer_count(a, saved ? find_key(saved) : 0,

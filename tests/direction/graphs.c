@@ -84,7 +84,7 @@ TEST(a_bulk_update_is_all_or_nothing) {
     vat_graph graph = add_usual_graph();
     vat_instance both[] = {spawn_in(graph), spawn_in(graph)};
     float values[][2] = {{2, 0}, {2, NAN}};
-    const vat_parameters_desc update = {SPEED, 2, 2, {both}, {values}};
+    const vat_parameter_update_desc update = {SPEED, 2, 2, {both}, {values}};
     assert_int_equal(vat_update_parameters(stage.crowd, &update), VAT_ERROR_ARGUMENT);
     assert_int_equal(vat_set_parameter(stage.crowd, both[0], 2, 1), VAT_ERROR_ARGUMENT);
     assert_in(both[0], 0, "rest");

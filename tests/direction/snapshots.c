@@ -178,7 +178,7 @@ TEST(another_bake_keeps_blends_and_layers) {
         free(s.bytes);
         vat_instance one;
         for (int place = 0; (one = vat_get_instance_at(crowd, place)).id; place++)
-            for (int layer = 0; layer <= VAT_MAX_LAYERS_ABOVE; layer++) {
+            for (int layer = 0; layer < VAT_MAX_LAYERS; layer++) {
                 const vat_layer_info *was = vat_get_layer_info(crowd, one, layer);
                 const vat_layer_info *is = vat_get_layer_info(into, one, layer);
                 assert_true(was ? is && is->clip == was->clip && is->space.id == was->space.id

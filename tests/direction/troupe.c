@@ -127,8 +127,8 @@ static void add_instance(uint64_t *hash, vat_crowd *crowd, vat_instance instance
     add_bytes(hash, graph->states, sizeof graph->states);
     add_bytes(hash, graph->parameters, (size_t)graph->parameter_count * sizeof(float));
     const vat_layer_info *l;
-    for (int i = 0; i <= VAT_MAX_LAYERS_ABOVE && (l = vat_get_layer_info(crowd, instance, i)); i++)
-        ADD_NUMBERS(hash, l->clip, l->phase, l->pass, l->speed, l->weight, l->fade, l->at[0]);
+    for (int i = 0; i < VAT_MAX_LAYERS && (l = vat_get_layer_info(crowd, instance, i)); i++)
+        ADD_NUMBERS(hash, l->clip, l->phase, l->duration, l->speed, l->weight, l->fade, l->at[0]);
 }
 
 uint64_t troupe_digest(vat_crowd *crowd) {
@@ -191,7 +191,7 @@ static vat_result change_mixing(const call *c, int choice) {
         return vat_stop_layer(c->crowd, c->one, c->layer, c->play.fade);
     case 1:
         return c->coin ? vat_set_layer_weight(c->crowd, c->one, c->layer, c->x)
-                       : vat_set_blend(c->crowd, c->one, c->layer, c->x, c->y);
+                       : vat_set_blend_point(c->crowd, c->one, c->layer, c->x, c->y);
     case 2:
         return vat_set_goal(
             c->crowd, c->one, c->small % 2,

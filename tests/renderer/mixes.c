@@ -93,7 +93,8 @@ TEST(only_live_poses_in_view_cost_an_upload_and_they_follow_their_targets) {
     assert_ok(vat_stop_layer(crowd, near, 1, 0));
     assert_ok(vat_set_goal(crowd, near, 0, &aim));
     assert_true(rig_draw(crowd, rig_pixels).at[90][60] != BLACK);
-    assert_ok(vat_update_goals(crowd, &(vat_goals_desc){0, 1, {&near}, {(float[]){60, 40, 0}}}));
+    assert_ok(
+        vat_update_goals(crowd, &(vat_goal_update_desc){0, 1, {&near}, {(float[]){60, 40, 0}}}));
     assert_true(rig_draw(crowd, rig_pixels).at[30][60] != BLACK);
     assert_ok(vat_set_position(crowd, near, 90, 40, 0));
     assert_true(rig_draw(crowd, rig_pixels).at[40][60] != BLACK);
@@ -128,7 +129,8 @@ TEST(attachments_follow_a_mix) {
         for (int step = 0; step < 2; step++) {
             assert_ok(vat_set_time(crowd, 1.3));
             assert_ok(vat_update_goals(
-                crowd, &(vat_goals_desc){0, 1, {&arm}, {(float[]){90, 50 - 40 * (float)step, 0}}}));
+                crowd,
+                &(vat_goal_update_desc){0, 1, {&arm}, {(float[]){90, 50 - 40 * (float)step, 0}}}));
             assert_pixels_are_picked(crowd);
         }
         vat_destroy_crowd(crowd);

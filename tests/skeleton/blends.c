@@ -127,7 +127,7 @@ TEST(a_plane_mixes_three_clips_whatever_the_units_of_its_axes) {
     vat_instance it = spawn(add_space(clips, 6), 0, 0, 0);
     for (int x = -2; x < 25; x++)
         for (int y = -2; y < 13; y++) {
-            assert_ok(vat_set_blend(the.crowd, it, 0, 30 * (float)x, 0.001f * (float)y));
+            assert_ok(vat_set_blend_point(the.crowd, it, 0, 30 * (float)x, 0.001f * (float)y));
             assert_near(marker(it, 0), fmin(fmax(x, 0), 20) + fmin(fmax(y, 0), 10), 2e-3);
         }
 }
@@ -142,7 +142,8 @@ TEST(a_ring_has_no_seams) {
     vat_instance it = spawn(add_space(clips, VAT_MAX_BLEND_CLIPS), 0, 0, 0);
     for (int step = 1; step < 20000; step++) {
         float before = marker(it, 0), angle = (float)step / 1000, radius = (float)step / 8000;
-        assert_ok(vat_set_blend(the.crowd, it, 0, radius * cosf(angle), radius * sinf(angle)));
+        assert_ok(
+            vat_set_blend_point(the.crowd, it, 0, radius * cosf(angle), radius * sinf(angle)));
         assert_near(marker(it, 0), before, 0.2);
     }
 }
@@ -157,10 +158,10 @@ TEST(clips_stay_in_step_while_the_point_and_the_speed_change) {
             float x = 2 + sinf((float)frame / 9);
             speed = frame < 200 ? 1 : -0.7;
             pass = 1.2 - 0.4 * (x - 1);
-            assert_ok(vat_set_blend(the.crowd, it, layer, x, 0));
+            assert_ok(vat_set_blend_point(the.crowd, it, layer, x, 0));
             assert_ok(vat_set_layer_speed(the.crowd, it, layer, (float)speed));
             const vat_layer_info info = *vat_get_layer_info(the.crowd, it, layer);
-            assert_near(info.pass, pass, 1e-5);
+            assert_near(info.duration, pass, 1e-5);
             assert_near(info.speed, speed, 1e-6);
             assert_near(info.phase, phase - floor(phase), 1e-4);
             assert_near(marker(it, 1), 100 * info.phase, 0.3);
@@ -177,7 +178,7 @@ TEST(the_phase_runs_on_under_a_still_pose_and_for_a_month) {
     assert_ok(vat_set_paused(the.crowd, it, true));
     advance(5);
     assert_ok(vat_set_paused(the.crowd, it, false));
-    assert_ok(vat_set_blend(the.crowd, it, 0, 1.7f, 0));
+    assert_ok(vat_set_blend_point(the.crowd, it, 0, 1.7f, 0));
     assert_near(marker(it, 1), 25, 0.1);
     assert_near(vat_get_instance_info(the.crowd, it)->speed, 1, 0);
     assert_ok(vat_set_events(the.crowd, it, 0));
@@ -202,8 +203,8 @@ TEST(each_step_comes_once_a_pass_however_the_strongest_clip_changes) {
                 if (event->kind == VAT_EVENT_LOOP)
                     assert_int_equal(steps, 2 * ++passes);
             }
-            assert_ok(vat_set_blend(the.crowd, it, layer,
-                                    1.5f + (float)test_random_below(&random, 100) / 99, 0));
+            assert_ok(vat_set_blend_point(the.crowd, it, layer,
+                                          1.5f + (float)test_random_below(&random, 100) / 99, 0));
         }
         assert_true(passes > 35);
         assert_ok(vat_remove(the.crowd, it));
@@ -217,7 +218,7 @@ TEST(a_blend_finishes_once_and_starts_the_queued_clip) {
                              &(vat_layer_desc){{.once = true, .time = 0.5}, the.line, {2}}));
     advance(0.5);
     assert_near(vat_get_event(the.crowd, 0)->time, 0.4, 1e-6);
-    assert_ok(vat_set_blend(the.crowd, it, 0, 3, 0));
+    assert_ok(vat_set_blend_point(the.crowd, it, 0, 3, 0));
     advance(1);
     assert_null(vat_get_event(the.crowd, 0));
     assert_near(marker(it, 1), 100, 0.3);
@@ -232,11 +233,11 @@ TEST(root_motion_blends_and_fades) {
     vat_instance it = spawn(the.line, 2, 0, 0);
     float distance[3];
     advance(2.4); // three passes, each half a walk's 1.2 and half a run's 1.6
-    assert_ok(vat_get_travel(the.crowd, it, 0, distance));
+    assert_ok(vat_get_instance_root_motion(the.crowd, it, 0, distance));
     assert_near(distance[0], 3 * 1.4, 1e-3);
     assert_ok(vat_play(the.crowd, it, &(vat_play_desc){.clip = LIMP, .fade = 1}));
     advance(0.5);
-    assert_ok(vat_get_travel(the.crowd, it, 2.4, distance));
+    assert_ok(vat_get_instance_root_motion(the.crowd, it, 2.4, distance));
     assert_near(distance[0], 0.5 * (0.75 * 1.75 + 0.25 * 0.5), 1e-3);
 }
 
@@ -271,8 +272,9 @@ TEST(bad_blends_are_refused_by_their_cause) {
     assert_refused(vat_play_layer(the.crowd, it, 0, &desc), VAT_ERROR_NOT_FOUND, "\"fly\"");
     desc.space.id = 99;
     assert_refused(vat_play_layer(the.crowd, it, 0, &desc), VAT_ERROR_ARGUMENT, "crowd's own");
-    assert_refused(vat_set_blend(the.crowd, it, 0, NAN, 0), VAT_ERROR_ARGUMENT, "finite");
-    assert_refused(vat_set_blend(the.crowd, it, 1, 0, 0), VAT_ERROR_ARGUMENT, "no blend space");
+    assert_refused(vat_set_blend_point(the.crowd, it, 0, NAN, 0), VAT_ERROR_ARGUMENT, "finite");
+    assert_refused(vat_set_blend_point(the.crowd, it, 1, 0, 0), VAT_ERROR_ARGUMENT,
+                   "no blend space");
     assert_near(marker(it, 0), 15, 1e-3);
     vat_crowd *plain = vat_create_crowd(the.vat, NULL);
     assert_refused(vat_enable_mixing(plain), VAT_ERROR_ARGUMENT, "`fades`");

@@ -71,7 +71,7 @@ TEST(an_additive_layer_adds_the_difference_from_its_reference) {
         open_mixing_scene(&s, kind, ARM_REST);
         play(&s, 1, (vat_layer_desc){.play.clip = ARM_BENT, .additive = true});
         assert_near(angle_of(&s, "elbow"), 0, 0.01);
-        for (int layer = 1; layer <= VAT_MAX_LAYERS_ABOVE; layer++) {
+        for (int layer = 1; layer < VAT_MAX_LAYERS; layer++) {
             play(&s, layer,
                  (vat_layer_desc){.play.clip = ARM_BENT, .additive = true, .reference = "rest"});
             assert_ok(vat_set_layer_weight(s.crowd, s.arm, layer, 0.2f));

@@ -48,7 +48,7 @@ static void choose_target(scene *s, bool is_3d, float length, float target[3]) {
 }
 
 static void move_target(scene *s, const float target[3]) {
-    assert_ok(vat_update_goals(s->crowd, &(vat_goals_desc){0, 1, {&s->arm}, {target}}));
+    assert_ok(vat_update_goals(s->crowd, &(vat_goal_update_desc){0, 1, {&s->arm}, {target}}));
 }
 
 TEST(ik_reaches_what_it_can_and_points_at_the_rest) {
@@ -136,7 +136,8 @@ TEST(an_aim_keeps_to_its_limit_and_its_weight_and_the_mesh_follows) {
         assert_near(atan2f(m[1], m[0]), 0.8, 1e-3);
         assert_on_bone(&s, "lower", 0, "elbow", 20, -2);
         assert_true(vat_get_instance_info(s.crowd, s.arm)->bounds.max[1] > 26);
-        assert_ok(vat_update_goals(s.crowd, &(vat_goals_desc){0, 1, {&s.arm}, .weights = {&half}}));
+        assert_ok(
+            vat_update_goals(s.crowd, &(vat_goal_update_desc){0, 1, {&s.arm}, .weights = {&half}}));
         socket_of(&s, "elbow", m);
         assert_near(atan2f(m[1], m[0]), 0.4, 1e-3);
         assert_ok(vat_set_goal(s.crowd, s.arm, 0, NULL));
@@ -218,8 +219,9 @@ TEST(bad_goals_and_bones_are_refused_and_change_nothing) {
         assert_contains(s.log.last.message, cases[i].cause);
     }
     const vat_instance both[] = {s.arm, vat_spawn(s.crowd, &(vat_spawn_desc){s.model})};
-    assert_int_equal(vat_update_goals(s.crowd, &(vat_goals_desc){0, 2, {both}, {(float[6]){9}}}),
-                     VAT_ERROR_ARGUMENT);
+    assert_int_equal(
+        vat_update_goals(s.crowd, &(vat_goal_update_desc){0, 2, {both}, {(float[6]){9}}}),
+        VAT_ERROR_ARGUMENT);
     assert_contains(s.log.last.message, "instance 1 of the update has no goal 0");
     assert_int_equal(vat_set_goal(s.crowd, s.arm, VAT_MAX_GOALS, NULL), VAT_ERROR_ARGUMENT);
     assert_int_equal(

@@ -13,8 +13,8 @@ enum {
 typedef struct player {
     scene scene;
     test_mixing mixing;
-    double latest_fades[1 + VAT_MAX_LAYERS_ABOVE];
-    int fades_in_a_row[1 + VAT_MAX_LAYERS_ABOVE];
+    double latest_fades[VAT_MAX_LAYERS];
+    int fades_in_a_row[VAT_MAX_LAYERS];
     int event_count;
     vat_event_info events[MOST_EVENTS];
 } player;

@@ -67,7 +67,7 @@ static vat_result set_goal(test_mixing *m, vat_instance instance, const vat_asse
         return vat_set_goal(m->crowd, instance, number, NULL);
     assert_int_equal(vat_set_goal(m->crowd, instance, number, &desc), VAT_OK);
     return vat_update_goals(m->crowd,
-                            &(vat_goals_desc){number, 1, {&instance}, .weights = {&weight}});
+                            &(vat_goal_update_desc){number, 1, {&instance}, .weights = {&weight}});
 }
 
 static vat_result set_bones(test_mixing *m, vat_instance instance, const vat_asset_info *info) {
@@ -87,7 +87,7 @@ static vat_result steer(test_mixing *m, vat_instance instance, int layer) {
     const vat_layer_info *info = vat_get_layer_info(m->crowd, instance, layer);
     float x = 1.2f * share(m), y = share(m);
     if (info->space.id && below(m, 4) > 0)
-        return vat_set_blend(m->crowd, instance, layer, x, y);
+        return vat_set_blend_point(m->crowd, instance, layer, x, y);
     if (info->clip >= 0 && (layer == 0 || below(m, 2)))
         return vat_set_layer_speed(m->crowd, instance, layer, 2 * x - 0.5f);
     return vat_set_layer_weight(m->crowd, instance, layer, y < 0.15f ? 0 : y > 0.6f ? 1 : y);
@@ -96,7 +96,7 @@ static vat_result steer(test_mixing *m, vat_instance instance, int layer) {
 int test_mix_at_random(test_mixing *m, vat_instance instance) {
     const vat_asset *asset = vat_get_asset(vat_get_instance_info(m->crowd, instance)->model);
     const vat_asset_info *info = vat_get_asset_info(asset);
-    int choice = below(m, 16), layer = 1 + below(m, VAT_MAX_LAYERS_ABOVE);
+    int choice = below(m, 16), layer = 1 + below(m, VAT_MAX_LAYERS - 1);
     layer = below(m, 2) && choice != 7 && choice != 8 ? 0 : layer;
     vat_layer_desc desc = choose_layer(m, asset, layer);
     vat_result result = choice < 7    ? vat_play_layer(m->crowd, instance, layer, &desc)

@@ -22,8 +22,8 @@ static void add_blend(const vat_model *model, const vat_cursor *cursor,
     }
 }
 
-vat_result vat_get_travel(vat_crowd *crowd, vat_instance instance, double since,
-                          float distance[3]) {
+vat_result vat_get_instance_root_motion(vat_crowd *crowd, vat_instance instance, double since,
+                                        float distance[3]) {
     static const vat_mix_state no_mix = {0};
     uint32_t slot;
     vat_result result = vat_look_up(crowd, instance, &slot);
