@@ -106,6 +106,33 @@ TEST(a_file_that_is_in_use_for_a_moment_is_waited_for) {
     assert_true(test_same_files(folder.text, folder_with(&later).text));
 }
 
+// A console delivers Ctrl+C by starting a thread in this function, which has the same address in
+// every process. A real one would reach the test too.
+static void press_ctrl_c(const child_process *child) {
+    void (*routine)(void) =
+        (void (*)(void))GetProcAddress(GetModuleHandleA("kernel32"), "CtrlRoutine");
+    HANDLE thread = CreateRemoteThread((HANDLE)child->id, NULL, 0, (LPTHREAD_START_ROUTINE)routine,
+                                       (void *)CTRL_C_EVENT, 0, NULL);
+    assert_non_null(thread);
+    CloseHandle(thread);
+}
+
+// The open manifest holds the bake up just before its last rename.
+TEST(ctrl_c_waits_until_the_folder_is_whole) {
+    test_path folder = folder_with(&earlier);
+    child_process child = start_child("later", folder.text);
+    FILE *reader = fopen(test_join(folder.text, "vat.json").text, "rb");
+    platform_send(&child, "!", 1);
+    while (!test_exists(test_join(folder.text, "vat-atlas-1.png").text))
+        Sleep(1);
+    press_ctrl_c(&child);
+    Sleep(100);
+    fclose(reader);
+    assert_int_equal(WaitForSingleObject((HANDLE)child.id, 30000), WAIT_OBJECT_0);
+    platform_finish(&child);
+    assert_true(test_same_files(folder.text, folder_with(&later).text));
+}
+
 TEST(the_disk_fills) {
     print_message("Skipped: Windows has no limit on the size of files to stand for a full disk\n");
     skip();
@@ -119,6 +146,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_killed_bake_leaves_no_lock_and_the_next_clears_up_after_it),
         cmocka_unit_test(a_file_that_stays_in_use_undoes_the_renames_before_it),
         cmocka_unit_test(a_file_that_is_in_use_for_a_moment_is_waited_for),
+        cmocka_unit_test(ctrl_c_waits_until_the_folder_is_whole),
         cmocka_unit_test(the_disk_fills),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
