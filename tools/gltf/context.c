@@ -20,7 +20,7 @@ enum {
 
 typedef struct gltf_block {
     struct gltf_block *next;
-    max_align_t data[];
+    _Alignas(2 * sizeof(void *)) unsigned char data[]; // as malloc() does; MSVC has no max_align_t
 } gltf_block;
 
 typedef struct gltf_warning {
