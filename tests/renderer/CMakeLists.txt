@@ -32,11 +32,13 @@ add_executable(vat-readback readback.c)
 vat_configure(vat-readback)
 target_link_libraries(vat-readback PRIVATE vat_test_rig)
 
-add_executable(test_variants variants.c
-  ${PROJECT_SOURCE_DIR}/src/plan/layout.c ${PROJECT_SOURCE_DIR}/src/plan/variant.c)
-vat_configure(test_variants)
-add_dependencies(test_variants vat)
-target_include_directories(test_variants PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
-target_link_libraries(test_variants PRIVATE vat_test_support)
-add_test(NAME shader_variants COMMAND test_variants)
-set_tests_properties(shader_variants PROPERTIES SKIP_RETURN_CODE 77 LABELS outside)
+if(NOT WIN32) # it starts glslang through POSIX
+  add_executable(test_variants variants.c
+    ${PROJECT_SOURCE_DIR}/src/plan/layout.c ${PROJECT_SOURCE_DIR}/src/plan/variant.c)
+  vat_configure(test_variants)
+  add_dependencies(test_variants vat)
+  target_include_directories(test_variants PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
+  target_link_libraries(test_variants PRIVATE vat_test_support)
+  add_test(NAME shader_variants COMMAND test_variants)
+  set_tests_properties(shader_variants PROPERTIES SKIP_RETURN_CODE 77 LABELS outside)
+endif()

@@ -323,12 +323,12 @@ TEST(dense_meshes_wrap_and_keep_every_vertex) {
                    (vat_crowd_desc){0}, (vat_play_desc){0});
         x_at(0.075);
         assert_int_equal(spy.corner_count, 3 * (count - 2));
-        long sum = 0; // of the vertices' numbers, as their positions tell them
+        int64_t sum = 0; // of the vertices' numbers, as their positions tell them
         for (const spy_corner *at = spy.corners; at < spy.corners + spy.corner_count; at++) {
             assert_near(at->position[0] - floorf(at->position[0]), 0.75, 0.01);
             sum += (long)at->position[0] + 256 * lroundf(at->position[1]);
         }
-        assert_int_equal(sum, 3L * (count - 2) * (count - 1) / 2);
+        assert_int_equal(sum, INT64_C(3) * (count - 2) * (count - 1) / 2);
     }
 }
 

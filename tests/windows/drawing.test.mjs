@@ -23,7 +23,8 @@ for (const [character, ...options] of [['fox'], ['golem', '--desktop-gl']])
     await outputOnWindows('vat', ['render', onDrive(`${ASSETS}/${character}`), '-o', '图.png', ...pose], { cwd });
     const [expected, actual] = ['linux.png', '图.png'].map((name) => pixelsOf(path.join(cwd, name)));
     assertDrawn(actual);
-    const unlike = expected.filter((pixel, i) => pixel.some((value, channel) => Math.abs(value - actual[i][channel]) > 2));
+    // Wine may have no ES, and Mesa's GL rounds a little otherwise.
+    const unlike = expected.filter((pixel, i) => pixel.some((value, channel) => Math.abs(value - actual[i][channel]) > 4));
     assert.ok(unlike.length <= 20, `${unlike.length} pixels differ`);
   });
 
