@@ -53,6 +53,19 @@ export class SpineCrowd {
   }
 
   /**
+   * @param {Rig['data']} data
+   * @param {string} name a baked skin's, which may join several of Spine's, as in "body+hat"
+   */
+  skinOf(data, name) {
+    const known = data.findSkin(name);
+    if (known) return known;
+    const joined = new this.spine.Skin(name);
+    for (const part of name.split('+').flatMap((part) => data.findSkin(part) ?? [])) joined.addSkin(part);
+    data.skins.push(joined);
+    return joined;
+  }
+
+  /**
    * @param {InstanceType<Spine['AnimationStateData']>} mixes
    * @param {number} index
    */
@@ -62,7 +75,7 @@ export class SpineCrowd {
     this.scale = scale;
     Object.assign(skeleton, { x: x / scale, y: y / scale });
     skeleton.color.set(tint[0], tint[1], tint[2], 1);
-    if (mixes.skeletonData.findSkin(skin)) skeleton.setSkinByName(skin);
+    skeleton.setSkin(this.skinOf(mixes.skeletonData, skin));
     const state = new this.spine.AnimationState(mixes);
     return { skeleton, state, track: state.setAnimation(0, clip, true), phase, speed };
   }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { newFolder } from '../support/programs.mjs';
+import { newFolder, output } from '../support/programs.mjs';
 import { ASSETS, assertClose, difference, drop, figures, open, picture, playing, says, visit } from './page-driver.mjs';
 
 const filesIn = (folder) => fs.readdirSync(folder).filter((name) => name.includes('.')).map((name) => path.join(folder, name));
@@ -86,17 +86,20 @@ test('a baked asset and then its export give the comparison, whatever lies besid
   assertClose(await picture(page, 'theirs'), ours, 2);
 });
 
-test('a picked folder gives its name, and brings the export that is inside it', async (t) => {
-  const page = await open(t);
+test('a picked folder gives its name, and brings the export inside it, with joined skins', async (t) => {
+  const page = await open(t, { instances: 12 });
   const folder = path.join(newFolder(), 'lantern');
-  fs.cpSync(`${ASSETS}wisp`, folder, { recursive: true });
+  output('vat', ['bake', `${ASSETS}wisp/source/wisp.json`, '-o', folder, '--skin', 'ember+frost', '--clips', 'idle']);
+  fs.cpSync(`${ASSETS}wisp/source`, path.join(folder, 'source'), { recursive: true });
   fs.writeFileSync(path.join(folder, 'config.json'), '{}');
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByText('Open a folder').click()]);
   await chooser.setFiles(folder);
   await playing(page, 'lantern');
+  const ours = await picture(page, 'ours');
   fs.rmSync(folder, { recursive: true });
   await page.selectOption('#renderer', 'spine-webgl');
   await playing(page, 'lantern', 'spine-webgl');
+  assertClose(await picture(page, 'theirs'), ours, 2);
 });
 
 const without = (file) => (page) => page.route(`**/${file}`, (route) => route.fulfill({ status: 404 }));
