@@ -18,8 +18,9 @@ endfunction()
 # vat_add_asset(<target> SOURCE <file> OUTPUT <folder> [OPTIONS <argument of vat bake>...])
 #
 # Adds a target, built by default, that bakes SOURCE into OUTPUT. It bakes again when the options,
-# the vat command or any file that the last bake read has changed. A relative OUTPUT counts from the
-# current build folder, and all other paths from the current source folder.
+# the vat command or any file that the last bake read has changed, or when one of the four files
+# that every asset has is gone. A relative OUTPUT counts from the current build folder, and all
+# other paths from the current source folder.
 function(vat_add_asset target)
   if(CMAKE_VERSION VERSION_LESS 3.21)
     message(FATAL_ERROR "vat_add_asset() needs CMake 3.21 or later")
@@ -38,8 +39,11 @@ function(vat_add_asset target)
     set(forget_inputs COMMAND "${CMAKE_COMMAND}" -E rm -f
       "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal")
   endif()
+  # The first is the depfile's target. Only the bake knows whether there are further pages.
+  set(files vat.json vat.mesh.json vat-data.png vat-atlas-0.png)
+  list(TRANSFORM files PREPEND "${folder}/")
   # The depfile names the source too. DEPENDS could not: a sequence's run_#.png is no file.
-  add_custom_command(OUTPUT "${folder}/vat.json"
+  add_custom_command(OUTPUT ${files}
     COMMAND "${command}" bake "${asset_SOURCE}" -o "${folder}" --depfile "${depfile}" ${asset_OPTIONS}
     ${forget_inputs}
     DEPENDS "${command}"
@@ -47,5 +51,8 @@ function(vat_add_asset target)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Baking ${target}"
     VERBATIM)
-  add_custom_target(${target} ALL DEPENDS "${folder}/vat.json")
+  add_custom_target(${target} ALL DEPENDS ${files})
+  foreach(page RANGE 1 7)
+    set_property(TARGET ${target} APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${folder}/vat-atlas-${page}.png")
+  endforeach()
 endfunction()

@@ -9,6 +9,7 @@ import { newFolder, output, program } from '../support/programs.mjs';
 import { ROOT, cmake } from './installed.mjs';
 
 const IMAGE = png(1, 1, [255, 0, 0, 255]);
+const ASSET_FILES = ['vat.json', 'vat.mesh.json', 'vat-data.png', 'vat-atlas-0.png'];
 const prefix = newFolder();
 cmake('--install', process.env.VAT_BUILD, '--prefix', prefix);
 const FIND = `find_package(vat 1.1 REQUIRED PATHS "${prefix}" NO_DEFAULT_PATH)`;
@@ -33,7 +34,7 @@ async function build(folder, ...flags) {
 }
 
 for (const [generator, tool] of [['Ninja', 'ninja'], ['Unix Makefiles', 'make']])
-  test(`with ${generator}, an asset is baked again only when an input changed`, { skip: !!spawnSync(tool, ['--version']).error && `${tool} is missing` }, async () => {
+  test(`with ${generator}, an asset is baked again only when an input changed or a file of it is gone`, { skip: !!spawnSync(tool, ['--version']).error && `${tool} is missing` }, async () => {
     const folder = writeProject(FIND, TREE, 'vat_add_asset(run SOURCE "run cycle/#.png" OUTPUT assets/run OPTIONS --fps ${RATE})');
     const duration = () => JSON.parse(output('vat', ['info', `${folder}/build/assets/run`, '--json'])).clips[0].duration;
     configure(folder, '-G', generator, '-DRATE=1');
@@ -46,12 +47,16 @@ for (const [generator, tool] of [['Ninja', 'ninja'], ['Unix Makefiles', 'make']]
       [() => configure(folder, '-DRATE=2'), 'run', 1.5],
       [() => fs.utimesSync(`${prefix}/bin/vat`, new Date(), new Date()), 'run,tree', 1.5],
       [() => fs.rmSync(`${folder}/build/assets/tree`, { recursive: true }), 'tree', 1.5],
+      ...ASSET_FILES.map((name) => [() => fs.rmSync(`${folder}/build/assets/tree/${name}`), 'tree', 1.5]),
       [() => fs.rmSync(`${folder}/run cycle/3.png`), 'run', 1],
       [() => {}, '', 1],
     ]) {
       change();
       assert.deepEqual([await build(folder), duration()], [baked, seconds], String(change));
     }
+    for (const name of ['vat-atlas-7.png', 'notes.txt']) fs.writeFileSync(`${folder}/build/assets/tree/${name}`, '');
+    await build(folder, '--target', 'clean');
+    assert.deepEqual(fs.readdirSync(`${folder}/build/assets/tree`), ['notes.txt']);
   });
 
 test('a subproject has the function too, and takes the vat that it is given', async () => {
