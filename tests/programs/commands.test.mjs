@@ -62,6 +62,12 @@ test('vat info tells the sizes, and the clips in their order', () => {
   assert.equal(info.clips[0].duration, 2);
 });
 
+test("vat info tells each clip's width and height, to choose a --scale by", () => {
+  const { min, max } = JSON.parse(output('vat', ['info', FOX, '--json'])).clips[1].bounds;
+  const size = output('vat', ['info', FOX]).match(/^run .* (\S+) +(\S+)$/m).slice(1);
+  assert.ok(size.every((length, axis) => Math.abs(length - (max[axis] - min[axis])) < 0.1), String(size));
+});
+
 test('a name stays text, in JSON and on the terminal', () => {
   const [folder, name] = [newFolder(), 'a"\\\x1b[2J$(b)角'];
   fs.cpSync(FOX, folder, { recursive: true });

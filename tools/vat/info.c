@@ -87,14 +87,15 @@ static void print_clips(const vat_asset *asset, bool json) {
     if (json)
         printf(",\n \"clips\": [");
     else
-        printf("\n%-28s %9s %6s %7s\n", "clip", "seconds", "fps", "frames");
+        printf("\n%-28s %9s %6s %7s %9s %9s\n", "clip", "seconds", "fps", "frames", "width",
+               "height");
     const vat_clip_info *clip;
     for (int i = 0; (clip = vat_get_clip_info(asset, i)); i++) {
         const float *min = clip->bounds.min, *max = clip->bounds.max;
         char name[128];
         if (!json) {
-            printf("%-28s %9.3f %6g %7d\n", printable(clip->name, name, sizeof name),
-                   clip->duration, clip->fps, clip->frame_count);
+            printf("%-28s %9.3f %6g %7d %9.4g %9.4g\n", printable(clip->name, name, sizeof name),
+                   clip->duration, clip->fps, clip->frame_count, max[0] - min[0], max[1] - min[1]);
             continue;
         }
         printf("%s\n  {\"name\": ", i ? "," : "");
