@@ -18,9 +18,10 @@ vat_configure(readme_example)
 target_link_libraries(readme_example PRIVATE vat glfw)
 
 # Each public header compiles alone, as C and as C++.
-foreach(header vat vat_bake)
+foreach(header vat vat_bake vat_graph vat_mix vat_snapshot)
   foreach(language c c++)
     add_test(NAME header_${header}_${language} COMMAND ${CMAKE_C_COMPILER} -x ${language} -fsyntax-only
-      -Wall -Wextra -Wpedantic -Werror ${PROJECT_SOURCE_DIR}/include/vat/${header}.h)
+      -Wall -Wextra -Wpedantic -Werror -I${PROJECT_SOURCE_DIR}/include
+      ${PROJECT_SOURCE_DIR}/include/vat/${header}.h)
   endforeach()
 endforeach()
