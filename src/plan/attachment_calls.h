@@ -1,5 +1,6 @@
 // The rest of the plan reaches the work on attachments only through this table, so that a program
 // that attaches nothing links none of it. A context has the table once it may have an attachment.
+// A linker takes whole files, so the little that every crowd calls is inline in their headers.
 #ifndef VAT_ATTACHMENT_CALLS_H
 #define VAT_ATTACHMENT_CALLS_H
 

@@ -158,11 +158,3 @@ void vat_choose_attachment_points(vat_commands *commands, vat_attachment_points 
     choose_plain(&c);
     choose_held(&c);
 }
-
-void vat_forget_attachment_points(vat_commands *commands, vat_attachment_points *points) {
-    vat_retire_id(commands, &points->plain.buffer);
-    vat_retire_id(commands, &points->held.buffer);
-    vat_release(&commands->arena.allocator, points->chosen.bits.words);
-    vat_release_mix_jobs(&commands->arena.allocator, &points->mixes);
-    *points = (vat_attachment_points){0};
-}

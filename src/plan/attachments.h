@@ -48,6 +48,12 @@ void vat_plan_attachments(vat_context_plan *context, vat_attachment_plan *plan,
 void vat_plan_parent_matrices(vat_context_plan *context, vat_attachment_plan *plan,
                               vat_view_plan *view, const vat_attachment_scene *scene, bool draws);
 
-void vat_forget_attachments(vat_commands *commands, vat_attachment_plan *plan);
+static inline void vat_forget_attachments(vat_commands *commands, vat_attachment_plan *plan) {
+    vat_retire_id(commands, &plan->texture);
+    vat_retire_id(commands, &plan->plain_array);
+    vat_retire_id(commands, &plan->held_array);
+    vat_release_slot_stops(&commands->arena.allocator, &plan->stops);
+    *plan = (vat_attachment_plan){0};
+}
 
 #endif

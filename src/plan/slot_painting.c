@@ -44,11 +44,6 @@ bool vat_find_slot_stops(vat_slot_stops *stops, const vat_crowd *crowd) {
     return true;
 }
 
-void vat_release_slot_stops(const vat_allocator *allocator, vat_slot_stops *stops) {
-    VAT_RELEASE_LIST(allocator, &stops->list);
-    VAT_RELEASE_LIST(allocator, &stops->first_of_mount);
-}
-
 // ---- Chunks -------------------------------------------------------------------------------------
 
 typedef struct painter {
@@ -230,14 +225,5 @@ bool vat_paint_at_slots(vat_draw_list *list, const vat_crowd *crowd, const vat_m
         if (list->batches.items[i].geometry == VAT_GEOMETRY_CHUNKS)
             paint_batch(&p, &list->batches.items[i]);
     return !p.failed;
-}
-
-uint32_t vat_round_to_family(const vat_crowd *crowd, uint32_t place) {
-    const vat_links *links = &crowd->instances.links;
-    const uint32_t *slots = crowd->order.places.items;
-    while (links->at_slots > 0 && place > 0 && place < crowd->instances.live &&
-           vat_root_of(links, slots[place - 1]) == vat_root_of(links, slots[place]))
-        place--;
-    return place;
 }
 // NOLINTEND(misc-no-recursion)

@@ -22,7 +22,11 @@ typedef struct vat_slot_stops {
 
 // Lists the stops of all the crowd's mounts. False when out of memory.
 bool vat_find_slot_stops(vat_slot_stops *stops, const vat_crowd *crowd);
-void vat_release_slot_stops(const vat_allocator *allocator, vat_slot_stops *stops);
+
+static inline void vat_release_slot_stops(const vat_allocator *allocator, vat_slot_stops *stops) {
+    VAT_RELEASE_LIST(allocator, &stops->list);
+    VAT_RELEASE_LIST(allocator, &stops->first_of_mount);
+}
 
 static inline uint32_t vat_stop_count(const vat_slot_stops *stops, uint32_t mount) {
     return stops->first_of_mount.items[mount + 1] - stops->first_of_mount.items[mount];
@@ -40,6 +44,13 @@ vat_slot_painter vat_paint_at_slots;
 
 // A family whose chunks may be interleaved cannot be split between two draws. This moves a place
 // that is inside a family back to its first.
-uint32_t vat_round_to_family(const vat_crowd *crowd, uint32_t place);
+static inline uint32_t vat_round_to_family(const vat_crowd *crowd, uint32_t place) {
+    const vat_links *links = &crowd->instances.links;
+    const uint32_t *slots = crowd->order.places.items;
+    while (links->at_slots > 0 && place > 0 && place < crowd->instances.live &&
+           vat_root_of(links, slots[place - 1]) == vat_root_of(links, slots[place]))
+        place--;
+    return place;
+}
 
 #endif

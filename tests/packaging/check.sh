@@ -79,6 +79,12 @@ build_with_pkg_config() {
     ./game flag
 }
 
+# The game neither attaches, mixes, has a graph nor saves.
+expect_no_unused_features() {
+    local names='plan_attachments|choose_attachment_points|paint_at_slots|get_mixing_shaders'
+    ! nm game | grep -Ew "vat_($names|add_graph|save_crowd)" || fail "the game links the above"
+}
+
 case $1 in
 symbols)
     install_from "$build_folder"
@@ -91,6 +97,7 @@ find_package)
 pkg_config)
     install_from "$build_folder"
     build_with_pkg_config
+    expect_no_unused_features
     ;;
 add_subdirectory)
     copy_runtime
