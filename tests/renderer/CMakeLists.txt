@@ -26,6 +26,7 @@ foreach(name ${names})
 endforeach()
 if(VAT_3D)
   target_link_libraries(test_renderer_self_check PRIVATE vat_check)
+  target_include_directories(test_renderer_self_check PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()
 
 add_executable(vat-readback readback.c)

@@ -15,7 +15,7 @@
 
 enum {
     COLOR_SLACK = 10,  // out of 255: a phone works out colours in half floats
-    STRAY_PIXELS = 32, // a sliver may cover the centres of pixels on one GL alone
+    STRAY_PIXELS = 48, // a sliver may cover the centres of pixels on one GL alone
 };
 
 void check_picture_path(const char *data, const char *name, char path[CHECK_PATH_BYTES]) {

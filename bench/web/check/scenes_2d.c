@@ -113,7 +113,7 @@ static void show_flipbooks(stage *s, bool has_mesh) {
     }
     // The pictures may take several frames to paint.
     for (int frame = 0; frame == 0 || (frame < 60 && stage_info(crowd)->offscreen_draws); frame++)
-        stage_show(crowd, s->whole ? 0.2 : 0, stage_flat);
+        stage_show(crowd, s->whole ? 0.21 : 0, stage_flat);
     stage_expect(s, stage_info(crowd)->flipbooks == STAGE_CELLS - has_mesh, "as flipbooks");
 }
 

@@ -32,8 +32,12 @@ static void bone_mode(stage *s) {
     show_specimen(s, "bone", (vat_crowd_desc){0}, s->whole);
 }
 
+// With one instance mirrored, the shader has to drop the back faces itself.
 static void transparency(stage *s) {
-    show_specimen(s, s->whole ? "glass" : "vertex", (vat_crowd_desc){0}, true);
+    vat_instance cast[STAGE_CELLS];
+    vat_crowd *crowd = turned_crowd(s, s->whole ? "glass" : "vertex", (vat_crowd_desc){0}, cast);
+    vat_set_scale(crowd, cast[0], -1, 1, 1);
+    stage_show(crowd, 0, stage_perspective);
 }
 
 static void material_maps(stage *s) {
@@ -89,8 +93,8 @@ static void depth_only(stage *s) {
     vat_instance cast[STAGE_CELLS];
     vat_crowd *casters = turned_crowd(s, "bone", (vat_crowd_desc){0}, cast);
     vat_crowd *backdrop = vat_create_crowd(s->vat, NULL);
-    vat_spawn(backdrop, &(vat_spawn_desc){stage_model(s, "bone"), .position = {80, 0, -50},
-                                          .scale = {8, 5, 1}});
+    vat_spawn(backdrop, &(vat_spawn_desc){stage_model(s, "bone"), .position = {300, 0, -50},
+                                          .scale = {20, 9, 1}});
     vat_draw_with(casters, stage_perspective, &(vat_draw_desc){.depth_only = s->whole});
     vat_draw(backdrop, stage_perspective);
 }

@@ -108,11 +108,12 @@ static void blend(vat_crowd *crowd, vat_instance instance, const vat_model *mode
 }
 
 static void layer(vat_crowd *crowd, vat_instance instance, const vat_model *model, int cell) {
-    const vat_layer_desc replacing = {{CLIP_UP}, .mask = "elbow"};
-    const vat_layer_desc adding = {{CLIP_BEND}, .additive = true, .reference = "wave"};
+    const vat_layer_desc replacing = {{CLIP_DOWN}, .mask = cell ? "elbow" : "shoulder"};
+    const vat_layer_desc adding = {
+        {cell == 1 ? CLIP_DOWN : CLIP_UP}, .additive = true, .reference = "wave"};
     (void)model;
     vat_play_layer(crowd, instance, 1, cell % 2 ? &adding : &replacing);
-    vat_set_layer_weight(crowd, instance, 1, cell < 2 ? 1 : 0.6f);
+    vat_set_layer_weight(crowd, instance, 1, cell < 3 ? 1 : 0.6f);
 }
 
 static void goal(vat_crowd *crowd, vat_instance instance, const vat_model *model, int cell) {
