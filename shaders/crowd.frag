@@ -53,7 +53,8 @@ uniform uint u_translucent;
 vec4 color_surface(mediump vec4 texel, out vec4 albedo, out vec3 normal) {
     normal = v_normal * inversesqrt(max(dot(v_normal, v_normal), 1e-12));
 #if VAT_TWO_SIDED
-    bool faces_us = gl_FrontFacing == (v_sides > 0.0);
+    // Mesa's softpipe finds a true gl_FrontFacing unequal to any other true.
+    bool faces_us = (gl_FrontFacing ? v_sides : -v_sides) > 0.0;
     normal = faces_us ? normal : -normal;
 #endif
 #if VAT_FACE_TEST
