@@ -39,7 +39,7 @@ async function drive(browser, hear) {
 }
 
 async function startChromium(proxy, hear) {
-  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', `--proxy-server=${proxy.host}`];
+  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing', `--proxy-server=${proxy.host}`];
   return drive(await chromium.launch({ executablePath: process.env.CHROMIUM, args }), hear);
 }
 

@@ -72,10 +72,11 @@ export function toggle(id) {
   page.document.getElementById(id).click();
 }
 
-export async function chooseScene(value) {
-  const before = `${await drawsOfFrame()}`;
-  Object.assign(page.document.getElementById('scene'), { value }).dispatchEvent(new page.Event('change', { bubbles: true }));
-  await until(`the ${value}`, () => `${draws}` !== before);
+/** The bones of instances that fade are posed by a draw of lines. */
+export async function playUntilFade() {
+  let isPosing = false;
+  watchCall(page.WebGL2RenderingContext.prototype, 'drawArraysInstanced', (mode) => (isPosing ||= mode === WebGL2RenderingContext.LINES));
+  await until('a fade', () => isPosing);
 }
 
 export async function loseAndRestoreContext() {

@@ -54,7 +54,7 @@ function quietTest(name, body, expected = REMARK) {
   });
 }
 
-const openPage = (instances) => probe('openPage', `site/?paused&instances=${instances}`, WIDTH, HEIGHT);
+const openPage = (instances, scene = 'crowd') => probe('openPage', `site/?paused&instances=${instances}&scene=${scene}`, WIDTH, HEIGHT);
 
 async function picture(name) {
   const png = Buffer.from((await probe('picture')).split(',')[1], 'base64');
@@ -79,7 +79,7 @@ function assertClose(a, b, limit) {
 }
 
 test('a wrong call of WebGL is noticed', async () => {
-  await openPage(100);
+  await openPage(1);
   await probe('misuseWebGl');
   assert.deepEqual(await probe('complaints'), ['GL error 0x500']);
   while (NAME !== 'webkit' && !heard.some((text) => /enable/.test(text))) await probe('nextFrame');
@@ -92,10 +92,21 @@ quietTest('2,000 instances take one draw, and look as they do natively', async (
 });
 
 quietTest('the army looks as it does natively, with shadows and its levels coloured', async () => {
-  await openPage(100);
+  await openPage(100, 'army');
   await probe('toggle', 'levels');
-  await probe('chooseScene', 'army');
-  assertClose(await picture('army'), nativePicture('vat-lit', 'golem', 100, '--color-levels'), 1.5);
+  assertClose(await picture('army'), nativePicture('vat-lit', 'golem', 100, '--color-levels', '--uniform'), 1.5);
+});
+
+// With 560 units the page's field is as large as the sample's.
+quietTest('the battle looks as it does natively, and plays on in one draw', async () => {
+  await openPage(560, 'battle');
+  const first = await picture('battle');
+  assertClose(first, nativePicture('vat-stress', 'fox', 560, '--asset', `${ASSETS}wisp`, '--battle'), 2.5);
+  assert.equal((await probe('drawsOfFrame')).length, 1);
+  await probe('toggle', 'paused');
+  await probe('playUntilFade');
+  const later = await picture('battle-later');
+  assert.ok(ink(later) > 12 && difference(first, later) > 2.5);
 });
 
 quietTest('a lost context comes back with the same picture', async () => {
