@@ -81,7 +81,9 @@ async function freePort() {
 
 async function startWebDriver() {
   const port = await freePort();
-  const child = spawn('WebKitWebDriver', [`--port=${port}`], { env: privateEnvironment(), stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn('WebKitWebDriver', [`--port=${port}`], { env: privateEnvironment(), stdio: ['ignore', 'pipe', 'inherit'] });
+  // The browser's processes share the pipe, so it closes when the last of them has ended.
+  const ended = new Promise((done) => child.stdout.resume().on('close', done));
   await once(child, 'spawn');
   process.on('exit', () => child.kill());
   async function send(method, path, body) {
@@ -94,7 +96,7 @@ async function startWebDriver() {
     if (child.exitCode !== null || child.signalCode) throw new Error('WebKitWebDriver ended at its start');
     await pause(50);
   }
-  return { send, stop: () => child.kill() };
+  return { send, stop: () => (child.kill(), ended) };
 }
 
 // Under WebDriver it tells nothing of its console.

@@ -126,10 +126,11 @@ quietTest('the self-check passes for every feature, and can be stopped', async (
   assert.deepEqual(await probe('selfCheck', 2), { error: 'AbortError', progress: progress.slice(0, 3) });
 });
 
-quietTest('the self-check names the features that a faulty driver spoils, and no others', async () => {
+quietTest('the self-check names the features that a faulty driver spoils, and no others', async (t) => {
   await probe('spoilDriver');
   const { results } = await probe('selfCheck');
   const failures = describeSelfCheck(results).split('\n').filter((line) => line.startsWith('FAILED'));
+  failures.forEach((line) => t.diagnostic(line));
   const expected = [
     /^FAILED clipping: \d{3} of 9216 pixels are wrong, by up to \d+ of 255/,
     /^FAILED large addresses: \d{3} of 9216 pixels are wrong/,
