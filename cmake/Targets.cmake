@@ -8,6 +8,9 @@ function(vat_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-missing-field-initializers
       $<$<BOOL:${VAT_WERROR}>:-Werror>)
+    if(CMAKE_C_COMPILER_ID MATCHES Clang) # its later releases suspect enum constants in arithmetic
+      target_compile_options(${target} PRIVATE -Wno-enum-float-conversion)
+    endif()
     if(MINGW) # its isnan() and isfinite() macros convert a double to float in a dead branch
       target_compile_options(${target} PRIVATE -Wno-float-conversion)
     endif()
