@@ -98,9 +98,11 @@ test("the battle's units move and are culled, and far ones are flipbooks", async
 });
 
 test("the battle's fades read only state that the browser has at hand", async (t) => {
-  const page = await open(t, { instances: 100, query: '&scene=battle', viewport: { width: 400, height: 400 } });
+  const page = await open(t, { instances: 100, query: '&scene=battle', viewport: { width: 160, height: 120 } });
+  await page.selectOption('#renderer', 'vat', { force: true }); // Only meshes fade in an offscreen pass.
+  await playing(page, 'fox and wisp');
   await page.evaluate(() => window.reads.clear());
-  await page.locator('#paused').uncheck();
+  await page.locator('#paused').dispatchEvent('click');
   await page.waitForFunction(() => window.reads.size > 0);
   const others = await page.evaluate(() => {
     const { DRAW_FRAMEBUFFER_BINDING, READ_FRAMEBUFFER_BINDING, VIEWPORT } = WebGL2RenderingContext;
