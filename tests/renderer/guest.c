@@ -10,6 +10,13 @@ static const vat_crowd_desc everything = {
 
 static rig_scene s;
 
+// Pages that lie elsewhere in the atlas are filtered with other rounding, by how much the GL
+// chooses.
+static void assert_alike_after_repacking(const rig_picture *a, const rig_picture *b) {
+    assert_near(rig_difference(a, b), 0, 0.1);
+    assert_in_range(rig_worst_difference(a, b), 0, 8);
+}
+
 typedef struct gl_state {
     GLint values[64][4], units[VAT_TEXTURE_UNITS + 1][3];
 } gl_state;
@@ -182,7 +189,7 @@ static void check_raster_control(raster_control *set, GLenum name, const GLenum 
         pictures[is_odd] = rig_draw(s.crowd, s.view_projection);
         assert_true(vat_get_crowd_info(s.crowd)->flipbooks > 0);
     }
-    assert_true(rig_difference(&pictures[0], &pictures[1]) < 0.01); // the pages lie elsewhere
+    assert_alike_after_repacking(&pictures[0], &pictures[1]);
 }
 
 TEST(a_wireframe_view_does_not_stay_in_the_flipbooks) {
@@ -211,12 +218,18 @@ TEST(a_lost_context_comes_back_with_every_instance) {
     rig_picture before = rig_draw(s.crowd, s.view_projection);
     renew_gl();
     vat_lose_gl(rig.vat);
+    assert_ok(vat_restore_gl(rig.vat));
+    rig_picture after = rig_draw(s.crowd, s.view_projection);
+    assert_same_pictures(&before, &after);
+
+    renew_gl();
+    vat_lose_gl(rig.vat);
     assert_int_equal(vat_draw(s.crowd, s.view_projection), VAT_ERROR_GL);
     assert_ok(vat_remove(s.crowd, rig_spawn(s.crowd, (vat_spawn_desc){rig_load("fox")})));
     assert_int_equal(spy_count_objects(), 1);
     assert_ok(vat_restore_gl(rig.vat));
-    rig_picture after = rig_draw(s.crowd, s.view_projection);
-    assert_true(rig_difference(&before, &after) < 0.01); // a third page takes another shader
+    after = rig_draw(s.crowd, s.view_projection);
+    assert_alike_after_repacking(&before, &after);
 }
 
 TEST(two_contexts_live_side_by_side) {
