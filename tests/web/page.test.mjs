@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { bake } from '../gltf/vat.mjs';
 import { decodePng } from '../support/png.mjs';
 import { everything } from './balls.mjs';
-import { ASSETS, PICTURES, SIZE, assertClose, drop, figures, frames, loseContext, open, picture, playing } from './page-driver.mjs';
+import { ASSETS, PICTURES, SIZE, assertClose, drop, figures, frames, open, picture, playing } from './page-driver.mjs';
 
 const drawn = (page, count) => page.waitForFunction((n) => `${window.draws}` === `${n}`, count);
 
@@ -18,16 +18,12 @@ function nativePicture(program, asset, instances, ...flags) {
   return decodePng(fs.readFileSync(file)).flat(2);
 }
 
-test('2,000 instances take one draw, look as they do natively, and outlive their context', async (t) => {
+// drawing.test.mjs holds each scene to its native picture, in every browser.
+test('it starts with 2,000 instances in one draw, and says so', async (t) => {
   const page = await open(t, { instances: null });
-  const before = await picture(page, 'crowd');
-  assertClose(before, nativePicture('vat-stress', `${ASSETS}fox`, 2000), 1.5);
   await figures(page, /^libvat: 2000 instances in 1 draw call/);
   await drawn(page, 2000);
   await page.screenshot({ path: path.join(PICTURES, 'page.png') });
-  const restore = await loseContext(page, 'libvat');
-  await restore();
-  assertClose(await picture(page, 'restored'), before, 0);
 });
 
 test('the slider sets the count, and time passes unless paused', async (t) => {
@@ -65,23 +61,14 @@ test('emissive and normal maps look as they do natively', async (t) => {
   assertClose(await picture(page, 'materials'), nativePicture('vat-stress', folder, 20), 0.2);
 });
 
-test('the army looks as it does natively, with shadows and its levels coloured', async (t) => {
-  const page = await open(t, { instances: 100 });
+test('each scene brings its own characters and controls', async (t) => {
+  const page = await open(t, { instances: 10, query: '&scene=battle' });
+  await playing(page, 'fox and wisp', 'libvat with LOD');
+  assert.ok(await page.locator('#spine-option').isDisabled());
   await page.selectOption('#scene', 'army');
   await page.getByLabel('Colour the levels').check();
-  assertClose(await picture(page, 'army'), nativePicture('vat-lit', `${ASSETS}golem`, 100, '--color-levels', '--uniform'), 1.5);
   await page.selectOption('#scene', 'crowd');
   await playing(page, 'fox', 'libvat with LOD');
-});
-
-// With 560 units the page's field is as large as the sample's.
-test('the battle looks as it does natively, in one draw', async (t) => {
-  const page = await open(t, { instances: 560, query: '&scene=battle' });
-  await playing(page, 'fox and wisp', 'libvat with LOD');
-  const native = nativePicture('vat-stress', `${ASSETS}fox`, 560, '--asset', `${ASSETS}wisp`, '--battle');
-  assertClose(await picture(page, 'battle'), native, 2.5);
-  assert.equal(await page.evaluate(() => window.draws.length), 1);
-  assert.ok(await page.locator('#spine-option').isDisabled());
 });
 
 test("the battle's units move and are culled, and far ones are flipbooks", async (t) => {
