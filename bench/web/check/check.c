@@ -7,9 +7,9 @@
 
 // NULL past the last.
 static const feature *find_feature(int index) {
-    const feature *const lists[] = {features_2d, features_of_poses, features_3d};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-        for (const feature *f = lists[i]; f->name; f++)
+    const feature *const lists[] = {features_2d, features_of_poses, features_3d, NULL};
+    for (const feature *const *list = lists; *list; list++)
+        for (const feature *f = *list; f->name; f++)
             if (index-- == 0)
                 return f;
     return NULL;

@@ -30,14 +30,14 @@ typedef struct check_result {
 
 // Features are numbered from 0.
 int check_feature_count(void);
-const char *check_feature_name(int feature);
+const char *check_feature_name(int index);
 
 // Draws a feature with a library context of its own, into a framebuffer of its own. It passes if
 // neither the library nor GL reports an error.
-check_result check_draw(const check_setup *setup, int feature, check_picture *picture);
+check_result check_draw(const check_setup *setup, int index, check_picture *picture);
 
 // The same, and the picture must be like the feature's reference too.
-check_result check_run(const check_setup *setup, int feature, check_picture *picture);
+check_result check_run(const check_setup *setup, int index, check_picture *picture);
 
 // picture.c
 
