@@ -57,6 +57,7 @@ install_packages() {
 # folder is there. It keeps apt lists of its own beside the folder, so the system's stay as they are.
 fetch_debian_source() {
     [[ -d $2 ]] && return
+    install_packages bzip2 xz-utils
     local work
     work=$(dirname "$2")/apt
     local apt=(apt-get -qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work"
