@@ -1,25 +1,20 @@
 // What the page draws, in the browser that VAT_BROWSER names. scripts/web --test BROWSER runs this.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { describeSelfCheck } from '../../bench/web/check/self-check.mjs';
 import { serve } from '../../bench/web/serve.mjs';
 import { decodePng } from '../support/png.mjs';
-import { newFolder, program } from '../support/programs.mjs';
+import { newFolder } from '../support/programs.mjs';
 import { startBrowser } from './drawing-browsers.mjs';
+import { ASSETS, PICTURES, SIZE, assertClose, difference, ink, nativePicture } from './pictures.mjs';
 
 const NAME = process.env.VAT_BROWSER;
-const ASSETS = fileURLToPath(new URL('../../assets/', import.meta.url));
-const PICTURES = path.join(process.env.VAT_SITE, '../pictures');
-const [WIDTH, HEIGHT] = [640, 400];
 const LOST_CONTEXT = /context.* lost|CONTEXT_LOST/i;
 // Chromium remarks on any reading of pixels, and Firefox on any filtered shadow map.
 const REMARK = /GPU stall due to ReadPixels|Depth texture comparison requests/;
 
-fs.mkdirSync(PICTURES, { recursive: true });
 const root = newFolder();
 fs.symlinkSync(process.env.VAT_SITE, path.join(root, 'site'));
 fs.copyFileSync(new URL('drawing-probe.mjs', import.meta.url), path.join(root, 'probe.mjs'));
@@ -54,28 +49,12 @@ function quietTest(name, body, expected = REMARK) {
   });
 }
 
-const openPage = (instances, scene = 'crowd') => probe('openPage', `site/?paused&instances=${instances}&scene=${scene}`, WIDTH, HEIGHT);
+const openPage = (instances, scene = 'crowd') => probe('openPage', `site/?paused&instances=${instances}&scene=${scene}`, SIZE.width, SIZE.height);
 
 async function picture(name) {
   const png = Buffer.from((await probe('picture')).split(',')[1], 'base64');
   fs.writeFileSync(path.join(PICTURES, `${NAME}-${name}.png`), png);
   return decodePng(png).flat(2);
-}
-
-function nativePicture(name, asset, instances, ...flags) {
-  const file = path.join(newFolder(), 'native.png');
-  const args = ['--asset', `${ASSETS}${asset}`, '--instances', instances, '--size', `${WIDTH}x${HEIGHT}`, ...flags];
-  execFileSync(program(name), [...args, '--headless', '--frames', 1, '--screenshot', file], { stdio: 'ignore' });
-  return decodePng(fs.readFileSync(file)).flat(2);
-}
-
-// The mean difference of a channel. A crowd and its bare background differ by over 12.
-const difference = (a, b) => a.reduce((sum, value, i) => sum + Math.abs(value - b[i % b.length]), 0) / a.length;
-const ink = (channels) => difference(channels, [31, 36, 48]);
-
-function assertClose(a, b, limit) {
-  assert.equal(a.length, b.length);
-  assert.ok(ink(a) > 12 && difference(a, b) <= limit, `they differ by ${difference(a, b)}, and from nothing by ${ink(a)}`);
 }
 
 test('a wrong call of WebGL is noticed', async () => {
@@ -88,20 +67,20 @@ test('a wrong call of WebGL is noticed', async () => {
 quietTest('2,000 instances take one draw, and look as they do natively', async () => {
   await openPage(2000);
   assert.deepEqual(await probe('drawsOfFrame'), [2000]);
-  assertClose(await picture('crowd'), nativePicture('vat-stress', 'fox', 2000), 1.5);
+  assertClose(await picture('crowd'), nativePicture('vat-stress', `${ASSETS}fox`, 2000), 1.5);
 });
 
 quietTest('the army looks as it does natively, with shadows and its levels coloured', async () => {
   await openPage(100, 'army');
   await probe('toggle', 'levels');
-  assertClose(await picture('army'), nativePicture('vat-lit', 'golem', 100, '--color-levels', '--uniform'), 1.5);
+  assertClose(await picture('army'), nativePicture('vat-lit', `${ASSETS}golem`, 100, '--color-levels', '--uniform'), 1.5);
 });
 
 // With 560 units the page's field is as large as the sample's.
 quietTest('the battle looks as it does natively, and plays on in one draw', async () => {
   await openPage(560, 'battle');
   const first = await picture('battle');
-  assertClose(first, nativePicture('vat-stress', 'fox', 560, '--asset', `${ASSETS}wisp`, '--battle'), 2.5);
+  assertClose(first, nativePicture('vat-stress', `${ASSETS}fox`, 560, '--asset', `${ASSETS}wisp`, '--battle'), 2.5);
   assert.equal((await probe('drawsOfFrame')).length, 1);
   await probe('toggle', 'paused');
   await probe('playUntilFade');

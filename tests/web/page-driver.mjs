@@ -1,19 +1,14 @@
 // Serves the page, and drives it in headless Chromium for the page's tests.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import { after } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 import { serve } from '../../bench/web/serve.mjs';
 import { decodePng } from '../support/png.mjs';
+import { PICTURES, SIZE } from './pictures.mjs';
 
-export const SIZE = { width: 640, height: 400 };
 export const PORTRAIT = { viewport: { width: 320, height: 560 }, hasTouch: true, isMobile: true };
 export const LANDSCAPE = { viewport: { width: 750, height: 340 }, hasTouch: true, isMobile: true };
-export const ASSETS = fileURLToPath(new URL('../../assets/', import.meta.url));
-export const PICTURES = path.join(process.env.VAT_SITE, '../pictures');
-fs.mkdirSync(PICTURES, { recursive: true });
 
 const site = await serve(process.env.VAT_SITE, 0);
 const browser = await chromium.launch({
@@ -90,15 +85,6 @@ export async function picture(page, name) {
   await frames(page);
   const style = 'form, #keys { visibility: hidden } #stage { outline: none }';
   return decodePng(await page.screenshot({ path: path.join(PICTURES, `${name}.png`), style })).flat(2);
-}
-
-/** The mean difference of a channel. */
-export const difference = (a, b) => a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
-
-// A crowd and its bare background differ by over 12.
-export function assertClose(a, b, limit) {
-  const ink = difference(a, a.map((_, i) => [31, 36, 48][i % 3]));
-  assert.ok(ink > 12 && difference(a, b) <= limit, `they differ by ${difference(a, b)}, and from nothing by ${ink}`);
 }
 
 /** As a file manager does it, so that a folder arrives as a folder. */

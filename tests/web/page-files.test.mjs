@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { newFolder, output } from '../support/programs.mjs';
-import { ASSETS, assertClose, difference, drop, figures, open, picture, playing, says, visit } from './page-driver.mjs';
+import { drop, figures, open, picture, playing, says, visit } from './page-driver.mjs';
+import { ASSETS, assertClose, difference } from './pictures.mjs';
 
 const filesIn = (folder) => fs.readdirSync(folder).filter((name) => name.includes('.')).map((name) => path.join(folder, name));
 const bakeOf = (name) => filesIn(`${ASSETS}${name}`);

@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { ASSETS, LANDSCAPE, PORTRAIT, assertClose, drop, open, picture, playing, says } from './page-driver.mjs';
+import { LANDSCAPE, PORTRAIT, drop, open, picture, playing, says } from './page-driver.mjs';
+import { ASSETS, assertClose } from './pictures.mjs';
 
 const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
 const FINGER = 44;

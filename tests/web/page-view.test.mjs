@@ -1,7 +1,8 @@
 // Steering the page's view by touch, mouse and keys, and changing its renderer.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { LANDSCAPE, PORTRAIT, assertClose, difference, figures, loseContext, open, picture, playing } from './page-driver.mjs';
+import { LANDSCAPE, PORTRAIT, figures, loseContext, open, picture, playing } from './page-driver.mjs';
+import { assertClose, difference } from './pictures.mjs';
 
 /** Each finger goes from [x, y] to [x, y], in a few steps. */
 async function swipe(page, ...fingers) {

@@ -1,22 +1,13 @@
 // What the page draws, in headless Chromium. scripts/web --test runs this.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { bake } from '../gltf/vat.mjs';
-import { decodePng } from '../support/png.mjs';
 import { everything } from './balls.mjs';
-import { ASSETS, PICTURES, SIZE, assertClose, drop, figures, frames, open, picture, playing } from './page-driver.mjs';
+import { drop, figures, frames, open, picture, playing } from './page-driver.mjs';
+import { ASSETS, PICTURES, assertClose, nativePicture } from './pictures.mjs';
 
 const drawn = (page, count) => page.waitForFunction((n) => `${window.draws}` === `${n}`, count);
-
-function nativePicture(program, asset, instances, ...flags) {
-  const file = path.join(PICTURES, 'native.png');
-  const args = ['--asset', asset, '--instances', instances, '--size', `${SIZE.width}x${SIZE.height}`, ...flags];
-  execFileSync(path.join(process.env.VAT_BIN, program), [...args, '--headless', '--frames', 1, '--screenshot', file], { stdio: 'ignore' });
-  return decodePng(fs.readFileSync(file)).flat(2);
-}
 
 // drawing.test.mjs holds each scene to its native picture, in every browser.
 test('it starts with 2,000 instances in one draw, and says so', async (t) => {
