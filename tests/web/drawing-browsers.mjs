@@ -18,6 +18,8 @@ import { newFolder } from '../support/programs.mjs';
  */
 
 const PATIENCE_MS = 300_000;
+const WEBKIT_START_MS = 30_000;
+const WEBKIT_STARTS = 4;
 
 // What a browser would leave in the user's home goes with the test's files.
 function privateEnvironment() {
@@ -86,8 +88,8 @@ async function startWebDriver() {
   const ended = new Promise((done) => child.stdout.resume().on('close', done));
   await once(child, 'spawn');
   process.on('exit', () => child.kill());
-  async function send(method, path, body) {
-    const response = await fetch(`http://127.0.0.1:${port}/${path}`, { method, body: JSON.stringify(body) });
+  async function send(method, path, body, signal) {
+    const response = await fetch(`http://127.0.0.1:${port}/${path}`, { method, body: JSON.stringify(body), signal });
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${value.error}: ${value.message}`);
     return value;
@@ -96,17 +98,31 @@ async function startWebDriver() {
     if (child.exitCode !== null || child.signalCode) throw new Error('WebKitWebDriver ended at its start');
     await pause(50);
   }
-  return { send, stop: () => (child.kill(), ended) };
+  return { send, stop: () => (child.kill(), ended), abandon: () => (child.kill('SIGKILL'), child.stdout.destroy()) };
+}
+
+// WebKitWebDriver now and then never answers the request that starts the browser.
+async function startWebKitSession(alwaysMatch) {
+  for (let start = 1; ; start++) {
+    const driver = await startWebDriver();
+    try {
+      const signal = AbortSignal.timeout(WEBKIT_START_MS);
+      return { ...driver, ...(await driver.send('POST', 'session', { capabilities: { alwaysMatch } }, signal)) };
+    } catch (error) {
+      driver.abandon();
+      if (!/^(Timeout|Abort)Error$/.test(error.name) || start === WEBKIT_STARTS) throw error;
+      console.log(`WebKit did not start within ${WEBKIT_START_MS / 1000} s, and is started again`);
+    }
+  }
 }
 
 // Under WebDriver it tells nothing of its console.
 async function startWebKit(proxy) {
-  const { send, stop } = await startWebDriver();
   const alwaysMatch = {
     timeouts: { script: PATIENCE_MS },
     proxy: { proxyType: 'manual', httpProxy: proxy.host, sslProxy: proxy.host, noProxy: [proxy.hostname] },
   };
-  const { sessionId, capabilities } = await send('POST', 'session', { capabilities: { alwaysMatch } });
+  const { send, stop, sessionId, capabilities } = await startWebKitSession(alwaysMatch);
   const session = `session/${sessionId}`;
   return {
     version: capabilities.browserVersion,
